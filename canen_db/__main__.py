@@ -1,0 +1,4 @@
+from canen_db.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+"""The `canen` command. It parses arguments, calls `Corpus`, and prints."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from canen_db.errors import CanenError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    from canen_db.cli.commands import app
+    from canen_db.reporter import printable
+
+    try:
+        app(arguments, prog_name="canen")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (CanenError, OSError) as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)

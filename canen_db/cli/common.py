@@ -1,0 +1,31 @@
+"""What the commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from canen_db.corpus import Corpus
+
+Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
+Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp1252 or utf-16.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace another of the same name.")]
+Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
+
+
+def group(help_text: str) -> typer.Typer:
+    return typer.Typer(
+        help=help_text,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def open_corpus(db: Path, create: bool = False) -> "Corpus":
+    from canen_db.corpus import Corpus
+
+    return Corpus(db, create=create)

@@ -1,0 +1,59 @@
+"""How models and scores are shown."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from canen_db.cli import tables
+from canen_db.reporter import Reporter, printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from canen_db.corpus import Corpus
+    from canen_db.evaluate.evaluation import Evaluation
+    from canen_db.train.models import Model
+
+_MODEL_COLUMNS = "model_id filter region n_users n_tweets n_tokens vocab_size seconds"
+
+
+def print_models(models: Sequence["Model"]) -> None:
+    names = _MODEL_COLUMNS.split()
+    rows = [[getattr(model, name) for name in names] for model in models]
+    tables.print_rows(names, rows, "Models")
+
+
+def print_evaluation(evaluation: "Evaluation") -> None:
+    similarity, change = evaluation.similarity, evaluation.change
+    if len(similarity):
+        _print_scores(similarity.drop("n_tweets"), "Word similarity")
+    if len(change):
+        _print_scores(change.drop("pair_sum"), "Semantic change")
+    reporter = Reporter()
+    if similarity["filter"].n_unique() > 1:
+        reporter.note(
+            "These selections differ in size and in the word pairs that they know, and seeds alone "
+            "move a score. A small gap between two filters is not evidence that one is better."
+        )
+    if change["best_split_tuned"].count():
+        reporter.note("best_split_tuned is chosen by looking at the answers, so it flatters.")
+
+
+def _print_scores(scores: "pl.DataFrame", title: str) -> None:
+    if scores["n_seeds"].max() == 1:
+        scores, title = scores.drop("n_seeds"), f"{title}, from one seed"
+    tables.print_rows(scores.columns, scores.rows(), title, fold=True)
+
+
+def print_demo(corpus: "Corpus", evaluation: "Evaluation", path: Path) -> None:
+    from canen_db.demo import pipeline
+
+    print("Everything below comes from synthetic tweets and synthetic test sets.\n")
+    tables.print_frame(corpus.sql("from corpus_by_region"), "The corpus")
+    print_evaluation(evaluation)
+    print()
+    tables.print_frame(*pipeline.planted_word(corpus))
+    print("Queries to try:")
+    for query in pipeline.QUERIES:
+        print(printable(f'  canen sql {shlex.quote(str(path))} "{query}"'))

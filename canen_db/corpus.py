@@ -1,0 +1,231 @@
+"""The public object. Each method hands its work to one stage, imported when it is first needed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from canen_db.built_ins import open_database
+from canen_db.errors import counted
+from canen_db.reporter import Reporter
+from canen_db.store import queries
+from canen_db.store.database import Database
+
+if TYPE_CHECKING:
+    import duckdb
+    import polars as pl
+
+    from canen_db.evaluate.evaluation import Evaluation
+    from canen_db.filters.selection import FilterSummary
+    from canen_db.ingest.load import Source
+    from canen_db.train.models import Model
+    from canen_db.train.streamer import Streamer
+
+StrPath = str | os.PathLike[str]
+
+
+class Corpus:
+    """Tweets, filters, models and scores in one DuckDB file.
+
+    The file is created if it is missing, unless `create` is false. It is held only while a method
+    reads or writes it. `quiet` turns off progress bars and messages, but not warnings.
+    """
+
+    def __init__(self, path: StrPath, *, create: bool = True, quiet: bool = False) -> None:
+        self._db = Database(Path(path).expanduser(), Reporter(quiet))
+        open_database(self._db, create)
+
+    @property
+    def path(self) -> Path:
+        return self._db.path
+
+    def __repr__(self) -> str:
+        return f"Corpus({str(self.path)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the relations that `select` returned, so that other programs can write the file."""
+        self._db.release()
+
+    def ingest(
+        self,
+        *paths: StrPath | Sequence[StrPath],
+        region: str | None = None,
+        map: Mapping[str, str] | None = None,
+        keep_retweets: bool = False,
+        encoding: str = "utf-8",
+        date_format: str | None = None,
+    ) -> list[Source]:
+        """Load Parquet, CSV, TSV or JSON Lines files, named by path or glob pattern.
+
+        `map` gives the column of any field that is not recognised by name, as in
+        `{"text": "body"}`. Returns each file's counts. If any file is refused, none is stored.
+        """
+        from canen_db.ingest import files, load, summary
+
+        options = load.Options(
+            region and region.strip(), map or {}, keep_retweets, encoding, date_format
+        )
+        found = files.expand(path for given in paths for path in _listed(given))
+        sources = load.load(self._db, found, options)
+        summary.report(self._db, sources)
+        return sources
+
+    def add_filter(self, name: str, sql_or_file: StrPath, *, replace: bool = False) -> None:
+        """Save a SELECT over `tweets`, a condition, a filter expression, or a .sql file of one."""
+        from canen_db.filters import catalogue
+
+        n_kept = catalogue.add(self._db, name, sql_or_file, replace)
+        self._db.reporter.note(f"The filter '{name.lower()}' keeps {counted(n_kept, 'tweet')}.")
+
+    def drop_filter(self, name: str) -> None:
+        """Remove a filter that no other uses. Its models stay stored, as stale."""
+        from canen_db.filters import catalogue
+
+        catalogue.drop(self._db, name)
+
+    def list_filters(self) -> pl.DataFrame:
+        """Return the filters and general forms, with what each keeps."""
+        from canen_db.filters import catalogue
+
+        with self._db.read() as con:
+            return catalogue.listing(con)
+
+    def show_filter(self, expression: str, *, seed: int = 0) -> FilterSummary:
+        """Return an expression's SQL, its cut-offs, and what it keeps of each region."""
+        from canen_db.filters import selection
+
+        with self._db.read() as con:
+            return selection.summarise(
+                con, selection.resolve(con, expression, seed, self._db.reporter)
+            )
+
+    def select(self, expression: str, *, seed: int = 0) -> duckdb.DuckDBPyRelation:
+        """Return the selected tweets as a lazy relation.
+
+        While the relation lives, other programs can read the file but not write it: see `close`.
+        """
+        from canen_db.filters import selection
+
+        with self._db.read() as con:
+            sql = selection.resolve(con, expression, seed, self._db.reporter).sql
+        return self._db.relation(sql)
+
+    def stream(
+        self,
+        expression: str = "all_tweets",
+        *,
+        region: str = "all",
+        profile: str = "canen",
+        skip: Sequence[str] = (),
+        seed: int = 0,
+    ) -> Streamer:
+        """Return a selection's sentences, to iterate over as often as a gensim model needs."""
+        from canen_db.study import streaming
+        from canen_db.text.profiles import get_profile
+
+        return streaming.stream(
+            self._db, expression, region, get_profile(profile, _listed(skip)), seed
+        )
+
+    def train(
+        self,
+        filters: str | Sequence[str] = "all_tweets",
+        *,
+        regions: str | Sequence[str] = (),
+        profile: str = "canen",
+        skip: Sequence[str] = (),
+        engine: str = "gensim",
+        seed: int = 0,
+        workers: int | None = None,
+        threads: int = 1,
+        **params: float,
+    ) -> list[Model]:
+        """Return a model of each filter in each region, training those that are not yet stored.
+
+        `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
+        ns_exponent, epochs, cbow and hs. `workers` models train at once, each with `threads`
+        threads. A selection that can have no model is explained and left out.
+        """
+        from canen_db.study import plan, training
+        from canen_db.text.profiles import get_profile
+        from canen_db.train.models import read_models
+        from canen_db.train.params import Params
+
+        requests = plan.requests(
+            self._db,
+            _listed(filters),
+            _listed(regions),
+            get_profile(profile, _listed(skip)),
+            engine,
+            Params.checked(params),
+            seed,
+        )
+        return read_models(self._db, training.train(self._db, requests, workers, threads))
+
+    def model(self, model_id: int) -> Model:
+        """Return a stored model, by its id in the table `models`."""
+        from canen_db.train.models import read_models
+
+        return read_models(self._db, [model_id])[0]
+
+    def add_testset(
+        self,
+        name: str,
+        file: StrPath,
+        *,
+        kind: str,
+        synthetic: bool = False,
+        replace: bool = False,
+        encoding: str = "utf-8",
+    ) -> None:
+        """Store a 'similarity' or 'change' test set. Synthetic sets are averaged on their own."""
+        from canen_db.evaluate import testsets
+
+        testset = testsets.from_file(
+            self._db, name, Path(file).expanduser(), kind, synthetic, encoding
+        )
+        testsets.add(self._db, testset, replace)
+
+    def drop_testset(self, name: str) -> None:
+        """Remove a test set. Its scores stay stored, as stale."""
+        from canen_db.evaluate import testsets
+
+        testsets.drop(self._db, name)
+
+    def list_testsets(self) -> pl.DataFrame:
+        return self.sql("from testsets")
+
+    def fetch_testsets(self) -> None:
+        """Download and add MEN and the two halves of WordSim-353."""
+        from canen_db.evaluate import fetch
+
+        fetch.fetch(self._db)
+
+    def evaluate(self, focus: str | None = None, *, as_typed: bool = False) -> Evaluation:
+        """Score every current model on every test set.
+
+        Semantic change is measured for `focus` against the other regions, or for each in turn.
+        `as_typed` looks test words up as they are, and not as the model's profile would write them.
+        """
+        from canen_db.evaluate.evaluation import evaluate
+
+        return evaluate(self._db, focus, as_typed)
+
+    def sql(self, query: str, parameters: queries.Parameters = None) -> pl.DataFrame:
+        """Run a read-only query, with values for any `?` in it."""
+        with queries.run(self._db, query, parameters) as result:
+            frame: pl.DataFrame = result.pl()
+        return frame
+
+
+def _listed(one_or_many: StrPath | Iterable[StrPath]) -> list[str]:
+    many = [one_or_many] if isinstance(one_or_many, str | os.PathLike) else one_or_many
+    return [os.fspath(one) for one in many]

@@ -1,0 +1,1 @@
+"""A small synthetic corpus with known answers, and the whole pipeline run on it."""

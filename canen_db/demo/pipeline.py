@@ -1,0 +1,57 @@
+"""The demo: what a user would do with real tweets, done with synthetic ones."""
+
+from pathlib import Path
+
+import polars as pl
+
+from canen_db.corpus import Corpus
+from canen_db.demo.synthetic import FOCUS, Synthetic, generate
+from canen_db.errors import CanenError
+from canen_db.evaluate.evaluation import Evaluation
+from canen_db.store.sql_files import query
+
+FILTERS = ("all_tweets", "length_q75", "cap_100", "users_over_1000", "daytime & last_5_years")
+
+QUERIES = (
+    "FROM similarity_by_filter",
+    "FROM change_by_filter",
+    "FROM neighbours(1, 'guitar', k := 5)",
+    "SELECT region, count(*) FROM filters.cap_100 GROUP BY ALL",
+    "SELECT user_id, created_at, text FROM tweets LIMIT 5",
+)
+
+_TWEETS = "synthetic_tweets.parquet"
+
+
+def run(folder: Path) -> tuple[Corpus, Evaluation]:
+    corpus = load(folder, generate())
+    corpus.add_filter("daytime", "hour(created_at) BETWEEN 12 AND 23")
+    corpus.train(FILTERS, vector_size=32, epochs=5)
+    return corpus, corpus.evaluate(focus=FOCUS)
+
+
+def load(folder: Path, synthetic: Synthetic) -> Corpus:
+    """Write the synthetic files to a folder, and load them into a database there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    corpus = Corpus(folder / "demo.duckdb")
+    sources = corpus.sql("select path from sources")["path"]
+    if any(Path(path).name != _TWEETS for path in sources):
+        raise CanenError(f"{corpus.path} holds other tweets than the demo's. Name another folder.")
+    synthetic.tweets.write_parquet(folder / _TWEETS)
+    corpus.ingest(folder / _TWEETS)
+    # Ratings of real English say nothing about this corpus.
+    for name in corpus.sql("select name from testsets where origin like 'gensim%'")["name"]:
+        corpus.drop_testset(name)
+    for kind, items in (("similarity", synthetic.similarity), ("change", synthetic.change)):
+        path = folder / f"synthetic_{kind}.tsv"
+        items.write_csv(path, separator="\t", include_header=False)
+        corpus.add_testset(path.stem, path, kind=kind, synthetic=True, replace=True)
+    return corpus
+
+
+def planted_word(corpus: Corpus) -> tuple[pl.DataFrame, str]:
+    """Return one planted word's neighbours in each region, and a title for them."""
+    found = corpus.sql(query("demo/planted_word"))
+    return found.drop(
+        "word"
+    ), f"Neighbours of '{found['word'][0]}', which was given a new sense in {FOCUS}"

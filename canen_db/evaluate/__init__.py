@@ -1,0 +1,1 @@
+"""Scoring models: test sets, word similarity, and semantic change between regions."""

@@ -1,0 +1,62 @@
+"""Scoring every current model on every test set, and saying what could mislead in the result."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from canen_db.errors import CanenError, counted, unknown
+from canen_db.evaluate import score_change, score_similarity
+from canen_db.evaluate.lookup import Lookup
+from canen_db.regions import POOLED
+from canen_db.store.database import Connection, Database, column, value
+from canen_db.store.sql_files import query
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    # The rows of similarity_by_region and of change_by_filter for the look-up and focus asked for.
+    similarity: pl.DataFrame
+    change: pl.DataFrame
+
+
+def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
+    with db.read() as con:
+        _check(con, focus)
+        superseded = value(con, query("evaluate/n_not_retrained"))
+        kinds = column(con, "select kind from testsets")
+    if superseded:
+        db.reporter.warn(
+            f"Leaving out {counted(superseded, 'stale model')}, whose tweets, filter or profile "
+            "may have changed. `canen train` brings them up to date."
+        )
+    if "change" not in kinds:
+        db.reporter.note(
+            "There is no test set for semantic change. To add one: "
+            "canen testset add DB NAME FILE --kind change"
+        )
+    score_similarity.score_all(db, as_typed)
+    score_change.score_all(db, focus, as_typed)
+    lookup = Lookup([], as_typed).name
+    with db.read() as con:
+        return Evaluation(
+            con.sql("from similarity_by_region where lookup = ?", params=[lookup]).pl(),
+            con.sql(
+                "from change_by_filter where lookup = ? and focus = coalesce(?, focus)",
+                params=[lookup, focus],
+            ).pl(),
+        )
+
+
+def _check(con: Connection, focus: str | None) -> None:
+    regions = column(con, "select distinct region from models where is_current")
+    if not regions and value(con, "select count(*) from models"):
+        raise CanenError(
+            "Every model is stale: the tweets, its filter or its profile changed after it was "
+            "trained. Run `canen train` again; only changed selections are retrained."
+        )
+    if not regions:
+        raise CanenError("There are no models to evaluate. Train some with `canen train`.")
+    if focus and focus not in (choices := set(regions) - {POOLED}):
+        raise unknown("current model of a region named", focus, choices)
+    if not value(con, "select count(*) from testsets"):
+        raise CanenError("There are no test sets. Add one with `canen testset add` or `fetch`.")

@@ -1,0 +1,33 @@
+"""The form in which a test word is looked for in a model."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from canen_db.evaluate.testsets import Testset
+from canen_db.text.profiles import get_profile
+from canen_db.text.tokenise import tokenise
+
+
+class Lookup:
+    def __init__(self, testsets: Iterable[Testset], as_typed: bool) -> None:
+        pairs = ((item.word, item.other_word) for testset in testsets for item in testset.items)
+        self._words = sorted({word for pair in pairs for word in pair if word})
+        self._as_typed = as_typed
+        self._forms: dict[str, dict[str, str]] = {}
+        self.name = "as typed" if as_typed else "profile"
+
+    def forms(self, profile: str) -> dict[str, str]:
+        """Return each word's form. One that the profile removes or splits in two has none."""
+        if self._as_typed:
+            return {word: word for word in self._words}
+        if profile not in self._forms:
+            texts = tokenise(
+                pl.Series(self._words, dtype=pl.String), get_profile(profile)
+            ).sentences()
+            self._forms[profile] = {
+                word: text[0][0]
+                for word, text in zip(self._words, texts, strict=True)
+                if sum(map(len, text)) == 1
+            }
+        return self._forms[profile]

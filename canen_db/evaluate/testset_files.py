@@ -1,0 +1,160 @@
+"""Reading a test set's file: one or two words and a number on each line."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from canen_db.errors import CanenError
+from canen_db.ingest import delimited, files
+
+KINDS = {
+    "similarity": "two words and a rating, as in: tiger cat 7.35",
+    "change": "a word and its class (1 changed, 0 stable) or graded score, as in: chalet N 1",
+}
+
+_MOST_LINES = 200_000
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?")
+# MEN's sun-n and SemEval's attack_nn.
+_TAGGED = re.compile(r"(.+)[-_](n|v|j|a|r|nn|vb|jj|adj|adv)")
+_GOLD_NAMES = re.compile(r"simlex999|score|sim(ilarity)?|rating|(human)?mean|gold|class|label")
+_POS_NAMES = re.compile(r"pos|partofspeech")
+_POS_TAG = re.compile(r"[A-Z]{1,5}|[a-z]|nn|vb|jj|adj|adv|noun|verb")
+
+_Line = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Item:
+    word: str
+    other_word: str | None
+    pos: str | None
+    gold: float
+
+
+def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], list[str]]:
+    """Return the items, and the lines above the first that were taken for a title or a header."""
+    n_words = 2 if kind == "similarity" else 1
+    lines = _split(path, encoding, n_words)
+    shapes = Counter(_shape(cells) for _, cells in lines if _is_item(cells, n_words))
+    if not shapes:
+        raise CanenError(f"{path} is not a {kind} test set. Each line needs {KINDS[kind]}")
+    shape = shapes.most_common(1)[0][0]
+    start = next(i for i, (_, cells) in enumerate(lines) if _is_like(cells, shape))
+    header = lines[start - 1][1] if start and len(lines[start - 1][1]) == len(shape) else []
+    words, pos, gold = _choose_columns(path, shape, header, lines[start:], n_words)
+
+    items = []
+    for number, cells in lines[start:]:
+        fits = len(cells) == len(shape) and all(cells[i] for i in words)
+        if not fits or not _NUMBER.fullmatch(cells[gold]):
+            raise CanenError(
+                f"Line {number} of {path} is not like the others: {' '.join(cells)[:100]}\n"
+                f"Each line needs {KINDS[kind]}"
+            )
+        other_word = cells[words[1]] if n_words == 2 else None
+        rating = float(cells[gold].replace(",", "."))
+        items.append(Item(cells[words[0]], other_word, None if pos is None else cells[pos], rating))
+    items = _without_tags(items)
+    _check(path, kind, items)
+    return items, [" ".join(cells) for _, cells in lines[:start]]
+
+
+def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
+    """Split the lines at the separator that makes the most of them items."""
+    texts = []
+    for number, line in enumerate(files.lines(path, encoding), start=1):
+        if number > _MOST_LINES:
+            raise CanenError(f"{path} has over {_MOST_LINES:,} lines, the limit for a test set.")
+        if not line.lstrip().startswith("#"):
+            texts.append((number, line))
+    readings = [
+        [(number, delimited.split(text, separator)) for number, text in texts]
+        for separator in ("\t", ";", "|", ",")
+    ]
+    # Spaces go before commas, which may be decimal ones, unless a comma follows the first word.
+    has_commas = any(re.match(r"\s*[^\s,]+,", text) for _, text in texts[-1:])
+    readings.insert(4 if has_commas else 3, [(number, text.split()) for number, text in texts])
+    best = max(readings, key=lambda lines: sum(_is_item(cells, n_words) for _, cells in lines))
+    for _, cells in best:
+        while cells and not cells[-1]:
+            cells.pop()
+    return [(number, cells) for number, cells in best if cells]
+
+
+def _shape(cells: Sequence[str]) -> str:
+    """Spell a line as n for each number, w for each word and - for each empty cell."""
+    return "".join("n" if _NUMBER.fullmatch(cell) else "w" if cell else "-" for cell in cells)
+
+
+def _is_item(cells: Sequence[str], n_words: int) -> bool:
+    shape = _shape(cells)
+    return shape.count("w") >= n_words and "n" in shape
+
+
+def _is_like(cells: Sequence[str], shape: str) -> bool:
+    """Whether a line has numbers wherever the items have them."""
+    own = _shape(cells)
+    return len(own) == len(shape) and all(
+        a == "n" for a, b in zip(own, shape, strict=True) if b == "n"
+    )
+
+
+def _choose_columns(
+    path: Path, shape: str, header: Sequence[str], lines: Sequence[_Line], n_words: int
+) -> tuple[list[int], int | None, int]:
+    """Return the columns of the words, the part of speech and the gold value."""
+    names = [re.sub(r"[\W_]", "", name.lower()) for name in header] or [""] * len(shape)
+    rows = [cells for _, cells in lines if len(cells) == len(shape)]
+    texts = [i for i, mark in enumerate(shape) if mark == "w"]
+    tags = [i for i in texts if _POS_NAMES.fullmatch(names[i])] or [
+        i for i in texts[n_words:] if all(_POS_TAG.fullmatch(row[i]) for row in rows)
+    ]
+    words = [i for i in texts if i not in tags]
+    if len(words) != n_words:
+        raise CanenError(
+            f"{path} has {len(words)} columns of words, and this kind of test set has {n_words}. "
+            "Check --kind, remove the other columns, or head a part of speech 'POS'."
+        )
+    numbers = [i for i, mark in enumerate(shape) if mark == "n"]
+    # Numbers before the words are row numbers, unless there are no others.
+    numbers = [i for i in numbers if i > words[0]] or numbers
+    golds = (
+        numbers if len(numbers) == 1 else [i for i in numbers if _GOLD_NAMES.fullmatch(names[i])]
+    )
+    if len(golds) != 1:
+        raise CanenError(
+            f"{path} has {len(numbers)} columns of numbers. Head the one to use 'score', or remove "
+            "the others. Decimal commas need another separator, or quotes."
+        )
+    return words, tags[0] if tags else None, golds[0]
+
+
+def _without_tags(items: list[Item]) -> list[Item]:
+    """Take the part of speech off the words, if every one of them ends in one."""
+    words = {word for item in items for word in (item.word, item.other_word) if word}
+    parts = {word: found.groups() for word in words if (found := _TAGGED.fullmatch(word))}
+    if len(parts) < len(words):
+        return items
+    return [
+        replace(
+            item,
+            word=parts[item.word][0],
+            pos=parts[item.word][1],
+            other_word=item.other_word and parts[item.other_word][0],
+        )
+        for item in items
+    ]
+
+
+def _check(path: Path, kind: str, items: Sequence[Item]) -> None:
+    if len({item.gold for item in items}) < 2:
+        raise CanenError(
+            f"Every line of {path} has the same value, so no model can be scored on it."
+        )
+    word, count = Counter(item.word for item in items).most_common(1)[0]
+    if kind == "change" and count > 1:
+        raise CanenError(
+            f"{path} lists '{word}' {count} times, but a model has one vector for it. Keep one."
+        )

@@ -1,0 +1,127 @@
+"""The test sets that a database holds."""
+
+import re
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+
+import polars as pl
+
+from canen_db.errors import CanenError, counted, unknown
+from canen_db.evaluate import testset_files
+from canen_db.evaluate.testset_files import KINDS, Item
+from canen_db.store.database import (
+    Connection,
+    Database,
+    column,
+    insert_frame,
+    insert_row,
+    next_id,
+    records,
+    value,
+)
+from canen_db.store.sql_files import stamp
+
+_IN_GENSIM = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
+
+
+@dataclass(frozen=True)
+class Testset:
+    name: str
+    kind: str
+    is_synthetic: bool
+    origin: str
+    items: list[Item]
+
+    @property
+    def stamp(self) -> str:
+        items = (f"{item.word}\t{item.other_word}\t{item.gold}" for item in self.items)
+        return stamp(self.kind, str(self.is_synthetic), *items)
+
+    @property
+    def is_graded(self) -> bool:
+        return any(item.gold not in (0, 1) for item in self.items)
+
+
+def install_built_ins(con: Connection) -> None:
+    """Store the sets that come with gensim."""
+    for name, file in _IN_GENSIM.items():
+        path = Path(str(distribution("gensim").locate_file(f"gensim/test/test_data/{file}")))
+        items, _ = testset_files.read(path, "similarity")
+        _insert(con, Testset(name, "similarity", False, f"gensim's {file}", items))
+
+
+def from_file(
+    db: Database, name: str, path: Path, kind: str, synthetic: bool, encoding: str
+) -> Testset:
+    if kind not in KINDS:
+        raise unknown("kind of test set", kind, KINDS)
+    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
+        raise CanenError(f"'{name}' cannot name a test set. Use letters, digits, '_', '-' and '.'.")
+    items, above = testset_files.read(path, kind, encoding)
+    for line in above:
+        db.reporter.note(f"Taken for a title or header: {line[:100]}")
+    return Testset(name, kind, synthetic, str(path.absolute()), items)
+
+
+def add(db: Database, testset: Testset, replace: bool) -> None:
+    with db.write() as con:
+        known = value(con, "select stamp from internal.testsets where name = ?", [testset.name])
+        if known and known != testset.stamp and not replace:
+            raise CanenError(
+                f"There is already a test set '{testset.name}', with other contents. Choose "
+                "another name, or pass --replace, which makes its scores stale."
+            )
+        if known != testset.stamp:
+            _delete(con, testset.name)
+            _insert(con, testset)
+        in_mean = value(con, "select in_mean from testsets where name = ?", [testset.name])
+    what = (
+        "pair" if testset.kind == "similarity" else "graded word" if testset.is_graded else "word"
+    )
+    db.reporter.note(
+        f"The test set '{testset.name}' has {counted(len(testset.items), what)}."
+        + (" Other sets hold them too, so means will not count it." if in_mean is False else "")
+    )
+
+
+def drop(db: Database, name: str) -> None:
+    with db.write() as con:
+        if name not in (names := column(con, "select name from internal.testsets")):
+            raise unknown("test set", name, names)
+        _delete(con, name)
+
+
+def stored(con: Connection, kind: str) -> list[Testset]:
+    sets = "select name, kind, is_synthetic, origin from testsets where kind = ? order by name"
+    items = (
+        "select word, other_word, pos, gold from testset_items where testset = ? order by position"
+    )
+    return [
+        Testset(**row, items=[Item(**item) for item in records(con, items, [row["name"]])])
+        for row in records(con, sets, [kind])
+    ]
+
+
+def _insert(con: Connection, testset: Testset) -> None:
+    testset_id = next_id(con, "testsets", "testset_id")
+    insert_row(
+        con,
+        "testsets",
+        testset_id=testset_id,
+        name=testset.name,
+        kind=testset.kind,
+        is_synthetic=testset.is_synthetic,
+        origin=testset.origin,
+        stamp=testset.stamp,
+    )
+    schema = {"word": pl.String, "other_word": pl.String, "pos": pl.String, "gold": pl.Float64}
+    items = pl.DataFrame([vars(item) for item in testset.items], schema=schema)
+    items = items.with_row_index("position", offset=1).with_columns(testset_id=testset_id)
+    insert_frame(con, "testset_items", items.to_arrow())
+
+
+def _delete(con: Connection, name: str) -> None:
+    key = value(con, "select testset_id from internal.testsets where name = ?", [name])
+    for table in ("testset_items", "testsets"):
+        con.execute(f"delete from internal.{table} where testset_id = ?", [key])

@@ -1,0 +1,1 @@
+"""Filters: checking users' SQL, composing filters, and keeping their views."""

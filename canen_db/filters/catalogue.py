@@ -1,0 +1,202 @@
+"""Adding, replacing and dropping filters, and keeping their views in step."""
+
+import os
+import re
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from canen_db.errors import CanenError, listed, unknown
+from canen_db.filters import check, definitions, expressions
+from canen_db.filters.compose import compose
+from canen_db.filters.definitions import Definition, Definitions, Kind
+from canen_db.filters.expressions import Named
+from canen_db.store.database import Connection, Database, first_line, insert_frame, value
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
+_COMMENTS = r"(?:\s|--[^\n]*|/\*.*?\*/)*+"
+_STATEMENT = re.compile(
+    r"(?:\(\s*)*(?:select|from|with|insert|update|delete|drop|create|alter|copy|attach|detach|pragma"
+    r"|set|call|install|load|export|truncate|describe|summarize|explain|show|values|table)\b",
+    re.IGNORECASE,
+)
+
+
+def install_built_ins(con: Connection) -> None:
+    """Replace the built-in filters by this version's, and rebuild every view."""
+    con.execute("delete from internal.filter_definitions where is_built_in")
+    users = definitions.stored(con)
+    built_in = [definition for definition in definitions.built_in() if definition.name not in users]
+    _insert(con, built_in)
+    for form in built_in:
+        if form.kind == "form":
+            con.execute(form.source)
+    _build_views(con, [*users, *(one.name for one in built_in if one.kind != "form")])
+
+
+def add(db: Database, name: str, sql_or_file: str | os.PathLike[str], replace: bool) -> int:
+    """Check and store a filter. Return the number of tweets that it keeps."""
+    source = _read_source(sql_or_file)
+    with db.write() as con:
+        known = definitions.stored(con)
+        name = _checked_name(con, name, known)
+        definition = _classify(name, source, known, check.tweet_columns(con))
+        if definition.kind != "expression":
+            check.check(con, definition, known)
+        n_kept = _try_out(con, definition, {**known, name: definition})
+        if known.get(name, definition) != definition and not replace:
+            raise CanenError(
+                f"There is already a filter '{name}', defined otherwise. Choose another name, or "
+                "pass --replace, which makes the models trained on it stale."
+            )
+        con.execute("delete from internal.filter_definitions where name = ?", [name])
+        _insert(con, [definition])
+        _build_views(con, [name, *_users_of(name, known)])
+    return n_kept
+
+
+def drop(db: Database, name: str) -> None:
+    name = name.lower()
+    with db.write() as con:
+        known = definitions.stored(con)
+        if name not in known:
+            raise unknown("filter", name, known)
+        if known[name].is_built_in:
+            raise CanenError(f"'{name}' is built in, and cannot be dropped.")
+        if users := _users_of(name, known):
+            raise CanenError(
+                f"The filter '{name}' is used by: {listed(users)}. Drop or replace those first."
+            )
+        con.execute("delete from internal.filter_definitions where name = ?", [name])
+        con.execute(f'drop view if exists filters."{name}"')
+
+
+def listing(con: Connection) -> pl.DataFrame:
+    known = definitions.stored(con).values()
+    ordered = sorted(known, key=lambda one: (not one.is_built_in, one.kind == "form", one.name))
+    return pl.DataFrame(
+        [(one.signature, one.is_built_in, one.description) for one in ordered],
+        schema=["filter", "is_built_in", "keeps"],
+        orient="row",
+    )
+
+
+def _read_source(sql_or_file: str | os.PathLike[str]) -> str:
+    source = os.fspath(sql_or_file)
+    if not isinstance(sql_or_file, str) or re.fullmatch(r"(?i)(?:(?!--).)*\.sql", source):
+        try:
+            source = Path(source).expanduser().read_text(encoding="utf-8-sig")
+        except UnicodeError as error:
+            raise CanenError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
+        except OSError as error:
+            raise CanenError(f"Could not read {source}: {error.strerror}.") from error
+    # The SQL goes inside parentheses, where a closing semicolon cannot.
+    tokens = duckdb.tokenize(source)
+    encoded = source.encode()
+    while tokens and encoded[(start := tokens.pop()[0]) :].startswith((b";", b"--", b"/*")):
+        encoded = encoded[:start] if encoded[start:].startswith(b";") else encoded
+    return encoded.decode().strip()
+
+
+def _checked_name(con: Connection, name: str, known: Definitions) -> str:
+    name = name.lower()
+    if not _NAME.fullmatch(name):
+        raise CanenError(
+            f"'{name}' cannot name a filter. Use up to 63 letters, digits and underscores, "
+            "starting with a letter, as in daytime_2020."
+        )
+    if name in known and known[name].is_built_in:
+        raise CanenError(f"'{name}' is a built-in filter. Choose another name.")
+    reserved = "from duckdb_keywords() where keyword_name = ? and keyword_category = 'reserved'"
+    taken = ["tweets", "current_seed", *check.tweet_columns(con)]
+    if name in taken or name.startswith("filter_step_") or value(con, reserved, [name]):
+        raise CanenError(
+            f"'{name}' already means something in a filter's SQL. Choose another name."
+        )
+    return name
+
+
+def _classify(name: str, source: str, known: Definitions, columns: list[str]) -> Definition:
+    comments = re.match(_COMMENTS, source, re.DOTALL)
+    code = source[comments.end() :] if comments else source
+    if not code:
+        raise CanenError("The filter is empty. Give a SELECT, a condition or a filter expression.")
+    kind: Kind = "query" if _STATEMENT.match(code) else "condition"
+    if re.match(r"(?i)where\b", code):
+        source = source.removesuffix(code) + code[len("where") :].lstrip()
+    try:
+        expression = expressions.parse(re.sub(r"--.*", "", code))
+    except CanenError:
+        # Composing filters is not SQL, so the expression's own error says more than DuckDB's would.
+        first = re.match(r"[\s(]*(\w+)(?:\([^)]*\))?\s*(?:&|then\b)", code)
+        if first and first[1].lower() in known:
+            raise
+    else:
+        if not {use.name for use in expressions.leaves(expression)} & {"true", "false", *columns}:
+            return Definition(name, "expression", str(expression))
+    return Definition(name, kind, source)
+
+
+def _try_out(con: Connection, definition: Definition, known: Definitions) -> int:
+    """Run the filter, since a bad cast or pattern shows only then. Return its count of tweets."""
+    selection = compose(definition.name, known)
+    try:
+        if definition.kind == "query":
+            _check_returns_tweets(con, definition)
+        return int(value(con, f"select count(*) from (\n{selection.sql}\n)"))
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
+        missing = re.search(r'(?:column (?:named )?|Column )"(\w+)"', first_line(error))
+        if missing and missing[1] not in (columns := check.tweet_columns(con)):
+            raise _unknown_column(missing[1], columns, known) from error
+        raise CanenError(f"The filter does not run: {first_line(error)}") from error
+
+
+def _check_returns_tweets(con: Connection, definition: Definition) -> None:
+    """Without a tweet_key of its own, a query would be taken to keep every tweet."""
+    con.execute("set search_path = 'canen.main,canen.filters'")
+    returned = con.sql(definition.query).columns
+    con.execute("use canen.main")
+    if "tweet_key" not in returned:
+        raise CanenError(
+            f"A filter returns rows of tweets, but this one returns only: {listed(returned)}. "
+            "Start it with SELECT *, as in SELECT * FROM tweets WHERE user_id IN (...)."
+        )
+
+
+def _unknown_column(name: str, columns: list[str], known: Definitions) -> CanenError:
+    if name.lower() in known:
+        return CanenError(
+            f"'{name}' is a filter, not a column. Write SELECT * FROM {name} WHERE ..., or compose "
+            "filters with & and then."
+        )
+    return CanenError(
+        f"{unknown('column', name, columns)} A file's other columns are in extra, as in "
+        f"extra ->> '{name}', and a text value takes single quotes."
+    )
+
+
+def _users_of(name: str, known: Definitions) -> list[str]:
+    """Return the filters that use this one, directly or not."""
+    return sorted(
+        other.name
+        for other in known.values()
+        if not other.is_built_in
+        and other.name != name
+        and name in (used.name for used in definitions.closure([Named(other.name)], known))
+    )
+
+
+def _insert(con: Connection, new: list[Definition]) -> None:
+    rows = pl.DataFrame(new).with_columns(stamp=pl.Series([one.stamp for one in new]))
+    insert_frame(con, "filter_definitions", rows.to_arrow())
+
+
+def _build_views(con: Connection, names: list[str]) -> None:
+    known = definitions.stored(con)
+    for name in names:
+        sql = compose(name, known).sql
+        try:
+            con.execute(f'create or replace view filters."{name}" as\n{sql}')
+        except duckdb.ProgrammingError as error:
+            raise CanenError(f"The filter '{name}' would not run: {first_line(error)}") from error

@@ -1,0 +1,72 @@
+"""A filter expression applied to the corpus as it stands: whether it can be, and what it keeps."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import duckdb
+import polars as pl
+
+from canen_db.errors import CanenError, counted
+from canen_db.filters import definitions
+from canen_db.filters.compose import Selection, compose
+from canen_db.reporter import Reporter
+from canen_db.store.database import Connection, first_line, value
+from canen_db.store.sql_files import query
+
+_NEEDED = {"user_id": "author", "created_at": "date"}
+
+
+@dataclass(frozen=True)
+class FilterSummary:
+    filter: str
+    sql: str
+    # The source of each general form that the SQL calls.
+    forms: list[str]
+    # The cut-offs of each step that has any.
+    cutoffs: dict[str, pl.DataFrame]
+    # The users, tweets and share kept, for each region and for all together.
+    kept: pl.DataFrame
+
+
+def resolve(con: Connection, text: str, seed: int, reporter: Reporter) -> Selection:
+    """Compose an expression, refusing one that needs authors or dates where there are none."""
+    selection = compose(text, definitions.stored(con), seed)
+    for field, what in _NEEDED.items():
+        if not any(field in definition.needs for definition in selection.definitions):
+            continue
+        total, having = value(con, f"select (count(*), count({field})) from tweets")
+        if total and not having:
+            raise CanenError(
+                f"'{selection.name}' needs each tweet's {what}, and no tweet has one. Ingest the "
+                f"tweets into a new database with --map {field}=COLUMN."
+            )
+        if having < total:
+            reporter.warn(
+                f"'{selection.name}' cannot judge {counted(total - having, 'tweet')} with no "
+                f"{what}, and leaves {'it' if total - having == 1 else 'them'} out."
+            )
+    with explained(selection):
+        con.sql(selection.sql)  # Binds the query without running it.
+    return selection
+
+
+@contextmanager
+def explained(selection: Selection) -> Iterator[None]:
+    """Turn an error from running a selection into a message."""
+    try:
+        yield
+    except (duckdb.ProgrammingError, duckdb.DataError) as error:
+        raise CanenError(f"'{selection.name}' does not run: {first_line(error)}") from error
+
+
+def summarise(con: Connection, selection: Selection) -> FilterSummary:
+    with explained(selection):
+        con.execute(f"create temp view selection as {selection.sql}")
+        kept = con.sql(query("selection/kept_by_region")).pl()
+        cutoffs = {
+            title: con.sql(f"{sql} order by all limit 100").pl()
+            for title, sql in selection.cutoffs.items()
+        }
+    forms = [form.source for form in selection.definitions if form.kind == "form"]
+    return FilterSummary(selection.name, selection.sql, forms, cutoffs, kept)

@@ -1,0 +1,206 @@
+"""Short-lived connections to one DuckDB file.
+
+A DuckDB writer shuts out every other process, and a reader shuts out writers. So the file is
+opened for one operation at a time, and a lock held by someone else is waited for.
+"""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import duckdb
+
+from canen_db.errors import CanenError
+from canen_db.reporter import Reporter
+from canen_db.store.sql_files import literal
+
+Connection = duckdb.DuckDBPyConnection
+
+_READ = "read_only"
+# Left to itself, DuckDB 2 writes files that DuckDB 1 cannot open.
+_WRITE = "storage_version 'v1.0.0'"
+
+# The connections behind lazy relations. They let go of the file while this process writes to it.
+_lent: WeakKeyDictionary[Connection, Path] = WeakKeyDictionary()
+
+
+class Database:
+    def __init__(self, path: Path, reporter: Reporter) -> None:
+        self.path = path.resolve()
+        self.reporter = reporter
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Yield a read-only connection. Nobody can change the file while it is open."""
+        with self._open(_READ) as con:
+            yield con
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """Yield a connection whose changes are stored together or not at all."""
+        lent = self.release()
+        try:
+            with self._open(_WRITE) as con:
+                con.begin()
+                yield con
+                con.commit()
+        finally:
+            for borrower in lent:
+                self._lend(borrower)
+
+    def relation(self, query: str) -> duckdb.DuckDBPyRelation:
+        """Return a lazy relation. It holds the file for reading until it is dropped or released."""
+        con = self._connect()
+        self._lend(con)
+        return con.sql(query)
+
+    def release(self) -> list[Connection]:
+        """Take the file from the lazy relations that hold it, and return their connections."""
+        lent = [con for con, path in _lent.items() if path == self.path]
+        for con in lent:
+            con.execute("use memory; detach canen")
+            del _lent[con]
+        return lent
+
+    def scratch_path(self) -> Path:
+        """Name a new temporary path: beside the file, since /tmp may be small or held in memory."""
+        writable = os.access(self.path.parent, os.W_OK)
+        parent = self.path.parent if writable else Path(tempfile.gettempdir())
+        return parent / f"{self.path.name}.tmp-{uuid.uuid4().hex[:12]}"
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """Yield a private temporary folder."""
+        folder = self.scratch_path()
+        folder.mkdir(mode=0o700)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def _open(self, mode: str) -> Iterator[Connection]:
+        with self._connect() as con:
+            self._attach(con, mode)
+            try:
+                yield con
+            except duckdb.OutOfMemoryException as error:
+                raise CanenError(
+                    f"DuckDB ran out of memory ({first_line(error)}). "
+                    "Allow it more, for example with CANEN_MEMORY_LIMIT=8GB."
+                ) from error
+            except (duckdb.IOException, duckdb.TransactionException) as error:
+                raise CanenError(f"Could not use {self.path}: {first_line(error)}") from error
+
+    def _connect(self) -> Connection:
+        limit = os.environ.get("CANEN_MEMORY_LIMIT", "4GB")
+        config: dict[str, Any] = {
+            "memory_limit": limit,
+            "temp_directory": str(self.scratch_path()),
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            con = duckdb.connect(config=config)
+        except duckdb.Error as error:
+            raise CanenError(f"CANEN_MEMORY_LIMIT is '{limit}', not a size such as 8GB.") from error
+        con.execute(
+            "set timezone = 'UTC'; set enable_progress_bar = false;"
+            "set python_enable_replacements = false"
+        )
+        return con
+
+    def _lend(self, con: Connection) -> None:
+        self._attach(con, _READ)
+        _lent[con] = self.path
+
+    def _attach(self, con: Connection, mode: str) -> None:
+        patience = _lock_timeout()
+        started = time.monotonic()
+        announced = False
+        while holder := self._try_attach(con, mode):
+            waited = time.monotonic() - started
+            if waited >= patience:
+                raise CanenError(
+                    f"{self.path} is still held by {holder} after {patience:g} seconds. Close that "
+                    "connection and try again, or wait longer with CANEN_LOCK_TIMEOUT=SECONDS."
+                )
+            if waited > 2 and not announced:
+                self.reporter.warn(f"Waiting for {self.path.name}, which is held by {holder}.")
+                announced = True
+            time.sleep(0.05)
+
+    def _try_attach(self, con: Connection, mode: str) -> str | None:
+        """Attach the file under a fixed name, or say who holds it."""
+        try:
+            con.execute(f"attach {literal(str(self.path))} as canen (type duckdb, {mode})")
+        except duckdb.Error as error:
+            message = str(error)
+            if "Unique file handle conflict" in message:
+                return "another connection in this program"
+            if re.search("Conflicting lock|used by another process", message):
+                found = re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", message)
+                return found[1] if found else "another program"
+            raise CanenError(
+                f"Could not open {self.path} as a canen-db database: {first_line(error)}"
+            ) from error
+        con.execute("use canen")
+        return None
+
+
+def _lock_timeout() -> float:
+    seconds = os.environ.get("CANEN_LOCK_TIMEOUT", "60")
+    try:
+        return float(seconds)
+    except ValueError:
+        raise CanenError(f"CANEN_LOCK_TIMEOUT is '{seconds}', not a number of seconds.") from None
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+def value(con: Connection, query: str, parameters: Sequence[object] = ()) -> Any:
+    """Return the one value that a query gives, or None where it gives no row."""
+    return next(iter(column(con, query, parameters)), None)
+
+
+def column(con: Connection, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+    return [row[0] for row in con.execute(query, parameters).fetchall()]
+
+
+def records(con: Connection, query: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
+    """Return a query's rows by column name, with JSON columns parsed."""
+    rows = con.execute(query, parameters).fetchall()
+    return [
+        {
+            name: json.loads(cell) if str(kind) == "JSON" else cell
+            for (name, kind, *_), cell in zip(con.description, row, strict=True)
+        }
+        for row in rows
+    ]
+
+
+def next_id(con: Connection, table: str, key: str) -> int:
+    return int(value(con, f"select coalesce(max({key}), 0) + 1 from internal.{table}"))
+
+
+def insert_row(con: Connection, table: str, **row: object) -> None:
+    names = ", ".join(f'"{name}"' for name in row)
+    marks = ", ".join("?" * len(row))
+    con.execute(f"insert into internal.{table} ({names}) values ({marks})", list(row.values()))
+
+
+def insert_frame(con: Connection, table: str, frame: object) -> None:
+    """Append a polars frame or an Arrow table, matching columns by name."""
+    con.register("incoming", frame)
+    con.execute(f"insert into internal.{table} by name select * from incoming")
+    con.unregister("incoming")

@@ -1,0 +1,32 @@
+"""Running a user's own SQL, which can read everything and change nothing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import duckdb
+
+from canen_db.errors import CanenError
+from canen_db.store.database import Database
+
+Parameters = Sequence[object] | Mapping[str, object] | None
+
+
+@contextmanager
+def run(
+    db: Database, query: str, parameters: Parameters = None
+) -> Iterator[duckdb.DuckDBPyRelation]:
+    """Yield the query's result, to be read before the file is let go."""
+    with db.read() as con:
+        try:
+            if not con.extract_statements(query):
+                raise CanenError("The query is empty. Try: FROM models")
+            yield con.sql(query, params=parameters)
+        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+            raise
+        except duckdb.Error as error:
+            if "read-only mode" in str(error):
+                raise CanenError(
+                    "Queries cannot change the database. To save a result, use "
+                    "COPY (...) TO 'result.parquet'."
+                ) from error
+            raise CanenError(str(error)) from error

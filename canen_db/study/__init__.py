@@ -1,0 +1,1 @@
+"""Planning and running the stages. Only the coordinating process touches the database."""

@@ -1,0 +1,100 @@
+"""Applying a profile to a batch of texts.
+
+No step looks across a space, so the texts are cut at spaces, each distinct form is cleaned once,
+and the results are gathered back. Tweets have some twenty times more forms than distinct forms.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from canen_db.text.profiles import Profile
+from canen_db.text.steps import BREAK
+
+# The arrays for this many texts stay in the processor's cache.
+_TEXTS_A_SLICE = 4096
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Text i is ids[offsets[i]:offsets[i + 1]]. Id n is words[n - 1]; -n starts a sentence too."""
+
+    words: pl.Series
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+
+    def sentences(self) -> list[list[list[str]]]:
+        """Spell out each text as a list of sentences."""
+        words = self.words.to_list()
+        texts: list[list[list[str]]] = []
+        for start, end in zip(self.offsets, self.offsets[1:], strict=False):
+            texts.append([])
+            for word_id in self.ids[start:end].tolist():
+                if word_id < 0:
+                    texts[-1].append([])
+                texts[-1][-1].append(words[abs(word_id) - 1])
+        return texts
+
+
+def tokenise(texts: pl.Series, profile: Profile) -> Tokens:
+    starts = range(0, max(len(texts), 1), _TEXTS_A_SLICE)
+    slices = [_cut_after_spaces(texts.slice(start, _TEXTS_A_SLICE)) for start in starts]
+    encoded = pa.chunked_array([forms for forms, _ in slices]).dictionary_encode()
+    distinct = encoded.chunk(0).dictionary if len(encoded) else pa.array([], pa.string())
+    words, ids_by_form = _clean(pl.Series(distinct), profile)
+    form_numbers = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
+
+    ids, lengths, done = [], [], 0
+    for forms, first_form in slices:
+        gathered = ids_by_form.take(form_numbers.slice(done, len(forms)).combine_chunks())
+        signed, offsets = _mark_sentences(
+            gathered.values.to_numpy(), gathered.offsets.to_numpy()[first_form]
+        )
+        ids.append(signed)
+        lengths.append(np.diff(offsets))
+        done += len(forms)
+    return Tokens(words, np.concatenate(ids), np.concatenate([[0], *lengths]).cumsum())
+
+
+def _cut_after_spaces(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
+    """Return every form, with the space or line feed that ends it, and where each text's begin.
+
+    The forms are new offsets into the texts' own bytes, which is much quicker than a split.
+    """
+    array = texts.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
+    _, offsets, data = array.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1]
+    content = np.frombuffer(data, np.uint8)[: bounds[-1]]
+    is_cut = np.zeros(len(content) + 1, dtype=bool)
+    np.logical_or(content == ord(" "), content == ord("\n"), out=is_cut[1:])
+    is_cut[bounds] = True
+    cuts = np.flatnonzero(is_cut)
+    forms = pa.StringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts.astype(np.int32)), data)
+    return forms, np.searchsorted(cuts, bounds)
+
+
+def _mark_sentences(
+    ids: NDArray[np.int32], offsets: NDArray[np.int64]
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Drop the zeros that stand for breaks, and negate the first id after each and of each text."""
+    breaks = np.flatnonzero(ids == 0)
+    sign = np.ones(len(ids) + 1, dtype=np.int32)
+    sign[breaks + 1] = sign[offsets] = -1
+    return (ids * sign[:-1])[ids != 0], offsets - np.searchsorted(breaks, offsets)
+
+
+def _clean(forms: pl.Series, profile: Profile) -> tuple[pl.Series, pa.Array]:
+    """Return the distinct words, and each form's list of word ids, with 0 for a sentence break."""
+    start = pl.DataFrame({"text": forms}).with_row_index("form").with_columns(is_final=False)
+    pieces = profile.apply(start)
+    words = pieces["text"].unique(maintain_order=True)
+    words = words.filter(words != BREAK)
+    ids = pieces["text"].replace_strict(
+        words, np.arange(1, len(words) + 1), default=0, return_dtype=pl.Int32
+    )
+    offsets = np.zeros(len(forms) + 1, dtype=np.int64)
+    np.cumsum(np.bincount(pieces["form"].to_numpy(), minlength=len(forms)), out=offsets[1:])
+    return words.rename("word"), pa.LargeListArray.from_arrays(offsets, ids.to_numpy())

@@ -1,0 +1,64 @@
+"""Training with gensim, the reference engine."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.errors import CanenError
+from canen_db.train.params import Params
+from canen_db.train.streamer import Streamer
+
+
+def train(
+    streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
+) -> NDArray[np.float32]:
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(
+        vector_size=params.vector_size,
+        window=params.window,
+        min_count=params.min_count,
+        negative=params.negative,
+        alpha=params.alpha,
+        min_alpha=params.min_alpha,
+        sample=params.sample,
+        ns_exponent=params.ns_exponent,
+        sg=int(not params.cbow),
+        hs=int(params.hs),
+        seed=seed,
+        workers=threads,
+        sorted_vocab=0,  # It comes sorted, with ties in a fixed order.
+    )
+    model.build_vocab_from_freq(dict(zip(streamer.words, streamer.counts.tolist(), strict=True)))
+    feed = _Feed(streamer, advance)
+    _, n_seen = model.train(feed, total_words=streamer.n_tokens, epochs=params.epochs)
+    if feed.error:
+        raise feed.error
+    # gensim says nothing when it is given too little, and returns an untrained model.
+    if n_seen != streamer.n_tokens * params.epochs:
+        raise CanenError(f"gensim saw {n_seen:,} of {streamer.n_tokens * params.epochs:,} words.")
+    return np.asarray(model.wv[streamer.words])
+
+
+class _Feed:
+    """Passes over a streamer that end on an error and keep it.
+
+    gensim iterates in a thread of its own, and waits for ever if that thread raises.
+    """
+
+    def __init__(self, streamer: Streamer, advance: Callable[[int], None]) -> None:
+        self._streamer, self._advance = streamer, advance
+        self._epoch = 0
+        self.error: Exception | None = None
+
+    def __iter__(self) -> Iterator[list[str]]:
+        if self.error:
+            return
+        self._epoch += 1
+        try:
+            for ranks, bounds in self._streamer.batches(self._epoch - 1):
+                yield from self._streamer.sentences(ranks, bounds)
+                self._advance(len(ranks))
+        except Exception as error:
+            self.error = error

@@ -1,0 +1,111 @@
+"""Training one model. A job needs a spool and no database, so it can run in any process."""
+
+import json
+import os
+import platform
+import time
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from canen_db import __version__
+from canen_db.errors import CanenError, counted
+from canen_db.train import gensim_engine
+from canen_db.train.params import Params
+from canen_db.train.spool import Subset
+from canen_db.train.streamer import Streamer
+
+# An engine returns a vector for each of the streamer's words, and calls its last argument with the
+# number of words that it has read since the last call.
+ENGINES = {"gensim": gensim_engine.train}
+
+# Word vectors have lengths near 1 to 10. Longer than this, training has run away.
+_DIVERGED = 1e4
+
+
+class Signals:
+    """A tiny shared file: a job reports its progress in it, and is told there to stop."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.write_bytes(bytes(16))
+
+    def _cells(self) -> np.memmap:
+        return np.memmap(self.path, np.float64, "r+")
+
+    @property
+    def progress(self) -> float:
+        return float(self._cells()[0])
+
+    def advance(self, share: float) -> None:
+        cells = self._cells()
+        if cells[1]:
+            raise CanenError("Training was stopped.")
+        cells[0] += share
+
+    def stop(self) -> None:
+        self._cells()[1] = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    label: str
+    subset: Subset
+    engine: str
+    params: Params
+    seed: int
+    threads: int
+    # Where the finished model goes, as Parquet with its provenance in the metadata.
+    output: Path
+    signals: Signals
+
+
+def run(job: Job) -> str | None:
+    """Train the model and write it to job.output, or return why there is nothing to train."""
+    started = time.perf_counter()
+    streamer = Streamer(job.subset, job.seed, job.params.min_count)
+    if not streamer.words:
+        return (
+            f"no word reaches the minimum count of {job.params.min_count} in its "
+            f"{counted(job.subset.n_tweets, 'tweet')} (the highest count is "
+            f"{streamer.highest_count})"
+        )
+    if not any(len(ranks) >= len(bounds) for ranks, bounds in streamer.batches(0)):
+        return "no sentence has two words that reach the minimum count, so nothing can be learned"
+    total = streamer.n_tokens * job.params.epochs
+    vectors = ENGINES[job.engine](
+        streamer, job.params, job.seed, job.threads, lambda n: job.signals.advance(n / total)
+    )
+    if not np.abs(vectors).max() < _DIVERGED:
+        raise CanenError(f"Its vectors diverged. Lower alpha from {job.params.alpha}.")
+    _save(job, streamer, vectors, time.perf_counter() - started)
+    return None
+
+
+def _save(job: Job, streamer: Streamer, vectors: np.ndarray, seconds: float) -> None:
+    versions = {name: version(name) for name in ("gensim", "nltk", "numpy", "duckdb")}
+    provenance = {
+        "seconds": seconds,
+        "threads": job.threads,
+        "versions": {"canen-db": __version__, "python": platform.python_version(), **versions},
+    }
+    table = pa.table(
+        {
+            "rank": np.arange(1, len(vectors) + 1, dtype=np.int32),
+            "word": streamer.words,
+            "count": streamer.counts,
+            "vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1]),
+        },
+        metadata={"provenance": json.dumps(provenance)},
+    )
+    draft = job.signals.path.with_suffix(".parquet")
+    with draft.open("wb") as file:
+        pq.write_table(table, file, use_dictionary=False, compression="none")
+        file.flush()
+        os.fsync(file.fileno())
+    job.output.parent.mkdir(exist_ok=True)
+    draft.replace(job.output)

@@ -1,0 +1,97 @@
+"""Replaying a selection from its spool as sentences."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from canen_db.train.spool import Subset
+
+# gensim drops whatever a sentence has past this many words.
+MAX_SENTENCE = 10_000
+
+_TWEETS_A_BATCH = 2048
+
+Ids = NDArray[np.int32]
+
+
+class Streamer:
+    """The sentences of a selection, each a list of words, for any number of passes.
+
+    Each pass has every tweet once, in a new order that the seed and the pass's number decide.
+    Memory holds where each tweet lies in the spool and the vocabulary, not the text. Words under
+    `min_count` are left out, as gensim would leave them out before it forms a window.
+    """
+
+    def __init__(self, subset: Subset, seed: int, min_count: int = 1) -> None:
+        folder = subset.bitmap.parent
+        lengths = np.load(folder / "lengths.npy", mmap_mode="r")
+        kept = np.unpackbits(np.load(subset.bitmap), count=len(lengths)).view(bool) & (lengths > 0)
+        self._lengths = lengths[kept]
+        self._starts = np.load(folder / "starts.npy", mmap_mode="r")[kept]
+        self._ids = (
+            np.memmap(folder / "ids.bin", np.int32, "r") if kept.any() else np.empty(0, np.int32)
+        )
+        self._seed = seed
+        self._passes = 0
+
+        lexicon = pl.scan_parquet(folder / "lexicon.parquet", glob=False)
+        counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
+        for ids in self._gather(np.argsort(self._starts)):
+            np.add.at(counts, np.abs(ids), 1)
+        frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
+        vocabulary = (
+            lexicon.join(
+                pl.LazyFrame({"word_id": frequent, "count": counts[frequent]}), on="word_id"
+            )
+            .sort(["count", "word"], descending=[True, False])
+            .collect(engine="streaming")
+        )
+        # The vocabulary, most frequent first.
+        self.words: list[str] = vocabulary["word"].to_list()
+        self.counts: NDArray[np.int64] = vocabulary["count"].to_numpy()
+        self.highest_count = int(counts.max())
+        self._ranks = np.full(len(counts), -1, dtype=np.int32)
+        self._ranks[vocabulary["word_id"].to_numpy()] = np.arange(len(vocabulary))
+        self._word_objects = np.array(self.words, dtype=object)
+
+    @property
+    def n_tokens(self) -> int:
+        return int(self.counts.sum())
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self._passes += 1
+        batches = self.batches(self._passes - 1)
+        return (sentence for batch in batches for sentence in self.sentences(*batch))
+
+    def batches(self, epoch: int) -> Iterator[tuple[Ids, NDArray[np.intp]]]:
+        """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences."""
+        # Unlike Generator, RandomState promises the same stream in every version of NumPy.
+        order = np.random.RandomState([self._seed, epoch]).permutation(len(self._starts))
+        for ids in self._gather(order):
+            ranks = self._ranks[np.abs(ids)]
+            known = ranks >= 0
+            sentence = np.cumsum(ids < 0)[known]
+            bounds = np.flatnonzero(np.diff(sentence, prepend=0, append=-1))
+            if len(sentence):
+                yield ranks[known], _cut_long_sentences(bounds)
+
+    def sentences(self, ranks: Ids, bounds: NDArray[np.intp]) -> list[list[str]]:
+        words = self._word_objects[ranks].tolist()
+        return [words[start:end] for start, end in pairwise(bounds.tolist())]
+
+    def _gather(self, order: NDArray[np.integer]) -> Iterator[Ids]:
+        for first in range(0, len(order), _TWEETS_A_BATCH):
+            rows = order[first : first + _TWEETS_A_BATCH]
+            lengths = self._lengths[rows]
+            ends = np.cumsum(lengths)
+            shifts = np.repeat(self._starts[rows] - (ends - lengths), lengths)
+            yield np.asarray(self._ids[shifts + np.arange(ends[-1])])
+
+
+def _cut_long_sentences(bounds: NDArray[np.intp]) -> NDArray[np.intp]:
+    too_long = np.flatnonzero(np.diff(bounds) > MAX_SENTENCE)
+    cuts = [np.arange(bounds[i], bounds[i + 1], MAX_SENTENCE) for i in too_long]
+    return np.unique(np.concatenate([bounds, *cuts])) if cuts else bounds

@@ -1,0 +1,429 @@
+-- The storage of a canen-db database.
+--
+-- Tables live in the schema `internal`, and only canen-db writes them. What users query are the
+-- views in `main` below, the filters in sql/filters and the reports in sql/reports.
+--
+-- Everything here must read back in DuckDB 1.0. Large tables have no primary key: its index would
+-- have to fit in memory.
+
+create schema internal;
+create schema filters;
+
+-- One row, which marks the file as ours.
+create table internal.canen_db (
+    format_version integer not null,
+    -- A digest of the built-in filters, reports and profiles that are installed in the file.
+    built_in_stamp varchar,
+    -- The highest tweet_key ever given out. Keys are never used again.
+    last_tweet_key bigint not null
+);
+
+insert into internal.canen_db values (1, null, 0);
+
+
+-- Tweets -----------------------------------------------------------------------------------------
+
+-- A file that was read, once for each time that it was.
+create table internal.sources (
+    source_id integer primary key,
+    path varchar not null,
+    format varchar not null,
+    -- Which column gave which field.
+    mapping json not null,
+    n_read bigint not null,
+    n_stored bigint not null,
+    n_duplicate bigint not null,
+    n_skipped bigint not null,
+    n_rejected bigint not null,
+    ingested_at timestamp not null,
+    check (n_read = n_stored + n_duplicate + n_skipped + n_rejected)
+);
+
+create table internal.tweets (
+    tweet_key bigint not null,
+    tweet_id varchar not null,
+    user_id varchar,
+    region varchar not null,
+    created_at timestamp,
+    text varchar not null,
+    lang varchar,
+    kind varchar not null,
+    length integer not null,
+    followers bigint,
+    friends bigint,
+    extra json,
+    source_id integer not null,
+    position bigint not null,
+    -- 64 bits of the MD5 of id, author and text. It tells a duplicate from a conflict, and gives
+    -- tweets an order that does not depend on how they were loaded.
+    digest ubigint not null
+);
+
+create table internal.rejects (
+    source_id integer not null,
+    -- The line of a text file, or the row of a Parquet file, counted from 1.
+    position bigint not null,
+    reason varchar not null,
+    record varchar
+);
+
+create view sources as select * from internal.sources;
+
+create view tweets as select * exclude (position, digest) from internal.tweets;
+
+create view rejects as
+select
+    sources.source_id,
+    sources.path as file,
+    rejects.position,
+    rejects.reason,
+    rejects.record
+from internal.rejects as rejects
+inner join internal.sources as sources on rejects.source_id = sources.source_id;
+
+-- Keys only grow, so the count and the highest key identify the set of tweets.
+create view internal.corpus as
+select count(*) || ':' || coalesce(max(tweet_key), 0) as stamp
+from internal.tweets;
+
+
+-- Filters ----------------------------------------------------------------------------------------
+
+-- A filter, or a general form such as cap(n). A filter's view, filters.<name>, is built from this.
+create table internal.filter_definitions (
+    name varchar not null,
+    -- 'query', 'condition', 'expression' or 'form'.
+    kind varchar not null,
+    source varchar not null,
+    is_built_in boolean not null,
+    -- A digest of the name and the source.
+    stamp varchar not null
+);
+
+create view filter_definitions as select * exclude (stamp) from internal.filter_definitions;
+
+-- A number in [0, 1), fixed by its arguments. MD5 is the same in every DuckDB; hash() is not.
+create macro draw(draw_purpose, draw_seed, draw_id) as
+cast('0x' || left(md5(draw_purpose || ':' || draw_seed || ':' || draw_id), 13) as bigint)
+/ 4503599627370496;
+
+-- The seed that filters see: 0, unless a query shadows this view with a CTE, as training does.
+create view current_seed as select 0 as run_seed;
+
+create macro run_seed() as (select run_seed from current_seed);
+
+
+-- Tokens -----------------------------------------------------------------------------------------
+
+create table internal.profiles (
+    profile_id integer not null,
+    name varchar not null,
+    -- A digest of the steps and their data.
+    stamp varchar not null,
+    -- Every tweet up to this key is tokenised.
+    last_tweet_key bigint not null
+);
+
+-- Word ids count from 1 within a profile.
+create table internal.lexicon (
+    profile_id integer not null,
+    word_id integer not null,
+    word varchar not null
+);
+
+-- A tweet's words in order. The id of a word that starts a sentence is negated.
+create table internal.tokens (
+    profile_id integer not null,
+    tweet_key bigint not null,
+    word_ids integer[] not null
+);
+
+create view tokens as
+with numbered as (
+    select
+        profile_id,
+        tweet_key,
+        word_ids,
+        unnest(range(1, len(word_ids) + 1)) as position
+    from internal.tokens
+)
+
+select
+    profiles.name as profile,
+    numbered.tweet_key,
+    numbered.position,
+    cast(len(list_filter(numbered.word_ids[1:numbered.position], lambda id: id < 0)) as integer)
+        as sentence,
+    lexicon.word
+from numbered
+inner join internal.profiles as profiles on numbered.profile_id = profiles.profile_id
+inner join internal.lexicon as lexicon
+    on
+        numbered.profile_id = lexicon.profile_id
+        and abs(numbered.word_ids[numbered.position]) = lexicon.word_id;
+
+
+-- Models -----------------------------------------------------------------------------------------
+
+-- A trained set of vectors, stored once however many runs ask for it.
+create table internal.embeddings (
+    embedding_id integer primary key,
+    -- A digest of the selected tweets, the profile, the engine, the parameters and the seed.
+    content varchar not null unique,
+    -- Tokens of the words that reach the minimum count, before subsampling.
+    n_tokens bigint not null,
+    n_tokens_before_min_count bigint not null,
+    vocab_size integer not null,
+    seconds double not null,
+    threads integer not null,
+    versions json not null,
+    trained_at timestamp not null
+);
+
+create table internal.vectors (
+    embedding_id integer not null,
+    -- 1 for the most frequent word.
+    rank integer not null,
+    word varchar not null,
+    count bigint not null,
+    vector float[] not null
+);
+
+-- A request for a model, with stamps of what it saw. It is answered by the embedding with its
+-- content, or by a reason why there can be none. Until then, it is waiting to be trained.
+create table internal.runs (
+    model_id integer primary key,
+    filter varchar not null,
+    region varchar not null,
+    profile varchar not null,
+    engine varchar not null,
+    seed integer not null,
+    params json not null,
+    -- The parameters that differ from the defaults, in a few words.
+    settings varchar not null,
+    n_users bigint not null,
+    n_tweets bigint not null,
+    content varchar not null,
+    reason varchar,
+    selection_sql varchar not null,
+    corpus_stamp varchar not null,
+    -- The stamps of every definition that the filter uses, directly or not.
+    filter_stamps json not null,
+    profile_stamp varchar not null
+);
+
+create view internal.stamped_runs as
+select
+    runs.*,
+    embeddings.embedding_id,
+    runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
+    and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
+    and list_has_all(
+        (select list(definitions.stamp) from internal.filter_definitions as definitions),
+        cast(runs.filter_stamps as varchar[])
+    ) as is_current
+from internal.runs as runs
+left join internal.embeddings as embeddings on runs.content = embeddings.content;
+
+create view models as
+select
+    runs.model_id,
+    runs.filter,
+    runs.region,
+    runs.profile,
+    runs.engine,
+    runs.seed,
+    runs.settings,
+    runs.n_users,
+    runs.n_tweets,
+    embeddings.n_tokens,
+    embeddings.vocab_size,
+    embeddings.seconds,
+    runs.is_current,
+    runs.params,
+    embeddings.n_tokens_before_min_count,
+    embeddings.threads,
+    embeddings.trained_at,
+    embeddings.versions,
+    embeddings.content,
+    runs.selection_sql
+from internal.stamped_runs as runs
+inner join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id;
+
+create view empty_selections as
+select
+    filter,
+    region,
+    profile,
+    engine,
+    seed,
+    settings,
+    n_tweets,
+    reason,
+    is_current
+from internal.stamped_runs
+where reason is not null;
+
+create view vectors as
+select
+    runs.model_id,
+    vectors.* exclude (embedding_id)
+from internal.runs as runs
+inner join internal.embeddings as embeddings on runs.content = embeddings.content
+inner join internal.vectors as vectors on embeddings.embedding_id = vectors.embedding_id;
+
+
+-- Test sets --------------------------------------------------------------------------------------
+
+create table internal.testsets (
+    -- Grows with each set that is added.
+    testset_id integer not null,
+    name varchar not null,
+    kind varchar not null,
+    is_synthetic boolean not null,
+    origin varchar not null,
+    -- A digest of the kind, the items and is_synthetic.
+    stamp varchar not null
+);
+
+create table internal.testset_items (
+    testset_id integer not null,
+    position integer not null,
+    word varchar not null,
+    -- The second word of a similarity pair.
+    other_word varchar,
+    pos varchar,
+    -- A similarity rating, a class (1 changed, 0 stable) or a graded change score.
+    gold double not null
+);
+
+create view testset_items as
+select
+    testsets.name as testset,
+    items.* exclude (testset_id)
+from internal.testset_items as items
+inner join internal.testsets as testsets on items.testset_id = testsets.testset_id;
+
+
+-- Scores -----------------------------------------------------------------------------------------
+-- `lookup` says how a test word was found in a model: in the form that the model's 'profile' gives
+-- it, or 'as typed'.
+
+create table internal.similarity_scores (
+    model_id integer not null,
+    testset varchar not null,
+    lookup varchar not null,
+    pearson double,
+    spearman double,
+    oov_pct double not null,
+    -- The pairs whose words the model knows.
+    n_pairs integer not null,
+    testset_stamp varchar not null
+);
+
+create view similarity_scores as
+select
+    scores.* exclude (testset_stamp),
+    models.is_current and testsets.name is not null as is_current
+from internal.similarity_scores as scores
+inner join main.models as models on scores.model_id = models.model_id
+left join internal.testsets as testsets
+    on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
+
+-- The current models that differ only in their region, and so are compared with each other.
+create view internal.model_groups as
+select
+    filter,
+    profile,
+    engine,
+    seed,
+    settings,
+    list_sort(list(model_id)) as model_ids
+from main.models
+where is_current and region != 'all'
+group by all;
+
+-- model_a is the lower id. The distance is the same in both directions.
+create table internal.change_distances (
+    word varchar not null,
+    model_a integer not null,
+    model_b integer not null,
+    distance double not null,
+    lookup varchar not null,
+    -- The number of words on which the two models were aligned.
+    n_shared integer not null
+);
+
+create view change_distances as select * from internal.change_distances;
+
+create table internal.change_scores (
+    model_ids integer[] not null,
+    focus varchar not null,
+    controls varchar not null,
+    testset varchar not null,
+    lookup varchar not null,
+    metric varchar not null,
+    -- For a test set of classes.
+    accuracy double,
+    -- For a test set of graded scores.
+    spearman double,
+    n_words integer not null,
+    n_missing integer not null,
+    -- How many words, from the top, were called changed.
+    split integer,
+    -- True where the split was chosen by looking at the answers.
+    is_tuned boolean not null,
+    testset_stamp varchar not null
+);
+
+create view change_scores as
+select
+    runs.filter,
+    scores.focus,
+    runs.profile,
+    runs.engine,
+    runs.seed,
+    runs.settings,
+    scores.* exclude (focus, model_ids, testset_stamp),
+    scores.model_ids,
+    model_groups.filter is not null and testsets.name is not null as is_current
+from internal.change_scores as scores
+inner join internal.runs as runs on scores.model_ids[1] = runs.model_id
+left join internal.model_groups as model_groups on scores.model_ids = model_groups.model_ids
+left join internal.testsets as testsets
+    on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
+
+
+-- Reserved ---------------------------------------------------------------------------------------
+-- These names and columns belong to the format. No command fills them yet.
+
+create table documents (text varchar not null);
+
+create table classification_scores (
+    model_id integer not null,
+    testset varchar not null,
+    pooling varchar not null,
+    accuracy double,
+    precision double,
+    recall double,
+    f1 double
+);
+
+create table filter_effects (
+    filter varchar not null,
+    region varchar,
+    task varchar not null,
+    effect double,
+    low double,
+    high double,
+    verdict varchar
+);
+
+create table discoveries (
+    focus varchar not null,
+    word varchar not null,
+    rank integer not null,
+    score double not null,
+    q_value double,
+    n_authors integer
+);

@@ -1,0 +1,10 @@
+-- Store the rows of `distances` that are new. A word may be in several test sets.
+insert into internal.change_distances by name
+select distances.*
+from distances
+anti join internal.change_distances as stored
+    on
+        distances.word = stored.word
+        and distances.model_a = stored.model_a
+        and distances.model_b = stored.model_b
+        and distances.lookup = stored.lookup

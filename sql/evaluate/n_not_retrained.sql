@@ -1,0 +1,11 @@
+-- The number of requests for a model that have a stale answer and no current one.
+with requests as (
+    select filter
+    from internal.stamped_runs
+    group by filter, region, profile, engine, seed, settings
+    having
+        count(embedding_id) > 0
+        and not bool_or(is_current and (embedding_id is not null or reason is not null))
+)
+
+select count(*) from requests

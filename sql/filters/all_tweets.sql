@@ -1,0 +1,2 @@
+-- Every tweet.
+select * from tweets

@@ -1,0 +1,23 @@
+-- Tweets at least as long as the mean of the users' mean lengths.
+-- Needs: user_id
+with users as (
+    select
+        region,
+        avg(length) as mean_length
+    from tweets
+    where user_id is not null
+    group by region, user_id
+),
+
+cutoffs as (
+    select
+        region,
+        cast(round(round(avg(mean_length), 6)) as integer) as min_length
+    from users
+    group by region
+)
+
+select tweets.*
+from tweets
+inner join cutoffs on tweets.region = cutoffs.region
+where tweets.user_id is not null and tweets.length >= cutoffs.min_length

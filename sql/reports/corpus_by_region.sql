@@ -1,0 +1,12 @@
+-- The size of a region. Table 1 of Milovanović (2023).
+create or replace view corpus_by_region as
+select
+    region,
+    count(distinct user_id) as n_users,
+    count(*) as n_tweets,
+    avg(length) as mean_length,
+    year(min(created_at)) as first_year,
+    year(max(created_at)) as last_year
+from main.tweets
+group by region
+order by region
