@@ -42,6 +42,8 @@ def lemma(form: str) -> str:
         return len(reading) <= 2, not attested, len(reading)  # uses -> us, doses -> dos
 
     readings = wordnet._morphy(form, "n") or [form]
+    if form in readings:  # cola is not the plural of colon
+        readings = [reading for reading in readings if len(reading) <= len(form)]
     return readings[0] if len(readings) == 1 else min(readings, key=rank)
 
 

@@ -1,6 +1,7 @@
 """The demo: what a user would do with real tweets, done with synthetic ones."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -11,6 +12,8 @@ from canen_db.evaluate.evaluation import Evaluation
 from canen_db.store.sql_files import query
 
 FILTERS = ("all_tweets", "length_q75", "cap_100", "users_over_1000", "daytime & last_5_years")
+
+PARAMS: dict[str, Any] = {"vector_size": 32, "epochs": 5}
 
 QUERIES = (
     "FROM similarity_by_filter",
@@ -26,7 +29,7 @@ _TWEETS = "synthetic_tweets.parquet"
 def run(folder: Path) -> tuple[Corpus, Evaluation]:
     corpus = load(folder, generate())
     corpus.add_filter("daytime", "hour(created_at) BETWEEN 12 AND 23")
-    corpus.train(FILTERS, vector_size=32, epochs=5)
+    corpus.train(FILTERS, **PARAMS)
     return corpus, corpus.evaluate(focus=FOCUS)
 
 

@@ -73,8 +73,8 @@ def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
         [(number, delimited.split(text, separator)) for number, text in texts]
         for separator in ("\t", ";", "|", ",")
     ]
-    # Spaces go before commas, which may be decimal ones, unless a comma follows the first word.
-    has_commas = any(re.match(r"\s*[^\s,]+,", text) for _, text in texts[-1:])
+    # Spaces go before commas, which may be decimal ones, unless the cells are set off by both.
+    has_commas = any(re.match(r"[^\s,]+,\s+[^\s,]+(?:,|\s*$)", text) for _, text in texts)
     readings.insert(4 if has_commas else 3, [(number, text.split()) for number, text in texts])
     best = max(readings, key=lambda lines: sum(_is_item(cells, n_words) for _, cells in lines))
     for _, cells in best:

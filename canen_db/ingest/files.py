@@ -1,9 +1,7 @@
 """Finding the files that the user means, and reading their lines."""
 
 import glob
-import lzma
 import os
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -52,5 +50,5 @@ def lines(path: Path, encoding: str) -> Iterator[str]:
         raise CanenError(f"There is no encoding '{encoding}'. Try utf-8 or cp1252.") from error
     except EOFError as error:
         raise CanenError(f"{path} is cut off: it ends too soon. Copy it again.") from error
-    except (OSError, zlib.error, lzma.LZMAError) as error:
+    except Exception as error:  # Each decompressor has an exception of its own.
         raise CanenError(f"Could not read {path}: {error}.") from error

@@ -8,14 +8,15 @@ import polars as pl
 
 from canen_db import patterns
 
+# Anything that Treebank does not split at.
+_PLAIN = r"""[^\s;@#$%&?!,:.()\[\]{}<>"“”'‘’]"""
 _TOKEN = "|".join(
     [
         patterns.LINK,
-        patterns.EMOJI,
-        r"[@#]\w+",
         rf"(?:\pL\.){{2,}}|(?i-u:{patterns.ABBREVIATIONS})\.",
-        r"\w+(?:[-./'’]\w+|[,:]\d\w*)*",
-        r"\.\.\.|--|\S",
+        r"[@#]\w+(?:['’]\w+)*",
+        rf"{_PLAIN}+(?:[.'’]{_PLAIN}+|[,:]\d{_PLAIN}*)*",
+        r"\.\.\.|\S",
     ]
 )
 # Treebank makes two tokens of don't, it's and cannot, which _TOKEN counts as one.

@@ -23,9 +23,9 @@ _FINAL = pl.col("is_final")
 
 _CLOSERS = r"""["')\]}»]*"""
 _ABBREVIATED = rf"(?i)(?:^|[^\w.'])(?:(?:\pL\.)+|(?:{patterns.ABBREVIATIONS})\.){_CLOSERS}$"
-_LETTERS = r"[\pL\d][\pL\pM\d]*"
-# An initialism (u.s), a number (3.5), or letters that may be joined by hyphens and apostrophes.
-_WORD = rf"\pL(?:\.\pL\b)+|\d+(?:[.,]\d+)+|{_LETTERS}(?:['-]{_LETTERS})*"
+# An initialism (u.s), a number (3.5) or a run of letters. Hyphens and apostrophes join these.
+_PART = r"(?:\pL(?:\.\pL\b)+|\d+(?:[.,]\d+)+|[\pL\d][\pL\pM\d]*)"
+_WORD = rf"{_PART}(?:['-]{_PART})*"
 
 _SAME_CHARACTER = {
     **dict.fromkeys("’‘ʼ", "'"),
@@ -58,7 +58,7 @@ def _erase(pattern: str) -> Callable[[Pieces], Pieces]:
 
 def _keep_whole(pattern: str) -> Callable[[Pieces], Pieces]:
     def parts(texts: pl.Series) -> pl.Series:
-        return texts.str.replace_all(pattern, "\x1f\x1e${0}\x1f").str.split("\x1f")
+        return texts.str.replace_all(pattern, "\x1f\x1e${0}\x1f").str.extract_all("[^\x1f]+")
 
     def keep(pieces: Pieces) -> Pieces:
         return _split(pieces, _TEXT.str.contains(pattern), parts).with_columns(
@@ -68,14 +68,12 @@ def _keep_whole(pattern: str) -> Callable[[Pieces], Pieces]:
     return keep
 
 
-def _is_break_final(pieces: Pieces) -> Pieces:
-    return pieces.with_columns(is_final=_FINAL | (_TEXT == BREAK))
-
-
 def unify_characters(pieces: Pieces) -> Pieces:
     """Give one spelling to quotes, line breaks and accented letters; drop invisible marks."""
-    text = _TEXT.str.strip_suffix(" ").str.replace_many(_SAME_CHARACTER).str.normalize("NFC")
-    return pieces.with_columns(text)
+    texts = pieces["text"].str.strip_suffix(" ")
+    rows = texts.str.contains(r"[^ -~\n]").arg_true()
+    unified = texts.gather(rows).str.replace_many(_SAME_CHARACTER).str.normalize("NFC")
+    return pieces.with_columns(texts.scatter(rows, unified))
 
 
 def lowercase(pieces: Pieces) -> Pieces:
@@ -102,7 +100,7 @@ def split_sentences(pieces: Pieces) -> Pieces:
         after = pl.when(_TEXT.str.contains(_ABBREVIATED)).then(_TEXT).otherwise(_TEXT + " \n")
         return texts.to_frame().select(after.str.split(" ")).to_series()
 
-    return _is_break_final(_split(pieces, ends, parts))
+    return _split(pieces, ends, parts).with_columns(is_final=_FINAL | (_TEXT == BREAK))
 
 
 def remove_digits(pieces: Pieces) -> Pieces:

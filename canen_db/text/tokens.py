@@ -10,7 +10,7 @@ from canen_db.text.profiles import Profile, get_profile
 from canen_db.text.tokenise import Tokens, tokenise
 
 # Bounds the memory used, and the work lost to a crash.
-TWEETS_A_BATCH = 500_000
+TWEETS_A_BATCH = 1_000_000
 
 
 def profile_id(con: Connection, profile: Profile) -> int | None:

@@ -18,6 +18,10 @@ _BEFORE = {
     r"[…—–]": " ${0} ",
 }
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
+_CLITICS |= {clitic.upper(): word.upper() for clitic, word in _CLITICS.items()}
+
+# Over half of all forms are one word and at most one mark, and need no tokeniser.
+_SIMPLE = r"^[\pL\d]+(?:-[\pL\d]+)*(?:[,:;!?]| \.)?$"
 
 
 @cache
@@ -32,18 +36,20 @@ def _tokeniser() -> Any:
 
 def tokenise(forms: pl.Series) -> pl.Series:
     """Return the list of tokens of each form."""
+    simple = forms.str.contains(_SIMPLE) & ~forms.str.contains("(?i)cannot")
+    others = (~simple).arg_true()
+    head, mark = forms.str.head(-1), forms.str.tail(1)
+    spaced = (head + " " + mark).zip_with(mark.is_in(list(",:;!?")), forms)
+    return spaced.scatter(others, _by_nltk(forms.gather(others))).str.split(" ")
+
+
+def _by_nltk(forms: pl.Series) -> pl.Series:
+    """Return each form's tokens, joined by spaces."""
     for pattern, replacement in _BEFORE.items():
         forms = forms.str.replace_all(pattern, replacement)
-    spaced: list[str] = []
+    joined: list[str] = []
     for start in range(0, len(forms), _FORMS_A_CALL):
         batch = forms.slice(start, _FORMS_A_CALL).to_list()
         tokens = _tokeniser().tokenize(f" {_SENTINEL} ".join([*batch, ""]))
-        spaced += " ".join(tokens).split(_SENTINEL)[:-1]
-    token = pl.element()
-    spelled_out = token.str.to_lowercase().replace_strict(_CLITICS, default=token)
-    return (
-        pl.Series(spaced, dtype=pl.String)
-        .str.strip_chars(" ")
-        .str.split(" ")
-        .list.eval(spelled_out)
-    )
+        joined += " ".join(map(_CLITICS.get, tokens, tokens)).split(_SENTINEL)[:-1]
+    return pl.Series(joined, dtype=pl.String).str.strip_chars(" ")

@@ -23,9 +23,6 @@ from canen_db.train.streamer import Streamer
 # number of words that it has read since the last call.
 ENGINES = {"gensim": gensim_engine.train}
 
-# Word vectors have lengths near 1 to 10. Longer than this, training has run away.
-_DIVERGED = 1e4
-
 
 class Signals:
     """A tiny shared file: a job reports its progress in it, and is told there to stop."""
@@ -80,7 +77,7 @@ def run(job: Job) -> str | None:
     vectors = ENGINES[job.engine](
         streamer, job.params, job.seed, job.threads, lambda n: job.signals.advance(n / total)
     )
-    if not np.abs(vectors).max() < _DIVERGED:
+    if not np.isfinite(vectors).all():
         raise CanenError(f"Its vectors diverged. Lower alpha from {job.params.alpha}.")
     _save(job, streamer, vectors, time.perf_counter() - started)
     return None

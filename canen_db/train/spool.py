@@ -42,7 +42,8 @@ class SpoolWriter:
     """Writes a spool and its subsets. Both must be read through one connection, to agree."""
 
     def __init__(self, con: Connection, folder: Path, profile_id: int | None, region: str) -> None:
-        self._con, self._folder, self._region = con, folder, region
+        self._con, self._folder = con, folder
+        self._region = None if region == POOLED else region
         folder.mkdir()
         keys, digests, lengths = self._write_ids(profile_id)
         order = np.argsort(digests)
@@ -75,7 +76,7 @@ class SpoolWriter:
         return np.concatenate(keys), np.concatenate(digests), np.concatenate(lengths)
 
     def subset(self, selection_sql: str) -> Subset:
-        in_region = "" if self._region == POOLED else f"where region = {literal(self._region)}"
+        in_region = f"where region = {literal(self._region)}" if self._region else ""
         rows = self._con.sql(f"select tweet_key, user_id from (\n{selection_sql}\n) {in_region}")
         kept = np.zeros(len(self._digests), dtype=bool)
         users = pl.Series(dtype=pl.String)

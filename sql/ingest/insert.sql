@@ -1,4 +1,4 @@
--- Store staged_tweets and staged_rejects, which came from staged_files, and count what became of them.
+-- Store staged_tweets and staged_rejects, which came from staged_files, and count them.
 -- Sorting and joining is done on narrow rows; the texts pass through once.
 
 create temp view keyed as

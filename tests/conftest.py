@@ -1,0 +1,55 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from canen_db import Corpus
+from tests.making import Loader, topic_tweets
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def blank(tmp_path_factory):
+    """A new database, made once and copied for each test."""
+    return Corpus(tmp_path_factory.mktemp("blank") / "blank.duckdb", quiet=True).path
+
+
+@pytest.fixture
+def corpus(blank, tmp_path):
+    return Corpus(shutil.copy(blank, tmp_path / "test.duckdb"))
+
+
+@pytest.fixture
+def load(corpus):
+    """Ingest tweets given as columns: load(text=["a", "b"], region="North")."""
+    return Loader(corpus)
+
+
+@pytest.fixture(scope="session")
+def topics_file(blank, tmp_path_factory):
+    corpus = Corpus(shutil.copy(blank, tmp_path_factory.mktemp("topics") / "topics.duckdb"))
+    Loader(corpus)(**topic_tweets())
+    return corpus.path
+
+
+@pytest.fixture
+def topics(topics_file, tmp_path):
+    """A corpus of three regions, small enough to train on in an instant."""
+    return Corpus(shutil.copy(topics_file, tmp_path / "topics.duckdb"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("CANEN_TEST_DATA")):
+        pytest.skip("CANEN_TEST_DATA does not name a folder of real data")
+    return Path(folder)

@@ -1,0 +1,49 @@
+"""Small corpora for tests."""
+
+import random
+from datetime import datetime
+from itertools import count
+
+import polars as pl
+
+REGIONS = ["East", "North", "West"]
+TOPICS = [
+    ["apple", "pear", "plum", "grape", "melon", "lemon", "peach", "mango"],
+    ["piano", "violin", "drum", "flute", "cello", "guitar", "trumpet", "harp"],
+    ["rain", "snow", "fog", "hail", "sleet", "frost", "storm", "cloud"],
+]
+# Parameters that train these corpora in milliseconds, without worker processes.
+QUICK = {"vector_size": 8, "epochs": 2, "sample": 0, "workers": 1}
+
+
+class Loader:
+    def __init__(self, corpus):
+        self.corpus = corpus
+        self._numbers = count()
+
+    def __call__(self, **columns):
+        path = self.corpus.path.with_name(f"loaded-{next(self._numbers)}.parquet")
+        pl.DataFrame(columns).write_parquet(path)
+        return self.corpus.ingest(path)[0]
+
+
+def topic_tweets(n=900):
+    rng = random.Random(1)
+    return {
+        "id": [str(i) for i in range(n)],
+        "user": [f"u{int(rng.paretovariate(1))}" for _ in range(n)],
+        "region": [REGIONS[i % 3] for i in range(n)],
+        "created_at": [datetime(2012 + i % 10, 6, 1, i % 24) for i in range(n)],
+        "text": [" ".join(rng.choices(rng.choice(TOPICS), k=rng.randint(3, 9))) for _ in range(n)],
+    }
+
+
+def write(folder, name, text):
+    path = folder / name
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def one(corpus, query, *parameters):
+    """Return the single value that a query gives."""
+    return corpus.sql(query, list(parameters)).item()

@@ -1,0 +1,68 @@
+"""A DuckDB client with none of our code gets the same rows from every relation."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.making import QUICK, TOPICS, write
+
+CLIENT = """
+import duckdb, json, sys
+con = duckdb.connect(config={"autoinstall_known_extensions": False})
+if sys.argv[2] == "open":
+    con = duckdb.connect(sys.argv[1], read_only=True)
+else:
+    con.execute(f"attach '{sys.argv[1]}' as other (read_only)")
+rows = {name: con.execute(f"from {name}").fetchall() for name in json.load(sys.stdin)}
+print(json.dumps([duckdb.__version__, rows], default=str))
+"""
+
+
+def ask(path, names, how, folder=None):
+    done = subprocess.run(
+        [sys.executable, "-c", CLIENT, path, how],
+        input=json.dumps(names),
+        env=os.environ | ({"PYTHONPATH": folder} if folder else {}),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    version, rows = json.loads(done.stdout, parse_float=lambda number: round(float(number), 4))
+    return version, [sorted(some, key=str) for some in rows.values()]
+
+
+@pytest.fixture
+def relations(topics, tmp_path):
+    topics.add_filter("mine", "from cap(5) where draw('x', run_seed(), tweet_id) < 0.9")
+    topics.add_filter("chain", "length_q25 then mine & last_5_years")
+    words = "".join(f"{word} {i % 2}\n" for i, word in enumerate(TOPICS[0]))
+    topics.add_testset("words", write(tmp_path, "words", words), kind="change")
+    topics.train(**QUICK)
+    topics.evaluate()
+    names = topics.sql(
+        "select table_schema || '.' || table_name from information_schema.tables "
+        "where table_catalog = 'canen' and table_schema != 'internal'"
+    )
+    assert {"filters.cap_100", "main.similarity_by_filter", "main.change_by_filter"} < set(
+        names.to_series()
+    )
+    return names.to_series().to_list()
+
+
+def test_an_attached_file_gives_the_same_rows(topics, relations):
+    _, attached = ask(topics.path, [f"other.{name}" for name in relations], "attach")
+    assert attached == ask(topics.path, relations, "open")[1]
+
+
+def test_duckdb_1_gives_the_same_rows(topics, relations):
+    if not (folder := os.environ.get("CANEN_TEST_DUCKDB_1")):
+        pytest.skip(
+            "CANEN_TEST_DUCKDB_1 does not name a folder with DuckDB 1.x; `make test` sets it"
+        )
+    names = [*relations, "neighbours(1, 'pear')", "cap(3, seed := 1)"]
+    version, rows = ask(topics.path, names, "open", folder)
+    assert version.startswith("1.")
+    assert rows == ask(topics.path, names, "open")[1]

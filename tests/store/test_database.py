@@ -1,0 +1,120 @@
+import gc
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import duckdb
+import pytest
+
+from canen_db import CanenError, Corpus
+from canen_db.store import sql_files
+from canen_db.store.file_format import FORMAT_VERSION
+from tests.making import QUICK, Loader, one, write
+
+HOLD = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+
+
+@contextmanager
+def held_by_another_process(path):
+    command = [sys.executable, "-c", HOLD, path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        try:
+            assert holder.stdout.readline(), "the other process could not open the file"
+            yield holder
+        finally:
+            holder.kill()
+
+
+def test_a_new_file_has_the_current_format(corpus):
+    assert one(corpus, "select format_version from internal.canen_db") == FORMAT_VERSION
+
+
+def test_a_file_that_is_not_ours_is_refused_and_unchanged(tmp_path):
+    with duckdb.connect(tmp_path / "theirs.duckdb") as con:
+        con.execute("create table tweets (text varchar)")
+    for path in (
+        tmp_path / "theirs.duckdb",
+        write(tmp_path, "t.csv", "text\nhi"),
+        write(tmp_path, "e", ""),
+    ):
+        before = path.read_bytes()
+        with pytest.raises(CanenError, match="is not a canen-db database"):
+            Corpus(path)
+        assert path.read_bytes() == before
+
+
+def test_a_newer_file_is_refused(corpus):
+    with duckdb.connect(corpus.path) as con:
+        con.execute("update internal.canen_db set format_version = format_version + 1")
+    with pytest.raises(CanenError, match="newer canen-db"):
+        Corpus(corpus.path)
+
+
+@pytest.mark.parametrize(
+    ("name", "create", "cause"),
+    [
+        ("a.duckdb", False, "no database"),
+        ("no/a.duckdb", True, "folder"),
+        ("filters.db", True, "schema"),
+    ],
+)
+def test_a_file_that_cannot_be_made_leaves_nothing(tmp_path, name, create, cause):
+    with pytest.raises(CanenError, match=cause):
+        Corpus(tmp_path / name, create=create)
+    assert not list(tmp_path.iterdir())
+
+
+def test_any_path_will_do(tmp_path):
+    folder = tmp_path / "it's [a] é=1 *"
+    folder.mkdir()
+    corpus = Corpus(folder / "my.tweets.duckdb")
+    Loader(corpus)(text=["cat dog"] * 5)
+    assert corpus.train(**QUICK)[0].vocab_size == 2
+
+
+def test_a_held_lock_is_waited_for_and_then_explained(corpus, monkeypatch):
+    with held_by_another_process(corpus.path) as holder:
+        monkeypatch.setenv("CANEN_LOCK_TIMEOUT", "0.1")
+        with pytest.raises(CanenError, match=f"still held by .*PID {holder.pid}"):
+            corpus.sql("from models")
+        monkeypatch.delenv("CANEN_LOCK_TIMEOUT")
+        threading.Timer(0.2, holder.kill).start()
+        assert corpus.sql("from models").is_empty()
+
+
+def test_a_connection_in_this_program_is_explained(corpus, monkeypatch):
+    monkeypatch.setenv("CANEN_LOCK_TIMEOUT", "0")
+    with duckdb.connect(corpus.path), pytest.raises(CanenError, match="in this program"):
+        corpus.add_filter("mine", "true")
+
+
+def test_a_lazy_relation_outlives_writes_and_lets_go_when_closed_or_dropped(topics):
+    east = topics.select("all_tweets").filter("region = 'East'")
+    Loader(Corpus(topics.path))(text=["new"], region=["East"])
+    assert len(east.pl()) == 301
+    topics.close()
+    with held_by_another_process(topics.path):
+        pass
+    topics.select("all_tweets")
+    gc.collect()
+    with held_by_another_process(topics.path):
+        pass
+
+
+def test_a_query_cannot_change_the_file(topics):
+    with pytest.raises(CanenError, match="cannot change the database"):
+        topics.sql("delete from internal.tweets")
+
+
+def test_a_new_version_of_a_built_in_filter_is_installed_on_opening(topics, monkeypatch):
+    topics.add_filter("mine", "from cap_100")
+    topics.train(["mine", "all_tweets"], regions="East", **QUICK)
+    folder = sql_files.folder
+    changed = folder("filters") | {"cap_100": "select * from cap(1)"}
+    monkeypatch.setattr(
+        sql_files, "folder", lambda name: changed if name == "filters" else folder(name)
+    )
+    reopened = Corpus(topics.path)
+    assert one(reopened, "select count(*) = count(distinct (region, user_id)) from filters.mine")
+    assert one(reopened, "select filter from models where is_current") == "all_tweets"

@@ -1,0 +1,47 @@
+import shlex
+
+import pytest
+
+from canen_db import CanenError, Corpus
+from canen_db.cli import main
+from canen_db.demo import pipeline, synthetic
+from tests.making import Loader
+
+
+def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["demo", str(tmp_path / "a folder")])
+    out = capsys.readouterr().out
+    corpus = Corpus(tmp_path / "a folder" / "demo.duckdb")
+    change = corpus.sql("from change_by_filter")
+    assert set(change["filter"]) == set(pipeline.FILTERS)
+    assert min(change[metric].min() for metric in ("avg", "diff", "ratio")) >= 0.8
+    assert corpus.sql("from similarity_by_filter")["spearman"].min() > 0.7
+    assert corpus.list_testsets()["is_synthetic"].all()
+    suggested = [shlex.split(line) for line in out.splitlines() if line.startswith("  canen sql")]
+    assert len(suggested) == len(pipeline.QUERIES)
+    assert all(len(Corpus(path).sql(query)) for _, _, path, query in suggested)
+
+
+def test_with_nothing_planted_the_same_words_are_not_separated(tmp_path):
+    corpus = pipeline.load(tmp_path, synthetic.generate(plant=False))
+    corpus.train(workers=1, **pipeline.PARAMS)
+    (row,) = corpus.evaluate(focus=synthetic.FOCUS).change.to_dicts()
+    # A random ranking of 30 and 30 words passes 0.67 in under 1% of trials.
+    assert max(row["avg"], row["diff"], row["ratio"]) < 0.67
+
+
+def test_planting_does_not_show_in_frequency():
+    def counts(plant):
+        made = synthetic.generate(plant=plant, tweets_a_region=5000)
+        texts = made.tweets.filter(region=synthetic.FOCUS)["text"].str.to_lowercase()
+        planted = made.change.filter(**{"class": 1})["word"]
+        return sum(texts.str.count_matches(rf"\b{word}\b").sum() for word in planted)
+
+    assert counts(True) == counts(False) > 0
+
+
+def test_the_demo_leaves_a_users_own_database_alone(tmp_path):
+    Loader(Corpus(tmp_path / "demo.duckdb"))(text=["mine"])
+    with pytest.raises(CanenError, match="other tweets"):
+        pipeline.load(tmp_path, synthetic.generate(tweets_a_region=1))

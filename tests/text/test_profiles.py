@@ -1,0 +1,112 @@
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from canen_db import CanenError
+from canen_db.text import steps, treebank
+from canen_db.text.profiles import get_profile
+from canen_db.text.tokenise import tokenise
+
+
+def sentences(texts, profile="canen", skip=()):
+    return tokenise(pl.Series(texts, dtype=pl.String), get_profile(profile, skip)).sentences()
+
+
+def spelled(text, skip=()):
+    return " | ".join(" ".join(sentence) for sentence in sentences([text], skip=skip)[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It was, has and does", ""),
+        ("Help us", "help us"),
+        ("The boss will pass the bosses", "boss pass boss"),
+        ("Children, women, cities; uses, doses, Kansas", "child woman city use dose kansas"),
+        ("I can't, won't, ain't, cannot and DON’T; Ann's, we'll", "ann"),
+        ("gonna wanna, gotta!", "gonna wanna gotta"),
+        ("See https://t.co/a:/b :/ www.a.org/x pic.twitter.com/z", "see"),
+        ("Read https://t.co/abc. Vote", "read | vote"),
+        ("Déception de\u0301ception naïve", "déception déception naïve"),
+        ("good🎉day 👩‍👩‍👧 🇨🇦 1️⃣ :D xD <3 ;-)", "good day"),
+        ("@Ann, @b_2's ann@site", "@username @username ann site"),
+        ("#Big news#day", "news"),
+        ("covid19 cost $1.9 trillion", "covid cost trillion"),
+        ("Cats! Dogs? Fish. Birds\nBees", "cat | dog | fish | bird | bee"),
+        ('"Stop." Go', "stop | go"),
+        ("Dr. J. Watt, U.S. agent... left", "dr j watt u.s agent left"),
+        ("wind/solar—well-known, o'clock", "wind solar well-known o'clock"),
+        ("in\xadfla\xadtion\xa0rises", "inflation rise"),
+        ("!" * 20_000 + " end", "end"),
+    ],
+)
+def test_canen(text, expected):
+    assert spelled(text) == expected
+
+
+SKIPPED = {
+    "remove_links": "https://a.org/B1 cat @username | dog well run",
+    "remove_emoji": "🎉 cat @username | dog well run",
+    "remove_emoticons": ":D cat @username | dog well run",
+    "lowercase": "Cats @username | dog well run",
+    "replace_mentions": "cat @ann | dog well run",
+    "remove_hashtags": "cat @username #tag1 | dog well run",
+    "split_sentences": "cat @username dog well run",
+    "remove_digits": "cat @username | 2.5 dog well run",
+    "split_tokens": "cat @username | dog's well run",
+    "remove_punctuation": "cat @username ! | . dog 's well , run",
+    "lemmatise": "cats @username | dog well run",
+    "remove_stop_words": "cat @username | the dog well run",
+}
+
+
+@pytest.mark.parametrize("step", [step.name for step in steps.CANEN])
+def test_skipping_a_step_shows_what_it_did_and_nothing_else(step):
+    text = "https://a.org/B1 🎉 :D Cats @Ann #Tag1! The 2.5 dog's well, run"
+    assert spelled(text) == "cat @username | dog well run"
+    assert spelled(text, skip=[step]) == SKIPPED[step]
+
+
+def test_contractions_are_spelled_out_where_stop_words_stay():
+    expected = "i can not and will not but we are"
+    assert spelled("I can't and won’t, but we're", skip=["remove_stop_words"]) == expected
+
+
+def test_a_profile_has_one_name_however_it_is_asked_for():
+    profile = get_profile("canen", ["lemmatise", "lowercase"])
+    assert profile.name == "canen-skip-lowercase-lemmatise"
+    assert (
+        get_profile(profile.name) == get_profile("canen-skip-lemmatise", ["lowercase"]) == profile
+    )
+    with pytest.raises(CanenError, match="Did you mean 'lemmatise'"):
+        get_profile("canen", ["lemmatize"])
+
+
+texts = st.lists(
+    st.text(st.sampled_from("ab .!'\n\t@#:)1é\xa0\0🎉")) | st.text(st.characters(codec="utf-8")),
+    max_size=6,
+)
+
+
+@given(texts)
+def test_raw_splits_at_white_space_and_nothing_else(some):
+    some = [text.translate(dict.fromkeys(range(0x1C, 0x20))) for text in some]
+    assert sentences(some, "raw") == [[text.split()] if text.split() else [] for text in some]
+
+
+@settings(max_examples=40)
+@given(texts, st.sets(st.sampled_from(sorted(SKIPPED))))
+def test_a_text_is_tokenised_the_same_in_any_company(monkeypatch, some, skip):
+    monkeypatch.setattr("canen_db.text.tokenise._TEXTS_A_SLICE", 2)
+    together = sentences(some, skip=sorted(skip))
+    assert together == [sentences([text], skip=sorted(skip))[0] for text in some]
+    assert all(word.split() == [word] for text in together for one in text for word in one)
+
+
+@given(st.lists(st.from_regex(r"[a-dé1]{1,3}(-[ab1])?([,:;!?]| \.)?", fullmatch=True), min_size=1))
+def test_the_short_cut_past_treebank_equals_treebank(forms):
+    from nltk.tokenize import TreebankWordTokenizer
+
+    expected = [TreebankWordTokenizer().tokenize(form) for form in forms]
+    assert treebank.tokenise(pl.Series(forms)).to_list() == expected

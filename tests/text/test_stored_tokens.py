@@ -1,0 +1,36 @@
+from canen_db import Corpus
+from canen_db.text import tokens
+from tests.making import QUICK, one
+
+WORDS = (
+    "select text, sentence, word from tokens join tweets using (tweet_key) order by text, position"
+)
+
+
+def test_batches_share_one_lexicon_and_only_new_tweets_are_tokenised(corpus, load, monkeypatch):
+    monkeypatch.setattr(tokens, "TWEETS_A_BATCH", 2)
+    load(text=["Cats. Dogs run", "the", "RT @a: gap", "RT @a: gap", "dogs"])
+    corpus.stream()
+    load(text=["Mice run"])
+    seen, real = [], tokens.tokenise
+    monkeypatch.setattr(tokens, "tokenise", lambda texts, p: seen.extend(texts) or real(texts, p))
+    corpus.stream()
+    assert seen == ["Mice run"]
+    assert corpus.sql(WORDS).rows() == [
+        ("Cats. Dogs run", 1, "cat"),
+        ("Cats. Dogs run", 2, "dog"),
+        ("Cats. Dogs run", 2, "run"),
+        ("Mice run", 1, "mouse"),
+        ("Mice run", 1, "run"),
+        ("dogs", 1, "dog"),
+    ]
+    assert one(corpus, "select count(*) from internal.lexicon") == 4
+
+
+def test_a_new_revision_of_the_steps_makes_tokens_and_models_stale(topics, monkeypatch):
+    topics.train(regions="East", **QUICK)
+    for module in ("canen_db.text.profiles", "canen_db.built_ins"):
+        monkeypatch.setattr(f"{module}.REVISION", -1)
+    reopened = Corpus(topics.path)
+    assert one(reopened, "select count(*) from tokens") == 0
+    assert one(reopened, "select is_current from models") is False
