@@ -1,5 +1,6 @@
 """The `canen` command. It parses arguments, calls `Corpus`, and prints."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from canen_db.cli.commands import app
     from canen_db.reporter import printable
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(arguments, prog_name="canen")
     except BrokenPipeError:

@@ -19,6 +19,8 @@ _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?")
 # MEN's sun-n and SemEval's attack_nn.
 _TAGGED = re.compile(r"(.+)[-_](n|v|j|a|r|nn|vb|jj|adj|adv)")
 _GOLD_NAMES = re.compile(r"simlex999|score|sim(ilarity)?|rating|(human)?mean|gold|class|label")
+_SPOILED = re.compile(r"(?i)^(#.*|n/?a|nan|null|none|-?inf(inity)?|\W*)$|\d[.,]\d|^\D*\s\d+$")
+_WORD_NAMES = re.compile(r"(w|word|term|target|lemma)[12ab]?")
 _POS_NAMES = re.compile(r"pos|partofspeech")
 _POS_TAG = re.compile(r"[A-Z]{1,5}|[a-z]|nn|vb|jj|adj|adv|noun|verb")
 
@@ -41,7 +43,11 @@ def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], li
     if not shapes:
         raise CanenError(f"{path} is not a {kind} test set. Each line needs {KINDS[kind]}")
     shape = shapes.most_common(1)[0][0]
-    start = next(i for i, (_, cells) in enumerate(lines) if _is_like(cells, shape))
+    start = next(
+        i
+        for i, (_, cells) in enumerate(lines)
+        if _is_like(cells, shape) or _is_broken_item(cells, shape)
+    )
     header = lines[start - 1][1] if start and len(lines[start - 1][1]) == len(shape) else []
     words, pos, gold = _choose_columns(path, shape, header, lines[start:], n_words)
 
@@ -101,6 +107,14 @@ def _is_like(cells: Sequence[str], shape: str) -> bool:
     )
 
 
+def _is_broken_item(cells: Sequence[str], shape: str) -> bool:
+    """Whether a line that could pass for a header is an item whose number is missing or spoiled."""
+    if len(cells) != len(shape):
+        return len(cells) == len(shape) - 1 > 1 and not any(" " in cell for cell in cells)
+    after_a_word = (i for i in range(shape.index("w"), len(shape)) if shape[i] == "n")
+    return all(_SPOILED.search(cells[i]) for i in after_a_word) and shape[-1] == "n"
+
+
 def _choose_columns(
     path: Path, shape: str, header: Sequence[str], lines: Sequence[_Line], n_words: int
 ) -> tuple[list[int], int | None, int]:
@@ -111,7 +125,8 @@ def _choose_columns(
     tags = [i for i in texts if _POS_NAMES.fullmatch(names[i])] or [
         i for i in texts[n_words:] if all(_POS_TAG.fullmatch(row[i]) for row in rows)
     ]
-    words = [i for i in texts if i not in tags]
+    named = [i for i in texts if _WORD_NAMES.fullmatch(names[i])]
+    words = named if len(named) == n_words else [i for i in texts if i not in tags]
     if len(words) != n_words:
         raise CanenError(
             f"{path} has {len(words)} columns of words, and this kind of test set has {n_words}. "

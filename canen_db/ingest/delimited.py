@@ -21,14 +21,28 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 def read(path: Path, encoding: str, names_text: Callable[[str], bool]) -> Table:
     """Read the table whose header has a cell that `names_text`."""
-    position, separator, header = _find_header(path, encoding, names_text)
+    position, separator, header_line = _find_header(path, encoding, names_text)
+    header = split(header_line, separator)
+    while not header[-1]:
+        header.pop()
 
     def body() -> Iterator[tuple[int, str]]:
-        return islice(enumerate(files.lines(path, encoding), start=1), position, None)
+        numbered = islice(enumerate(files.lines(path, encoding), start=1), position, None)
+        # Where lines end in CRLF, so may the line breaks inside a text.
+        if header_line.endswith("\r\n"):
+            return ((number, line.replace("\r\n", "\n")) for number, line in numbered)
+        return numbered
 
-    quoted = separator != "\t" or _tabs_are_quoted((line for _, line in body()), len(header))
+    class Layout(csv.excel):
+        delimiter = separator
+        skipinitialspace = f"{separator} " in header_line
+        strict = True
+
+    n_cells = header_line.count("\t") + 1
+    if separator == "\t" and not _tabs_are_quoted((line for _, line in body()), n_cells):
+        Layout.quoting = csv.QUOTE_NONE
     columns = _distinct_names(header)
-    records = _records(body(), separator, header, quoted)
+    records = _records(body(), Layout, header)
     return Table(f"{SEPARATORS[separator]}-separated", columns, batched(records, columns))
 
 
@@ -40,7 +54,8 @@ def split(line: str, separator: str) -> list[str]:
 
 def _find_header(
     path: Path, encoding: str, names_text: Callable[[str], bool]
-) -> tuple[int, str, list[str]]:
+) -> tuple[int, str, str]:
+    """Return the header's position, its separator and its line."""
     top = list(islice(files.lines(path, encoding), _LINES_TO_HEADER))
     if any("\0" in line for line in top[:1]):
         raise CanenError(f"{path} is not {encoding} text. If it is UTF-16, add --encoding utf-16.")
@@ -61,7 +76,8 @@ def _find_header(
     # A title can be the one word "Tweets", so a fuller line soon after it is the better header.
     near = [reading for reading in headers if reading[0] <= headers[0][0] + 3]
     named = [reading for reading in near if sum(map(bool, reading[2])) > 1]
-    return (named or headers)[0]
+    position, separator, _ = (named or headers)[0]
+    return position, separator, top[position - 1]
 
 
 def _distinct_names(header: Sequence[str]) -> list[str]:
@@ -105,7 +121,7 @@ def _tabs_are_quoted(lines: Iterable[str], width: int) -> bool:
 
 
 def _records(
-    lines: Iterator[tuple[int, str]], separator: str, header: list[str], quoted: bool
+    lines: Iterator[tuple[int, str]], layout: type[csv.Dialect], header: list[str]
 ) -> Iterator[Record]:
     """Yield records. A stray quote costs only its line: those that it swallowed are read again."""
     again: deque[tuple[int, str]] = deque()
@@ -116,16 +132,8 @@ def _records(
             taken.append(line)
             yield line[1]
 
-    def reader() -> Iterator[list[str]]:
-        return csv.reader(
-            feed(),
-            delimiter=separator,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            strict=True,
-        )
-
     width = len(header)
-    rows = reader()
+    rows = csv.reader(feed(), layout)
     while True:
         taken.clear()
         try:
@@ -136,7 +144,7 @@ def _records(
             too_long = "field limit" in str(error) and len(taken) == 1
             fault = "a cell is too long" if too_long else "a quote is misplaced or never closed"
         else:
-            if not "".join(cells).strip() or cells == header:
+            if not "".join(cells).strip() or cells[:width] == header:
                 continue
             if len(cells) == width or (len(cells) > width and not any(cells[width:])):
                 yield Record(taken[0][0], cells[:width])
@@ -144,4 +152,4 @@ def _records(
             fault = f"it has {len(cells)} cells and the header has {width}"
         yield Record(taken[0][0], fault=fault, text=taken[0][1].rstrip("\r\n"))
         again.extendleft(reversed(taken[1:]))
-        rows = reader()
+        rows = csv.reader(feed(), layout)

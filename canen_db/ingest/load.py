@@ -31,7 +31,7 @@ class Options:
 
     def __post_init__(self) -> None:
         columns.check_fields(self.chosen)
-        if self.region in ("", POOLED):
+        if self.region is not None and self.region.lower() in ("", POOLED):
             raise CanenError(
                 f"A region cannot be named '{self.region}'. Choose a name other than "
                 f"'{POOLED}', which stands for all regions together."

@@ -14,7 +14,21 @@ from canen_db.ingest.times import TimeReader
 from canen_db.regions import POOLED, UNKNOWN
 
 # How R, pandas and SQL dumps write a missing value. A text may be any of these, and a region "NA".
-_MISSING = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL", "null", "None", "\\N", "<NA>"]
+_MISSING = [
+    "",
+    "NA",
+    "N/A",
+    "n/a",
+    "#N/A",
+    "NaN",
+    "nan",
+    "NaT",
+    "NULL",
+    "null",
+    "None",
+    "\\N",
+    "<NA>",
+]
 _TRUTH = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False),
@@ -164,7 +178,11 @@ def _lookup(field: str, meanings: Mapping[str, object]) -> pl.Expr:
 def _count(field: str) -> pl.Expr:
     whole = pl.col(field).str.replace(r"[.,]00?$", "")
     is_count = whole.str.contains(r"^(?:\d+|\d{1,3}(?:[,.'’\s]\d{3})+)$")
-    return pl.when(is_count).then(whole.str.replace_all(r"\D", "").cast(pl.Int64, strict=False))
+    digits = pl.when(is_count).then(whole.str.replace_all(r"[,.'’\s]", ""))
+    scientific = pl.when(whole.str.contains(r"[eE]")).then(
+        whole.cast(pl.Float64, strict=False).round()
+    )
+    return pl.coalesce(digits.cast(pl.Int64, strict=False), scientific.cast(pl.Int64, strict=False))
 
 
 def _reasons(cells: pl.DataFrame, tweets: pl.DataFrame) -> pl.Series:
@@ -177,7 +195,7 @@ def _reasons(cells: pl.DataFrame, tweets: pl.DataFrame) -> pl.Series:
     no_text = ~pl.col("text").str.contains(r"\S").fill_null(False)
     reasons = pl.coalesce(
         pl.when(no_text).then(pl.lit("it has no text")),
-        pl.when(tweets["region"] == POOLED).then(
+        pl.when(tweets["region"].str.to_lowercase() == POOLED).then(
             pl.lit(f"its region is '{POOLED}', the name kept for all regions together")
         ),
         unreadable("created_at", tweets["created_at"], "a date (see --date-format)"),

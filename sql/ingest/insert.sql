@@ -1,13 +1,43 @@
 -- Store staged_tweets and staged_rejects, which came from staged_files, and count them.
 -- Sorting and joining is done on narrow rows; the texts pass through once.
 
+-- Names that differ only in letter case are one region. It keeps the spelling that it has in the
+-- database, or else gets the commonest.
+create temp table spellings as
+with candidates as (
+    select
+        region,
+        count(*) as n_staged,
+        false as is_settled
+    from staged_tweets
+    group by region
+    union all by name
+    select distinct
+        region,
+        true as is_settled
+    from internal.tweets
+    union all by name
+    select
+        'unknown' as region,
+        true as is_settled
+)
+
+select distinct
+    region as spelling,
+    first_value(region) over (
+        partition by lower(region) order by is_settled desc, n_staged desc, region asc
+    ) as region
+from candidates;
+
 create temp view keyed as
 select
     staged_files.key_before + staged_tweets.position as tweet_key,
     staged_files.source_id,
-    staged_tweets.*
+    spellings.region,
+    staged_tweets.* exclude (region)
 from staged_tweets
-inner join staged_files on staged_tweets.file_number = staged_files.file_number;
+inner join staged_files on staged_tweets.file_number = staged_files.file_number
+inner join spellings on staged_tweets.region = spellings.spelling;
 
 -- A tweet with no id gets one from its content and its occurrence number within its file, so that
 -- loading the file again adds nothing while true repeats stay.

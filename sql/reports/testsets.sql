@@ -21,7 +21,10 @@ pairs as (
     select
         sized.testset_id,
         min_by(sized.testset_id, (sized.n_items, sized.testset_id)) over (
-            partition by sized.is_synthetic, lower(items.word), lower(items.other_word), items.gold
+            partition by
+                sized.is_synthetic,
+                list_sort([lower(items.word), lower(items.other_word)]),
+                items.gold
         ) as first_holder
     from sized
     inner join internal.testset_items as items on sized.testset_id = items.testset_id

@@ -57,7 +57,10 @@ def test_a_word_is_looked_up_as_the_profile_writes_it_or_as_typed(topics, tmp_pa
     topics.train(regions="East", **QUICK)
     topics.evaluate()
     topics.evaluate(as_typed=True)
-    found = "select lookup, n_pairs, oov_pct, spearman is null from similarity_scores where testset = 'typed'"
+    found = (
+        "select lookup, n_pairs, oov_pct, spearman is null "
+        "from similarity_scores where testset = 'typed'"
+    )
     assert sorted(topics.sql(found).rows()) == [
         ("as typed", 1, 80, True),
         ("profile", 3, 40, False),

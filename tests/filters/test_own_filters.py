@@ -39,7 +39,8 @@ def ids(corpus, expression, **options):
             "01",
         ),
         (
-            "user_id in (select user_id from tweets group by all order by sum(length), user_id limit 1)",
+            "user_id in (select user_id from tweets group by all "
+            "order by sum(length), user_id limit 1)",
             "024",
         ),
         ("user_id in (values ('a')) and len(list_filter([length], lambda n: n > 1)) = 1", "24"),

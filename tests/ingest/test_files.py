@@ -49,6 +49,9 @@ FILES = {
     "tabs.tsv": table(delimiter="\t"),
     "all_quoted.tsv": table(delimiter="\t", quoting=csv.QUOTE_ALL),
     "windows.csv": "\ufeff" + table(lineterminator="\r\n"),
+    "converted.csv": table().replace("\n", "\r\n"),
+    "spaced.csv": table(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "trailing.csv": table(lineterminator=",\n"),
     "titled.csv": "Tweets\nExported by me, today\n\n" + table(),
     "padded.csv": "Tweets,,,,\n,,,,\n" + table() + "\n,,,,\n",
     "headings.csv": table(["Tweet ID", " User ", "CreatedAt", "TEXT", "party"]),
@@ -70,7 +73,7 @@ def test_every_way_of_saving_gives_the_same_rows(corpus, tmp_path, name):
 
 def test_another_encoding_is_refused_until_it_is_named(corpus, tmp_path):
     path = write(tmp_path, "old.csv", table().encode("cp1252"))
-    with pytest.raises(CanenError, match="not utf-8 text.*--encoding"):
+    with pytest.raises(CanenError, match=r"not utf-8 text.*--encoding"):
         corpus.ingest(path)
     corpus.ingest(path, encoding="cp1252")
     assert corpus.sql(STORED).rows() == EXPECTED

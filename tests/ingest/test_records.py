@@ -94,6 +94,13 @@ def test_the_region_option_wins_and_the_column_is_kept(corpus, tmp_path):
     ]
 
 
+def test_regions_that_differ_only_in_case_are_one(corpus, load):
+    load(text=[*"abcd"], region=["south", "South", "South ", "Unknown"])
+    load(text=[*"efg"], region=["SOUTH"] * 3)
+    sizes = corpus.sql("select region, n_tweets from corpus_by_region").rows()
+    assert sizes == [("South", 6), ("unknown", 1)]
+
+
 def test_every_spelling_of_a_time_gives_the_same_utc(corpus, load):
     spellings = [
         "2020-01-01T02:30:00Z",

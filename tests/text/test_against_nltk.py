@@ -30,7 +30,8 @@ def test_tokens_sentences_and_lengths_agree_with_nltk(real_data, pipeline, name)
     gaps = pl.select(length(pl.lit(texts))).to_series() - pl.Series(map(pipeline.length, texts))
     print(
         f"{name}: tokens {same_tokens:.2%}, sentences {same_sentences:.2%}, lengths "
-        f"{(gaps == 0).mean():.1%}, within one {(gaps.abs() <= 1).mean():.1%}, bias {gaps.mean():.2f}"
+        f"{(gaps == 0).mean():.1%}, within one {(gaps.abs() <= 1).mean():.1%}, "
+        f"bias {gaps.mean():.2f}"
     )
     assert same_tokens >= 0.99
     assert same_sentences >= 0.97

@@ -69,8 +69,8 @@ def test_the_seed_reaches_the_filter(topics):
 def test_neighbours_in_sql_equal_gensims(topics):
     models = topics.train(**QUICK)
     found = topics.sql(
-        "select model_id, near.* from models, (select 'pear' as word), neighbours(model_id, word, k := 4) "
-        "as near order by model_id, similarity desc"
+        "select model_id, near.* from models, (select 'pear' as word), "
+        "neighbours(model_id, word, k := 4) as near order by model_id, similarity desc"
     )
     expected = [pair for model in models for pair in model.wv.most_similar("pear", topn=4)]
     assert found["word"].to_list() == [word for word, _ in expected]
