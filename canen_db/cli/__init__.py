@@ -13,7 +13,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from canen_db.reporter import printable
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         app(arguments, prog_name="canen")
     except BrokenPipeError:

@@ -84,7 +84,7 @@ def _print_csv(names: list[str], rows: Rows, reporter: Reporter) -> None:
             cell = f"'{cell}"
         return printable(cell) if on_terminal else cell
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(sys.stdout)
     writer.writerow(map(spell, names))
     writer.writerows(map(spell, row) for row in rows)
     if n_guarded:

@@ -30,35 +30,30 @@ def print_frame(frame: "pl.DataFrame", title: str | None = None) -> None:
 def print_rows(
     names: Sequence[str], rows: Sequence[Row], title: str | None = None, fold: bool = False
 ) -> None:
-    """Print a table. Columns with one value in every row go beneath it if `fold` is set, or if
-    the terminal is too narrow; where that is not enough, each row is printed down the screen."""
+    """Print a table, in several parts if the terminal is too narrow for one.
+
+    A column with one value in every row goes beneath the table: a label always if `fold` is set,
+    and any but a score if that saves room.
+    """
     console = Console(highlight=False)
-    if not console.is_terminal:
-        console = Console(highlight=False, width=1_000_000)
+    width = console.width = console.width if console.is_terminal else 1_000_000
     columns = [_Column(name, [row[i] for row in rows]) for i, name in enumerate(names)]
+    constant = [column for column in columns[1:] if len(set(column.cells)) == 1]
+    beneath = [
+        column for column in constant if fold and not column.is_number and column is not columns[1]
+    ]
+    if len(rows) > 1 and not _fits([one for one in columns if one not in beneath], width):
+        beneath = [column for column in constant if not column.is_score]
 
-    def fits(shown: Sequence[_Column]) -> bool:
-        return sum(column.narrowest + _GAP for column in shown) - _GAP <= console.width
-
-    constant = [column for column in columns if len(rows) > 1 and len(set(column.cells)) == 1]
-    if fold:
-        constant = [column for column in columns[2:] if column.is_constant_label]
-    elif fits(columns) or len(constant) == len(columns):
-        constant = []
-    shown = [column for column in columns if column not in constant]
     if title:
         console.print(Text(printable(title), style="bold"), soft_wrap=True)
-    with console.capture() as captured:
-        console.print(_across(shown, console.width) if fits(shown) or not rows else _down(shown))
-    for line in captured.get().splitlines():
-        print(line.rstrip())
-    if constant:
-        shared = "; ".join(f"{column.name}: {column.cells[0]}" for column in constant)
-        print(
-            textwrap.fill(
-                f"In every row: {shared}", min(console.width, 100), subsequent_indent="  "
-            )
-        )
+    for number, part in enumerate(_parts([one for one in columns if one not in beneath], width)):
+        with console.capture() as captured:
+            console.print(_table(part, width))
+        print("\n" * bool(number) + "\n".join(map(str.rstrip, captured.get().splitlines())))
+    if beneath:
+        shared = "; ".join(f"{column.name}: {column.cells[0]}" for column in beneath)
+        print(textwrap.fill(f"In every row: {shared}", min(width, 100), subsequent_indent="  "))
     if title:
         print()
 
@@ -67,13 +62,27 @@ class _Column:
     def __init__(self, name: str, values: list[object]) -> None:
         self.name = printable(name)
         self.is_number = any(type(value) in (int, float, Decimal) for value in values)
+        self.is_score = any(isinstance(value, float) for value in values)
         # Years and ids read badly with commas.
         is_large = any(isinstance(value, int) and abs(value) >= 10_000 for value in values)
         with_commas = is_large and not name.lower().endswith(("id", "key", "seed"))
         self.cells = [_spell(value, with_commas) for value in values]
-        self.is_constant_label = not self.is_number and len(set(self.cells)) == 1
         self.widest = max(map(cell_len, [self.name, *self.cells]))
-        self.narrowest = self.widest if self.is_number else min(self.widest, _NARROWEST)
+        self.narrowest = min(self.widest, _NARROWEST)
+
+
+def _fits(columns: Sequence[_Column], width: int) -> bool:
+    return sum(column.narrowest + _GAP for column in columns) - _GAP <= width
+
+
+def _parts(columns: Sequence[_Column], width: int) -> list[list[_Column]]:
+    """Split the columns into tables that fit. Each starts with the first, to name its rows."""
+    parts = [[columns[0]]]
+    for column in columns[1:]:
+        if len(parts[-1]) > 1 and not _fits([*parts[-1], column], width):
+            parts.append([columns[0]])
+        parts[-1].append(column)
+    return parts
 
 
 def _spell(value: object, with_commas: bool) -> str:
@@ -88,7 +97,7 @@ def _spell(value: object, with_commas: bool) -> str:
     return printable(str(value)).replace("\n", "\\n")
 
 
-def _across(columns: Sequence[_Column], width: int) -> Table:
+def _table(columns: Sequence[_Column], width: int) -> Table:
     widths = [column.widest for column in columns]
     room = width - _GAP * (len(columns) - 1)
     # Take from the widest column that can give, until the table fits.
@@ -102,15 +111,4 @@ def _across(columns: Sequence[_Column], width: int) -> Table:
         table.add_column(Text(column.name), justify=justify, width=cells_wide, overflow="fold")
     for cells in zip(*(column.cells for column in columns), strict=True):
         table.add_row(*map(Text, cells))
-    return table
-
-
-def _down(columns: Sequence[_Column]) -> Table:
-    table = Table.grid(padding=(0, _GAP))
-    table.add_column(style="bold", overflow="fold")
-    table.add_column(overflow="fold")
-    for cells in zip(*(column.cells for column in columns), strict=True):
-        for column, cell in zip(columns, cells, strict=True):
-            table.add_row(Text(column.name), Text(cell))
-        table.add_row()
     return table
