@@ -5,8 +5,8 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python;
 
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# The oldest DuckDB 1.x that has wheels for all three Pythons. The tests open our files with it.
-DUCKDB_1 := 1.1.3
+# The oldest DuckDB 1.x that has a wheel for this Python. The tests open our files with it.
+DUCKDB_1 := 'duckdb==1.0.0; python_version < "3.13"' 'duckdb==1.1.3; python_version >= "3.13"'
 
 .PHONY: demo test lint check-install
 
@@ -34,5 +34,5 @@ check-install: .venv/tools-installed
 
 .venv/tools-installed: .venv/installed
 	$(INSTALL) --requirement requirements.txt
-	$(INSTALL) --upgrade --no-deps --target .venv/duckdb-1 duckdb==$(DUCKDB_1)
+	$(INSTALL) --upgrade --no-deps --target .venv/duckdb-1 $(DUCKDB_1)
 	@touch $@

@@ -3,8 +3,9 @@
 -- Tables live in the schema `internal`, and only canen-db writes them. What users query are the
 -- views in `main` below, the filters in sql/filters and the reports in sql/reports.
 --
--- Everything here must read back in DuckDB 1.0. Large tables have no primary key: its index would
--- have to fit in memory.
+-- Everything here must read back in DuckDB 1.0. No table has a primary key: that version cannot
+-- open a file with a newer version's index, and a large index would have to fit in memory. There is
+-- one writer at a time, and it keeps ids unique.
 
 create schema internal;
 create schema filters;
@@ -25,11 +26,13 @@ insert into internal.canen_db values (1, null, 0);
 
 -- A file that was read, once for each time that it was.
 create table internal.sources (
-    source_id integer primary key,
+    source_id integer not null,
     path varchar not null,
     format varchar not null,
     -- Which column gave which field.
     mapping json not null,
+    -- The region that was given for the whole file, if one was.
+    region varchar,
     n_read bigint not null,
     n_stored bigint not null,
     n_duplicate bigint not null,
@@ -104,8 +107,9 @@ create view filter_definitions as select * exclude (stamp) from internal.filter_
 
 -- A number in [0, 1), fixed by its arguments. MD5 is the same in every DuckDB; hash() is not.
 create macro draw(draw_purpose, draw_seed, draw_id) as
-cast('0x' || left(md5(draw_purpose || ':' || draw_seed || ':' || draw_id), 13) as bigint)
-/ 4503599627370496;
+cast('0x' || left(
+    md5(draw_purpose || ':' || cast(draw_seed as bigint) || ':' || draw_id), 13
+) as bigint) / 4503599627370496;
 
 -- The seed that filters see: 0, unless a query shadows this view with a CTE, as training does.
 create view current_seed as select 0 as run_seed;
@@ -167,9 +171,9 @@ inner join internal.lexicon as lexicon
 
 -- A trained set of vectors, stored once however many runs ask for it.
 create table internal.embeddings (
-    embedding_id integer primary key,
+    embedding_id integer not null,
     -- A digest of the selected tweets, the profile, the engine, the parameters and the seed.
-    content varchar not null unique,
+    content varchar not null,
     -- Tokens of the words that reach the minimum count, before subsampling.
     n_tokens bigint not null,
     n_tokens_before_min_count bigint not null,
@@ -192,7 +196,7 @@ create table internal.vectors (
 -- A request for a model, with stamps of what it saw. It is answered by the embedding with its
 -- content, or by a reason why there can be none. Until then, it is waiting to be trained.
 create table internal.runs (
-    model_id integer primary key,
+    model_id integer not null,
     filter varchar not null,
     region varchar not null,
     profile varchar not null,
@@ -213,16 +217,16 @@ create table internal.runs (
 );
 
 create view internal.stamped_runs as
+with definitions as (select list(stamp) as stamps from internal.filter_definitions)
+
 select
     runs.*,
     embeddings.embedding_id,
     runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
     and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
-    and list_has_all(
-        (select list(definitions.stamp) from internal.filter_definitions as definitions),
-        cast(runs.filter_stamps as varchar[])
-    ) as is_current
+    and list_has_all(definitions.stamps, cast(runs.filter_stamps as varchar[])) as is_current
 from internal.runs as runs
+cross join definitions
 left join internal.embeddings as embeddings on runs.content = embeddings.content;
 
 create view models as
@@ -331,6 +335,7 @@ left join internal.testsets as testsets
     on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
 
 -- The current models that differ only in their region, and so are compared with each other.
+-- The pooled tweets and those with no region are not a place, and are no control.
 create view internal.model_groups as
 select
     filter,
@@ -340,7 +345,7 @@ select
     settings,
     list_sort(list(model_id)) as model_ids
 from main.models
-where is_current and region != 'all'
+where is_current and region not in ('all', 'unknown')
 group by all;
 
 -- model_a is the lower id. The distance is the same in both directions.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from canen_db.built_ins import open_database
-from canen_db.errors import counted
+from canen_db.errors import CanenError, counted
 from canen_db.reporter import Reporter
 from canen_db.store import queries
 from canen_db.store.database import Database
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from canen_db.evaluate.evaluation import Evaluation
     from canen_db.filters.selection import FilterSummary
-    from canen_db.ingest.load import Source
+    from canen_db.ingest.source import Source
     from canen_db.train.models import Model
     from canen_db.train.streamer import Streamer
 
@@ -140,6 +140,7 @@ class Corpus:
         filters: str | Sequence[str] = "all_tweets",
         *,
         regions: str | Sequence[str] = (),
+        region: str | Sequence[str] = (),
         profile: str = "canen",
         skip: Sequence[str] = (),
         engine: str = "gensim",
@@ -150,6 +151,7 @@ class Corpus:
     ) -> list[Model]:
         """Return a model of each filter in each region, training those that are not yet stored.
 
+        `region` is another name for `regions`, as on the command line.
         `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
         ns_exponent, epochs, cbow and hs. `workers` models train at once, each with `threads`
         threads. A selection that can have no model is explained and left out.
@@ -162,7 +164,7 @@ class Corpus:
         requests = plan.requests(
             self._db,
             _listed(filters),
-            _listed(regions),
+            _listed(regions) + _listed(region),
             get_profile(profile, _listed(skip)),
             engine,
             Params.checked(params),
@@ -222,6 +224,8 @@ class Corpus:
     def sql(self, query: str, parameters: queries.Parameters = None) -> pl.DataFrame:
         """Run a read-only query, with values for any `?` in it."""
         with queries.run(self._db, query, parameters) as result:
+            if any("INTERVAL" in str(kind) for kind in result.types):
+                raise CanenError("polars cannot hold an INTERVAL. Select its seconds: epoch(...).")
             frame: pl.DataFrame = result.pl()
         return frame
 

@@ -29,7 +29,7 @@ def add(
 
     Example: canen filter add tweets.duckdb daytime 'hour(created_at) BETWEEN 12 AND 23'
     """
-    open_corpus(db, create=True).add_filter(name, sql_or_file, replace=replace)
+    open_corpus(db).add_filter(name, sql_or_file, replace=replace)
 
 
 @app.command("list")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, unknown
+from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.evaluate import score_change, score_similarity
-from canen_db.evaluate.lookup import Lookup
-from canen_db.regions import POOLED
+from canen_db.evaluate.lookup import lookup_name
+from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database, column, value
 from canen_db.store.sql_files import query
 
@@ -36,15 +36,20 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
         )
     score_similarity.score_all(db, as_typed)
     score_change.score_all(db, focus, as_typed)
-    lookup = Lookup([], as_typed).name
+    lookup = lookup_name(as_typed)
     with db.read() as con:
-        return Evaluation(
-            con.sql("from similarity_by_region where lookup = ?", params=[lookup]).pl(),
-            con.sql(
-                "from change_by_filter where lookup = ? and focus = coalesce(?, focus)",
-                params=[lookup, focus],
-            ).pl(),
+        similarity = con.sql("from similarity_by_region where lookup = ?", params=[lookup]).pl()
+        asked = "from change_by_filter where lookup = ? and focus = coalesce(?, focus)"
+        change = con.sql(asked, params=[lookup, focus]).pl()
+    thin = change.filter(pl.col("n_missing") > pl.col("n_words"))["filter"].unique().sort()
+    if len(thin):
+        db.reporter.warn(
+            f"Most words of a change test set are missing from some region under: {listed(thin)}. "
+            "Those scores rest on the few in n_words."
         )
+    if "change" in kinds and change.is_empty():
+        db.reporter.warn("Semantic change needs models of two named regions or more.")
+    return Evaluation(similarity, change)
 
 
 def _check(con: Connection, focus: str | None) -> None:
@@ -56,7 +61,7 @@ def _check(con: Connection, focus: str | None) -> None:
         )
     if not regions:
         raise CanenError("There are no models to evaluate. Train some with `canen train`.")
-    if focus and focus not in (choices := set(regions) - {POOLED}):
+    if focus and focus not in (choices := set(regions) - {POOLED, UNKNOWN}):
         raise unknown("current model of a region named", focus, choices)
     if not value(con, "select count(*) from testsets"):
         raise CanenError("There are no test sets. Add one with `canen testset add` or `fetch`.")

@@ -9,13 +9,17 @@ from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 
 
+def lookup_name(as_typed: bool) -> str:
+    return "as typed" if as_typed else "profile"
+
+
 class Lookup:
     def __init__(self, testsets: Iterable[Testset], as_typed: bool) -> None:
         pairs = ((item.word, item.other_word) for testset in testsets for item in testset.items)
         self._words = sorted({word for pair in pairs for word in pair if word})
         self._as_typed = as_typed
         self._forms: dict[str, dict[str, str]] = {}
-        self.name = "as typed" if as_typed else "profile"
+        self.name = lookup_name(as_typed)
 
     def forms(self, profile: str) -> dict[str, str]:
         """Return each word's form. One that the profile removes or splits in two has none."""

@@ -73,7 +73,8 @@ def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
     for number, line in enumerate(files.lines(path, encoding), start=1):
         if number > _MOST_LINES:
             raise CanenError(f"{path} has over {_MOST_LINES:,} lines, the limit for a test set.")
-        if not line.lstrip().startswith("#"):
+        # "#metoo" is a word.
+        if not re.match(r"\s*#(?![^\W_])", line):
             texts.append((number, line))
     readings = [
         [(number, delimited.split(text, separator)) for number, text in texts]
@@ -164,11 +165,25 @@ def _without_tags(items: list[Item]) -> list[Item]:
 
 
 def _check(path: Path, kind: str, items: Sequence[Item]) -> None:
-    if len({item.gold for item in items}) < 2:
+    golds = {item.gold for item in items}
+    if len(golds) < 2:
         raise CanenError(
             f"Every line of {path} has the same value, so no model can be scored on it."
         )
-    word, count = Counter(item.word for item in items).most_common(1)[0]
+    is_tagged = all(_POS_TAG.fullmatch(item.other_word or "") for item in items)
+    if kind == "similarity" and golds == {0, 1} and is_tagged:
+        raise CanenError(f"{path} holds words, parts of speech and classes. Give --kind change.")
+    if (
+        kind == "change"
+        and len(golds) <= 3
+        and golds - {0, 1}
+        and all(map(float.is_integer, golds))
+    ):
+        raise CanenError(
+            f"{path} has the classes {', '.join(f'{gold:g}' for gold in sorted(golds))}. "
+            "Write 1 for changed and 0 for stable."
+        )
+    word, count = Counter(item.word.lower() for item in items).most_common(1)[0]
     if kind == "change" and count > 1:
         raise CanenError(
             f"{path} lists '{word}' {count} times, but a model has one vector for it. Keep one."

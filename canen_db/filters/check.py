@@ -10,6 +10,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from canen_db.errors import CanenError
+from canen_db.filters import ties
 from canen_db.filters.definitions import Definition, Definitions, parse_sql, tables_read
 from canen_db.store.database import Connection, column, first_line
 
@@ -31,10 +32,9 @@ _UNREPEATABLE = {
 # Functions that pick among rows in the order that they come, unless that order is given.
 _ORDER_MATTERS = re.compile(
     r"row_number|ntile|lag|lead|(first|last|nth)_value|first|last|list|array_agg|string_agg|listagg"
-    r"|group_concat"
+    r"|group_concat|json_group_array"
 )
-_TIES_MATTER = re.compile(r"arg_?(min|max)(_null)?|(min|max)_by")
-_UNIQUE = {"tweet_id", "tweet_key"}
+_TIES_MATTER = re.compile(r"arg_?(min|max)\w*|(min|max)_by")
 
 
 def check(con: Connection, definition: Definition, definitions: Definitions) -> None:
@@ -118,32 +118,6 @@ def _function_name(call: exp.Func) -> str:
     return re.split(r"\W", call.sql("duckdb"), maxsplit=1)[0].lower()
 
 
-def _is_total(order: exp.Expr | None) -> bool:
-    """Whether an ORDER BY leaves no ties: it names a tweet's id, or every key of its GROUP BY."""
-    if not isinstance(order, exp.Order):
-        return False
-    keys = [ordered.this for ordered in order.expressions]
-    if any(isinstance(key, exp.Var) for key in keys):  # ORDER BY ALL
-        return True
-    names = {key.name.lower() for key in keys if isinstance(key, exp.Column)}
-    select = order.parent_select
-    group = select.args.get("group") if select else None
-    grouped = {key.name.lower() for key in group.expressions} if group else set()
-    if select and group and group.args.get("all"):
-        grouped = {key.alias_or_name.lower() for key in select.selects if not key.find(exp.AggFunc)}
-    if window := order.find_ancestor(exp.Window):
-        names |= {key.name.lower() for key in window.args.get("partition_by") or []}
-    return bool(names & _UNIQUE) or bool(grouped and grouped <= names)
-
-
-def _window_order(window: exp.Window) -> exp.Expr | None:
-    """Return a window's ORDER BY, which may stand in the WINDOW clause that it names."""
-    select = window.parent_select
-    declared = select.args.get("windows") or [] if select else []
-    named = (other.args.get("order") for other in declared if other.name == window.alias)
-    return window.args.get("order") or next(named, None)
-
-
 def _not_repeatable(what: str, remedy: str) -> CanenError:
     return CanenError(f"The filter is not repeatable: {what} can differ from run to run. {remedy}")
 
@@ -160,18 +134,29 @@ def _check_functions(tree: exp.Query) -> None:
             raise _not_repeatable("age() of one time", _TO_FIX_TIME)
         if _TIES_MATTER.fullmatch(name):
             by = call.args.get("expression") or call.expressions[-1]
-            if not _UNIQUE & {key.name.lower() for key in by.find_all(exp.Column)}:
+            if not ties.names_a_tweet(by):
                 raise _not_repeatable(f"{name}() among ties", "Rank by (your key, tweet_id).")
         if _ORDER_MATTERS.fullmatch(name):
             window = call.find_ancestor(exp.Window, exp.Select)
-            outer = _window_order(window) if isinstance(window, exp.Window) else None
-            if not _is_total(call.find(exp.Order) or outer):
+            order = call.find(exp.Order)
+            by_window = isinstance(window, exp.Window) and ties.settles_window(window)
+            if not by_window and not (order and any(map(ties.names_a_tweet, order.expressions))):
                 raise _not_repeatable(
                     f"{name}() among tied or unordered rows", "End its ORDER BY with tweet_id."
                 )
 
 
 def _check_row_choices(tree: exp.Query) -> None:
+    for key in tree.find_all(exp.Column):
+        user = key.parent
+        is_match = isinstance(user, exp.EQ | exp.NEQ) and not user.find(exp.Literal)
+        is_member = isinstance(user, exp.In) and not user.expressions
+        is_passed = isinstance(user, exp.Select | exp.Count | exp.Distinct | exp.Group | exp.Is)
+        if key.name.lower() == "tweet_key" and not (is_match or is_member or is_passed):
+            raise _not_repeatable(
+                "tweet_key, which follows the order of loading,",
+                "Use it only to join, and tweet_id for all else.",
+            )
     if tree.find(exp.TableSample):
         raise _not_repeatable("SAMPLE", _TO_DRAW)
     if any(join.method == "POSITIONAL" for join in tree.find_all(exp.Join)):
@@ -179,7 +164,7 @@ def _check_row_choices(tree: exp.Query) -> None:
     for spec in tree.find_all(exp.WindowSpec):
         window = spec.parent
         by_rows = str(spec.args.get("kind")).lower() == "rows"
-        if by_rows and isinstance(window, exp.Window) and not _is_total(_window_order(window)):
+        if by_rows and isinstance(window, exp.Window) and not ties.settles_window(window):
             raise _not_repeatable("a ROWS frame among ties", "End its ORDER BY with tweet_id.")
     for query in tree.find_all(exp.Query):
         distinct = query.args.get("distinct")
@@ -190,7 +175,7 @@ def _check_row_choices(tree: exp.Query) -> None:
         }
         for name, clause in clauses.items():
             is_test = isinstance(query.parent, exp.Exists)
-            if clause and not is_test and not _is_total(query.args.get("order")):
+            if clause and not is_test and not ties.settles_rows(query):
                 raise _not_repeatable(
                     f"the rows that {name} keeps",
                     f"Add an ORDER BY that ends with tweet_id or the GROUP BY keys. {_TO_DRAW}",

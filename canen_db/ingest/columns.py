@@ -12,6 +12,7 @@ from canen_db.ingest.table import Table
 # account retweeted the post.
 _NAMES = {
     "text": ["full_text", "raw_content", "text tweet tweets tweet_text content body message"],
+    "short_text": [],
     "tweet_id": ["tweet_id status_id post_id", "id_str", "id"],
     "user_id": [
         "user_id_str",
@@ -43,6 +44,12 @@ _NAMES = {
     "friends": ["friends friends_count following following_count user_friends user_friends_count"],
 }
 FIELDS = tuple(_NAMES)
+
+# Fields that are known by their name only where another field has a certain column.
+_COMPANIONS = {
+    "short_text": ("text", "text", "full_text"),
+    "time_of_day": ("time", "created_at", "date"),
+}
 
 # Where Twitter's own records keep the whole text and the marks of a retweet.
 _API_OBJECTS = "extended_tweet note_tweet retweeted_status referenced_tweets includes data"
@@ -95,9 +102,10 @@ def map_columns(path: Path, table: Table, chosen: Mapping[str, str]) -> dict[str
             f"No column of {path} is recognised as the text. Its columns are: "
             f"{listed(table.columns)}. Name it with --map text=COLUMN."
         )
-    clocks = _matching("time", free)
-    if clocks and "time_of_day" not in chosen and _key(mapping.get("created_at", "")) == "date":
-        mapping["time_of_day"] = clocks[0]
+    for field, (name, main_field, main_name) in _COMPANIONS.items():
+        beside = _key(mapping.get(main_field, "")) == _key(main_name)
+        if beside and field not in chosen and (found := _matching(name, free)):
+            mapping[field] = found[0]
     return {field: mapping[field] for field in FIELDS if field in mapping}
 
 

@@ -21,7 +21,9 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 def read(path: Path, encoding: str, names_text: Callable[[str], bool]) -> Table:
     """Read the table whose header has a cell that `names_text`."""
-    position, separator, header_line = _find_header(path, encoding, names_text)
+    top = list(islice(files.lines(path, encoding), _LINES_TO_HEADER))
+    position, separator = _find_header(path, top, names_text)
+    *above, header_line = top[:position]
     header = split(header_line, separator)
     while not header[-1]:
         header.pop()
@@ -43,7 +45,9 @@ def read(path: Path, encoding: str, names_text: Callable[[str], bool]) -> Table:
         Layout.quoting = csv.QUOTE_NONE
     columns = _distinct_names(header)
     records = _records(body(), Layout, header)
-    return Table(f"{SEPARATORS[separator]}-separated", columns, batched(records, columns))
+    titles = [title for line in above if (title := line.strip(f"{separator} \r\n"))]
+    name = f"{SEPARATORS[separator]}-separated"
+    return Table(name, columns, batched(records, columns), above=titles)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -52,32 +56,31 @@ def split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _find_header(
-    path: Path, encoding: str, names_text: Callable[[str], bool]
-) -> tuple[int, str, str]:
-    """Return the header's position, its separator and its line."""
-    top = list(islice(files.lines(path, encoding), _LINES_TO_HEADER))
-    if any("\0" in line for line in top[:1]):
-        raise CanenError(f"{path} is not {encoding} text. If it is UTF-16, add --encoding utf-16.")
-    readings = [
-        (position, separator, split(line, separator))
-        for position, line in enumerate(top, start=1)
-        for separator in SEPARATORS
-    ]
-    headers = [reading for reading in readings if any(map(names_text, reading[2]))]
-    if not headers:
-        first = next(dropwhile(str.isspace, top), None)
-        if first is None:
-            raise CanenError(f"{path} is empty.")
+def _find_header(path: Path, top: list[str], names_text: Callable[[str], bool]) -> tuple[int, str]:
+    """Return the position and the separator of the header among a file's first lines."""
+    first = next(dropwhile(str.isspace, top), None)
+    if first is None:
+        raise CanenError(f"{path} is empty.")
+    if "\0" in first:
+        raise CanenError(f"{path} is not plain text. If it is UTF-16, add --encoding utf-16.")
+    found = []
+    for separator in SEPARATORS:
+        widest_above = 1
+        for position, line in enumerate(top, start=1):
+            cells = list(filter(None, split(line, separator)))
+            # Under a line as full as itself, a line is a row that happens to say "tweet".
+            is_fullest = len(cells) > widest_above or len(cells) == widest_above == 1
+            if is_fullest and any(map(names_text, cells)):
+                could_be_title = re.findall(r"\w+", line.lower()) == ["tweets"]
+                found.append((could_be_title, position, -len(cells), separator))
+            widest_above = max(widest_above, len(cells))
+    if not found:
         raise CanenError(
             f"{path} has no header that names the text. It starts: {first.strip()[:200]}\n"
             "Name the column with --map text=COLUMN, or add a header line."
         )
-    # A title can be the one word "Tweets", so a fuller line soon after it is the better header.
-    near = [reading for reading in headers if reading[0] <= headers[0][0] + 3]
-    named = [reading for reading in near if sum(map(bool, reading[2])) > 1]
-    position, separator, _ = (named or headers)[0]
-    return position, separator, top[position - 1]
+    _, position, _, separator = min(found)
+    return position, separator
 
 
 def _distinct_names(header: Sequence[str]) -> list[str]:

@@ -12,7 +12,8 @@ from pathlib import Path
 import polars as pl
 
 from canen_db.errors import CanenError
-from canen_db.ingest import columns, formats
+from canen_db.ingest import columns, formats, reloads
+from canen_db.ingest.source import Source, first_reject
 from canen_db.ingest.times import TimeReader
 from canen_db.ingest.validate import Validator
 from canen_db.regions import POOLED
@@ -40,21 +41,6 @@ class Options:
             raise CanenError("Give either --region or --map region=COLUMN, not both.")
 
 
-@dataclass(frozen=True)
-class Source:
-    """What became of a file's records: n_read is the sum of the four counts after it."""
-
-    source_id: int
-    path: str
-    format: str
-    mapping: dict[str, str]
-    n_read: int
-    n_stored: int
-    n_duplicate: int
-    n_skipped: int
-    n_rejected: int
-
-
 def load(db: Database, paths: Sequence[Path], options: Options) -> list[Source]:
     with db.scratch() as staging:
         staged = []
@@ -62,9 +48,12 @@ def load(db: Database, paths: Sequence[Path], options: Options) -> list[Source]:
             with db.reporter.bar(f"Reading {path.name}") as advance:
                 staged.append(_stage(db, path, options, staging, number, advance))
         with db.reporter.bar("Storing"), db.write() as con:
-            sources = _insert(con, staging, pl.DataFrame(staged))
+            sources = _insert(
+                con, staging, pl.DataFrame(staged, schema_overrides={"region": pl.String})
+            )
             for source in sources:
                 _refuse_if_unreadable(con, source)
+                reloads.check(con, source, db.reporter)
     return sources
 
 
@@ -80,6 +69,8 @@ def _stage(
     chosen = {**options.chosen, **({"region": ""} if options.region else {})}
     table = formats.read(path, options.encoding, partial(columns.names_text, chosen=chosen))
     mapping = columns.map_columns(path, table, chosen)
+    for line in table.above:
+        db.reporter.warn(f"{path.name}: taken for a title above the header: {line[:100]}")
     if table.nested:
         db.reporter.note(f"{path.name}: not kept, being nested: {', '.join(table.nested)}.")
     times = TimeReader(path, options.date_format)
@@ -101,6 +92,7 @@ def _stage(
         "path": str(path).encode(errors="replace").decode(),
         "format": table.format,
         "mapping": json.dumps(mapping),
+        "region": options.region,
         "n_read": n_read,
         "n_skipped": n_skipped,
         "last_position": last_position,
@@ -124,12 +116,6 @@ def _insert(con: Connection, staging: Path, files: pl.DataFrame) -> list[Source]
     con.execute(query("ingest/insert"))
     new = "select * exclude (ingested_at) from sources where source_id >= ? order by source_id"
     return [Source(**row) for row in records(con, new, [first_id])]
-
-
-def first_reject(con: Connection, source: Source) -> tuple[int, str]:
-    first = "select min((position, reason)) from rejects where source_id = ?"
-    position, reason = value(con, first, [source.source_id])
-    return position, reason
 
 
 def _refuse_if_unreadable(con: Connection, source: Source) -> None:

@@ -26,7 +26,7 @@ def _batches(path: Path, columns: list[str]) -> Iterator[Batch]:
     with _explained(path), pq.ParquetFile(path, pre_buffer=False) as file:
         for batch in file.iter_batches(ROWS_A_BATCH, columns=columns):
             rows = pl.DataFrame(batch).with_columns(cs.duration().dt.to_string())
-            rows = rows.with_columns((~cs.datetime()).cast(pl.String))
+            rows = rows.with_columns((~cs.datetime()).cast(pl.String, strict=False))
             yield Batch(rows, pl.int_range(done + 1, done + len(rows) + 1, eager=True))
             done += len(rows)
 

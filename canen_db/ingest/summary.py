@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from canen_db.errors import counted
-from canen_db.ingest.load import Source, first_reject
+from canen_db.ingest.source import Source, first_reject
 from canen_db.store.database import Database
 
 

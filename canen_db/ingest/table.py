@@ -26,6 +26,8 @@ class Table:
     batches: Iterator[Batch]
     # Columns that hold lists or objects. They are not in `columns`.
     nested: list[str] = field(default_factory=list)
+    # Lines above the header, which are not records.
+    above: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

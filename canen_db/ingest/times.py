@@ -37,12 +37,22 @@ class TimeReader:
     """Reads the times of one file, which has one order of day and month throughout."""
 
     def __init__(self, path: Path, date_format: str | None) -> None:
+        if date_format and "%Z" in date_format:
+            raise CanenError(
+                "A zone's name (%Z) is ambiguous, and would be ignored. Use %z for offsets such as "
+                "-0500, or write UTC itself in the format."
+            )
         self._path = path
         self._format = date_format
         self._day_first: bool | None = None
 
     def read(self, cells: pl.Series) -> pl.Series:
         """Return each time in UTC, or null where it is missing or unreadable."""
+        times = self._read(cells)
+        # 0001-01-01 stands for no date, and %Y takes the 20 of 31/01/20 for the year 20.
+        return times.set(times.dt.year().fill_null(0) < 1900, None)
+
+    def _read(self, cells: pl.Series) -> pl.Series:
         if isinstance(cells.dtype, pl.Datetime):
             return _in_utc(cells)
         if self._format:
@@ -60,13 +70,11 @@ class TimeReader:
 
     def _by_format(self, cells: pl.Series, date_format: str) -> pl.Series:
         try:
-            times = _in_utc(cells.str.to_datetime(date_format, strict=False))
+            return _in_utc(cells.str.to_datetime(date_format, strict=False))
         except pl.exceptions.PolarsError as error:
             raise CanenError(
                 f"'{date_format}' is not a date format ({error}). One is '%d/%m/%Y %H:%M'."
             ) from error
-        # %Y takes the 20 of 31/01/20 for the year 20.
-        return times.set(times.dt.year().fill_null(0) < 1000, None)
 
     def _is_day_first(self, cells: pl.Series, parts: pl.DataFrame) -> bool:
         first, second = (parts[name].cast(pl.Int32) for name in ("day", "month"))
@@ -111,7 +119,7 @@ def _from_parts(parts: pl.DataFrame) -> pl.Series:
         return pl.col(name).cast(pl.Int64, strict=False)
 
     year = number("year")
-    year = pl.when(year < 100).then(year + 2000).otherwise(year)
+    year = pl.when(pl.col("year").str.len_chars() == 2).then(year + 2000).otherwise(year)
     named_month = pl.col("month").replace_strict(_MONTHS, range(1, 13), default=None)
     month = pl.coalesce(number("month"), named_month)
     # Only parsing gives null for the 30th of February; pl.date raises.

@@ -105,11 +105,13 @@ class Validator:
             )
             if field != "created_at" or cell.dtype == pl.String:
                 cell = cell.cast(pl.String)
-                if field != "text":
+                if not field.endswith("text"):
                     missing = [mark for mark in _MISSING if (field, mark) != ("region", "NA")]
                     cell = cell.str.strip_chars().replace(missing, None)
             cells[field] = cell
-        frame = pl.DataFrame(cells)
+        # Some exports fill full_text only for the tweets that `text` cuts short.
+        text = pl.coalesce(pl.col("text").replace("", None), "short_text")
+        frame = pl.DataFrame(cells).with_columns(text)
         if "time_of_day" not in self.mapping:
             return frame
         day = pl.col("created_at").cast(pl.String).str.replace(r"[ T]00:00:00(?:\.0+)?$", "")

@@ -89,7 +89,7 @@ class Database:
 
     @contextmanager
     def _open(self, mode: str) -> Iterator[Connection]:
-        with self._connect() as con:
+        with _interruptible(), self._connect() as con:
             self._attach(con, mode)
             try:
                 yield con
@@ -149,11 +149,25 @@ class Database:
             if re.search("Conflicting lock|used by another process", message):
                 found = re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", message)
                 return found[1] if found else "another program"
-            raise CanenError(
-                f"Could not open {self.path} as a canen-db database: {first_line(error)}"
-            ) from error
+            if "not a valid DuckDB" in message or self.path.is_dir():
+                raise CanenError(
+                    f"{self.path} is not a canen-db database. The database is named first, as in: "
+                    "canen ingest tweets.duckdb tweets.csv"
+                ) from error
+            raise CanenError(f"Could not open {self.path}: {first_line(error)}") from error
         con.execute("use canen")
         return None
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Give Ctrl-C back its own exception, which DuckDB replaces."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def _lock_timeout() -> float:

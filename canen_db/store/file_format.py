@@ -34,15 +34,13 @@ def create(db: Database, populate: Callable[[Connection], None]) -> None:
 
 def check(db: Database) -> str:
     """Refuse a foreign or newer file. Return the stamp of the built-ins installed in it."""
-    not_ours = f"{db.path} is not a canen-db database"
-    if not db.path.is_file() or not _is_duckdb(db):
-        raise CanenError(f"{not_ours}. The database comes first: canen ingest DB PATH...")
     with db.read() as con:
         marker = "from duckdb_tables() where schema_name = 'internal' and table_name = 'canen_db'"
         if not value(con, f"select count(*) {marker}"):
             raise CanenError(
-                f"{not_ours}, though it is a DuckDB file. It is unchanged. Name a new file, and "
-                "ingest the tweets from an export: COPY my_table TO 'tweets.parquet'."
+                f"{db.path} is not a canen-db database, though it is a DuckDB file. It is "
+                "unchanged. Name a new file, and ingest "
+                "the tweets from an export: COPY my_table TO 'tweets.parquet'."
             )
         version = value(con, "select format_version from internal.canen_db")
         if version > FORMAT_VERSION:
@@ -51,8 +49,3 @@ def check(db: Database) -> str:
                 f"format {FORMAT_VERSION}). Upgrade canen-db to use it."
             )
         return str(value(con, "select built_in_stamp from internal.canen_db"))
-
-
-def _is_duckdb(db: Database) -> bool:
-    with db.path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"

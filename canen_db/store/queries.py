@@ -21,7 +21,7 @@ def run(
             if not con.extract_statements(query):
                 raise CanenError("The query is empty. Try: FROM models")
             yield con.sql(query, params=parameters)
-        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+        except duckdb.OutOfMemoryException:
             raise
         except duckdb.Error as error:
             if "read-only mode" in str(error):

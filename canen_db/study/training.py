@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from canen_db.errors import CanenError, counted
-from canen_db.store.database import Database, first_line
+from canen_db.store.database import Database, first_line, value
 from canen_db.study import executors, plan
 from canen_db.train import runs
 from canen_db.train.job import Job, Signals
@@ -52,12 +52,24 @@ def train(db: Database, requests: list[Request], workers: int | None, threads: i
         raise CanenError(
             "\n".join([f"{failed} failed. Any others are stored.", *outcomes.failures])
         )
+    if threads == 1:
+        _warn_if_not_reproducible(db, model_ids)
     reused = len(model_ids) - len(outcomes.trained)
     db.reporter.note(
         f"Trained {counted(len(outcomes.trained), 'model')}"
         + (f"; {reused:,} needed no training, the same being stored already." if reused else ".")
     )
     return model_ids
+
+
+def _warn_if_not_reproducible(db: Database, model_ids: list[int]) -> None:
+    with db.read() as con:
+        threaded = "select count(*) from models where threads > 1 and model_id in ?"
+        if n_threaded := value(con, threaded, [model_ids]):
+            db.reporter.warn(
+                f"{n_threaded:,} of these models were trained earlier with several threads, and "
+                "cannot be reproduced exactly. For ones that can, give another --seed."
+            )
 
 
 def _train_waiting(

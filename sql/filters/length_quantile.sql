@@ -6,6 +6,7 @@ create or replace macro length_quantile(q) as table
             -- The inner round undoes floating-point error, which could tip a half the wrong way.
             cast(round(round(quantile_cont(length, q), 6)) as integer) as min_length
         from tweets
+        where case when q >= 0 then true else error('q is a quantile from 0 to 1') end
         group by region
     )
 

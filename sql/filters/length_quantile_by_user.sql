@@ -15,6 +15,7 @@ create or replace macro length_quantile_by_user(q) as table
             region,
             cast(round(round(quantile_cont(mean_length, q), 6)) as integer) as min_length
         from users
+        where case when q >= 0 then true else error('q is a quantile from 0 to 1') end
         group by region
     )
 

@@ -140,6 +140,7 @@ select
     files.path,
     files.format,
     files.mapping,
+    files.region,
     files.n_read,
     files.n_skipped,
     (

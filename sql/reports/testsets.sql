@@ -20,11 +20,12 @@ with sized as (
 pairs as (
     select
         sized.testset_id,
-        min_by(sized.testset_id, (sized.n_items, sized.testset_id)) over (
+        first_value(sized.testset_id) over (
             partition by
                 sized.is_synthetic,
                 list_sort([lower(items.word), lower(items.other_word)]),
                 items.gold
+            order by sized.n_items, sized.testset_id
         ) as first_holder
     from sized
     inner join internal.testset_items as items on sized.testset_id = items.testset_id

@@ -104,8 +104,9 @@ def expected_metrics(models, focus):
 
 @pytest.mark.parametrize("n_regions", [2, 3, 4])
 def test_every_stored_score_equals_the_oracles(topics, n_regions):
+    Loader(topics)(text=["apple pear"] * 5)
     models = topics.train(regions=["West", "North", "East", "South"][:n_regions], **QUICK)
-    topics.train(regions="all", **QUICK)
+    topics.train(regions=["all", "unknown"], **QUICK)
     (row,) = topics.evaluate(focus="North").change.to_dicts()
 
     metrics, pairwise = expected_metrics(models, "North")

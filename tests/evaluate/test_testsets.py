@@ -50,12 +50,21 @@ def test_every_layout_of_a_change_set_gives_the_same_words(tmp_path, text):
         ("similarity", "a b 1\nc d 1", "same value"),
         ("change", "tiger cat 7\ncar wheel 5", "2 columns of words"),
         ("change", "run N 1\nrun V 0", "'run' 2 times"),
+        ("change", "run N 1\nRun V 0", "'run' 2 times"),
+        ("change", "run 1\nwalk 2\nhop 2", "classes 1, 2"),
+        ("change", "run 1\nwalk 0\nhop 11", "classes 0, 1, 11"),
+        ("similarity", "run N 1\nwalk V 0", "--kind change"),
         ("analogy", "a b 1", "no kind of test set 'analogy'"),
     ],
 )
 def test_a_file_that_is_not_surely_a_test_set_is_refused(corpus, tmp_path, kind, text, cause):
     with pytest.raises(CanenError, match=cause):
         corpus.add_testset("mine", write(tmp_path, "set.txt", text), kind=kind)
+
+
+def test_a_hashtag_is_a_word_and_not_a_comment(tmp_path):
+    items, _ = testset_files.read(write(tmp_path, "t", "# a note 1\n#tag 1\nword 0"), "change")
+    assert [item.word for item in items] == ["#tag", "word"]
 
 
 def test_the_sets_in_gensim_are_there_from_the_start(corpus):

@@ -128,7 +128,9 @@ def test_a_seed_redraws_random_filters_unless_they_name_their_own(con, prolific)
     assert kept(con, "cap_100", seed=3) == keys(oracle.cap(100, prolific, seed=3))
     assert kept(con, "cap_100", seed=3) != kept(con, "cap_100")
     assert kept(con, "sample(0.5)", seed=3) == keys(oracle.sample(0.5, prolific, seed=3))
-    assert kept(con, "sample(0.5, seed := 1)", seed=3) == keys(oracle.sample(0.5, prolific, seed=1))
+    assert kept(con, "sample(0.5, seed := 1.0)", seed=3) == keys(
+        oracle.sample(0.5, prolific, seed=1)
+    )
 
 
 def test_intersection_binds_tighter_than_then(con, prolific):

@@ -3,6 +3,9 @@ import pytest
 from canen_db import CanenError, Corpus
 from tests.making import one, write
 
+BY_SIZE = "sum(length) desc"
+USERS = "with u as (select user_id as who, sum(length) as n from tweets group by user_id)"
+
 
 @pytest.fixture
 def corpus(corpus, tmp_path):
@@ -44,6 +47,23 @@ def ids(corpus, expression, **options):
             "024",
         ),
         ("user_id in (values ('a')) and len(list_filter([length], lambda n: n > 1)) = 1", "24"),
+        (
+            f"user_id in (select user_id from tweets group by 1 order by {BY_SIZE}, 1 limit 1)",
+            "135",
+        ),
+        ("user_id in (select distinct user_id from tweets order by user_id limit 1)", "024"),
+        (
+            f"{USERS} from tweets semi join (from u order by n desc, who limit 1) on user_id = who",
+            "135",
+        ),
+        (
+            f"{USERS}, top as (from u qualify row_number() over (order by n, who) = 1) "
+            "from tweets where user_id in (select who from top)",
+            "024",
+        ),
+        ("from tweets order by md5(tweet_id) limit 1", "4"),
+        ("from tweets order by draw('x', run_seed(), tweet_id) limit 9", "012345"),
+        ("tweet_key not in (select tweet_key from length_q50)", "012"),
         ("length(text) > 9 and 'random()' != 'now()'", "45"),
         ("length_q50 & users_between(3, 3) then length_q75", "5"),
     ],
@@ -102,6 +122,12 @@ def test_a_filter_keeps_each_of_its_tweets_once(corpus, sql, expected):
         ("user_id = (select arg_max(user_id, length) from tweets)", "not repeatable"),
         ("from tweets using sample 50%", "not repeatable: SAMPLE"),
         ("from tweets tablesample 2 rows", "not repeatable: SAMPLE"),
+        ("tweet_key % 10 = 0", "order of loading"),
+        ("from tweets order by tweet_key limit 2", "order of loading"),
+        (f"{USERS} from tweets semi join (from u order by n limit 1) on user_id = who", "LIMIT"),
+        ("user_id in (select user_id from tweets group by 1 order by count(*) limit 1)", "LIMIT"),
+        ("from tweets order by length(tweet_id) limit 2", "LIMIT"),
+        ("length_quantile(-0.25)", "quantile from 0 to 1"),
         ("from tweets limit 2", "not repeatable.*LIMIT"),
         ("from tweets order by length limit 2", "not repeatable.*LIMIT"),
         ("select distinct on (user_id) * from tweets", "not repeatable.*DISTINCT ON"),

@@ -127,6 +127,7 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
         ("t.csv", "", "is empty"),
         ("t.csv", "id,text\n", "no records"),
         ("t.csv", "id,words\n1,hello", "--map text=COLUMN"),
+        ("t.csv", "id,status,type\n1,hi,reply\n2,ho,tweet\n3,ha,reply", "--map text=COLUMN"),
         ("t.jsonl", '{"words": "hello"}', "columns are: words"),
         ("t.csv", "text,content\na,b", "both 'text' and 'content'"),
         ("t.csv", "text,text\na,b", "could be the text"),

@@ -125,7 +125,7 @@ def test_every_spelling_of_a_time_gives_the_same_utc(corpus, load):
 
 
 @pytest.mark.parametrize(
-    "bad", ["2020", "43831.5", "2020-01-01 25:00", "Wed Jan 01 02:30:00 PDT 2020"]
+    "bad", ["0001-01-01", "2020", "43831.5", "2020-01-01 25:00", "Wed Jan 01 02:30:00 PDT 2020"]
 )
 def test_what_is_not_surely_a_time_is_rejected(load, bad):
     assert counts(load(text=["a", "b"], date=["2020-01-01", bad])) == (1, 0, 0, 1)
@@ -142,6 +142,30 @@ def test_the_order_of_day_and_month_is_never_guessed(corpus, load, tmp_path):
     corpus.ingest(path, date_format="%d/%m/%Y")
     days = corpus.sql("select strftime(created_at, '%m-%d') as day from tweets order by text")
     assert days["day"].to_list() == ["04-03", "04-13", "04-03", "04-13", "04-03"]
+
+
+def test_a_zones_name_is_never_dropped(corpus, tmp_path):
+    path = write(tmp_path, "t.csv", "text,date\na,2020-12-31 22:00 EST")
+    with pytest.raises(CanenError, match="%Z"):
+        corpus.ingest(path, date_format="%Y-%m-%d %H:%M %Z")
+
+
+def test_the_short_text_serves_where_the_full_one_is_missing(corpus, load):
+    load(text=["cut…", "short"], full_text=["cut no more", None])
+    assert corpus.sql("select text from tweets order by 1")["text"].to_list() == [
+        "cut no more",
+        "short",
+    ]
+
+
+def test_loading_again_with_other_options_never_doubles_silently(corpus, tmp_path, capsys):
+    path = write(tmp_path, "t.csv", "text,posted\na,2020-01-01")
+    corpus.ingest(path)
+    with pytest.raises(CanenError, match="stored twice"):
+        corpus.ingest(path, map={"created_at": "posted"})
+    assert one(corpus, "select count(*) from tweets") == 1
+    corpus.ingest(path, region="Here")
+    assert "loaded before with other options" in capsys.readouterr().err
 
 
 def test_a_date_column_and_a_time_column_make_one_time(corpus, load):

@@ -1,4 +1,5 @@
 import gc
+import signal
 import subprocess
 import sys
 import threading
@@ -118,3 +119,9 @@ def test_a_new_version_of_a_built_in_filter_is_installed_on_opening(topics, monk
     reopened = Corpus(topics.path)
     assert one(reopened, "select count(*) = count(distinct (region, user_id)) from filters.mine")
     assert one(reopened, "select filter from models where is_current") == "all_tweets"
+
+
+def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(corpus):
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        corpus.sql("select sum(hash(range)) from range(100000000000)")

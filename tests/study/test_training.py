@@ -50,6 +50,12 @@ def test_other_settings_are_another_model(topics, trained, change):
     assert (len(trained), current(topics)) == (2, [1, 2])
 
 
+def test_a_stored_model_that_cannot_be_reproduced_is_not_returned_silently(topics, capsys):
+    topics.train(region="East", threads=2, **QUICK)
+    topics.train(region="East", **QUICK)
+    assert "cannot be reproduced" in capsys.readouterr().err
+
+
 def test_new_tweets_make_models_stale_and_only_changed_selections_train_again(topics, trained):
     topics.train(**QUICK)
     Loader(topics)(text=["apple pear"], region=["North"])
