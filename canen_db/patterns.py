@@ -25,6 +25,9 @@ EMOTICON = (
     r"[:;=][-'^]?(?:[)(\]\[/\\|*]+|[DPpOo]+\b)|\b[xX]D+\b|</?3+\b|\^_*\^|-_+-|\b(?:[oO]_[oO]|T_T)\b"
 )
 
+# What may follow the mark that ends a sentence.
+CLOSERS = r"""["')\]}»]*"""
+
 # Words whose full stop does not end a sentence. Those that are also ordinary words, such as "no",
 # "sat" and "ill", are not here.
 ABBREVIATIONS = "|".join(

@@ -21,8 +21,7 @@ BREAK = "\n"
 _TEXT = pl.col("text")
 _FINAL = pl.col("is_final")
 
-_CLOSERS = r"""["')\]}»]*"""
-_ABBREVIATED = rf"(?i)(?:^|[^\w.'])(?:(?:\pL\.)+|(?:{patterns.ABBREVIATIONS})\.){_CLOSERS}$"
+_ABBREVIATED = rf"(?i)(?:^|[^\w.'])(?:(?:\pL\.)+|(?:{patterns.ABBREVIATIONS})\.){patterns.CLOSERS}$"
 # An initialism (u.s), a number (3.5) or a run of letters. Hyphens and apostrophes join these.
 _PART = r"(?:\pL(?:\.\pL\b)+|\d+(?:[.,]\d+)+|[\pL\d][\pL\pM\d]*)"
 _WORD = rf"{_PART}(?:['-]{_PART})*"
@@ -94,7 +93,7 @@ def split_at_spaces(pieces: Pieces) -> Pieces:
 def split_sentences(pieces: Pieces) -> Pieces:
     """End a sentence at a line break and at . ! or ?, but not at an abbreviation or an ellipsis."""
     pieces = _split(pieces, _TEXT.str.contains(r"\s|^$"), _extract(r"\n|\S+"))
-    ends = _TEXT.str.contains(rf"(?:[!?]|(?:^|[^.])\.){_CLOSERS}$")
+    ends = _TEXT.str.contains(rf"(?:[!?]|(?:^|[^.])\.){patterns.CLOSERS}$")
 
     def parts(texts: pl.Series) -> pl.Series:
         after = pl.when(_TEXT.str.contains(_ABBREVIATED)).then(_TEXT).otherwise(_TEXT + " \n")
@@ -111,14 +110,7 @@ def split_tokens(pieces: Pieces) -> Pieces:
     """Apply the Treebank tokeniser, with contractions spelled out."""
 
     def tokens(texts: pl.Series) -> pl.Series:
-        distinct = texts.unique().to_frame()
-        # Treebank frees a full stop only at the end of its input, which here is not a sentence.
-        freed = _TEXT.str.replace(rf"([^.])(\.{_CLOSERS})$", "$1 $2")
-        forms = distinct.select(
-            pl.when(_TEXT.str.contains(_ABBREVIATED)).then(_TEXT).otherwise(freed)
-        ).to_series()
-        table = distinct.with_columns(tokens=treebank.tokenise(forms))
-        return texts.to_frame().join(table, on="text", maintain_order="left")["tokens"]
+        return treebank.tokenise(texts, keeps_stop=texts.str.contains(_ABBREVIATED))
 
     return _split(pieces, _TEXT.str.contains(r"[^\pL\d]|(?i)^cannot$"), tokens)
 

@@ -15,7 +15,7 @@ from canen_db.text.profiles import Profile
 from canen_db.text.steps import BREAK
 
 # The arrays for this many texts stay in the processor's cache.
-_TEXTS_A_SLICE = 4096
+_TEXTS_A_SLICE = 16_384
 
 
 @dataclass(frozen=True)
@@ -40,22 +40,24 @@ class Tokens:
 
 
 def tokenise(texts: pl.Series, profile: Profile) -> Tokens:
-    starts = range(0, max(len(texts), 1), _TEXTS_A_SLICE)
-    slices = [_cut_after_spaces(texts.slice(start, _TEXTS_A_SLICE)) for start in starts]
-    encoded = pa.chunked_array([forms for forms, _ in slices]).dictionary_encode()
-    distinct = encoded.chunk(0).dictionary if len(encoded) else pa.array([], pa.string())
-    words, ids_by_form = _clean(pl.Series(distinct), profile)
-    form_numbers = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
+    # Forms are numbered within each slice, and then across them: small hash tables are faster.
+    slices = []
+    for start in range(0, max(len(texts), 1), _TEXTS_A_SLICE):
+        forms, first_form = _cut_after_spaces(texts.slice(start, _TEXTS_A_SLICE))
+        slices.append((forms.dictionary_encode(), first_form))
+    overall = pa.concat_arrays([forms.dictionary for forms, _ in slices]).dictionary_encode()
+    words, ids_by_form = _clean(pl.Series(overall.dictionary), profile)
 
     ids, lengths, done = [], [], 0
     for forms, first_form in slices:
-        gathered = ids_by_form.take(form_numbers.slice(done, len(forms)).combine_chunks())
+        own = overall.indices.slice(done, len(forms.dictionary))
+        gathered = ids_by_form.take(own).take(forms.indices)
         signed, offsets = _mark_sentences(
             gathered.values.to_numpy(), gathered.offsets.to_numpy()[first_form]
         )
         ids.append(signed)
         lengths.append(np.diff(offsets))
-        done += len(forms)
+        done += len(own)
     return Tokens(words, np.concatenate(ids), np.concatenate([[0], *lengths]).cumsum())
 
 
@@ -72,7 +74,7 @@ def _cut_after_spaces(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
     np.logical_or(content == ord(" "), content == ord("\n"), out=is_cut[1:])
     is_cut[bounds] = True
     cuts = np.flatnonzero(is_cut)
-    forms = pa.StringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts.astype(np.int32)), data)
+    forms = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
     return forms, np.searchsorted(cuts, bounds)
 
 

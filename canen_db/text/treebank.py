@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from canen_db import patterns
+
 _FORMS_A_CALL = 2000
 # No form holds this character, and the tokeniser gives it back as a token of its own.
 _SENTINEL = "\x00"
@@ -20,8 +22,8 @@ _BEFORE = {
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _CLITICS |= {clitic.upper(): word.upper() for clitic, word in _CLITICS.items()}
 
-# Over half of all forms are one word and at most one mark, and need no tokeniser.
-_SIMPLE = r"^[\pL\d]+(?:-[\pL\d]+)*(?:[,:;!?]| \.)?$"
+# Most forms are one word and one mark, and need no tokeniser.
+_SIMPLE = r"^[\pL\d]+(?:-[\pL\d]+)*[,:;!?.]$"
 
 
 @cache
@@ -34,13 +36,21 @@ def _tokeniser() -> Any:
     return tokeniser
 
 
-def tokenise(forms: pl.Series) -> pl.Series:
-    """Return the list of tokens of each form."""
-    simple = forms.str.contains(_SIMPLE) & ~forms.str.contains("(?i)cannot")
-    others = (~simple).arg_true()
-    head, mark = forms.str.head(-1), forms.str.tail(1)
-    spaced = (head + " " + mark).zip_with(mark.is_in(list(",:;!?")), forms)
-    return spaced.scatter(others, _by_nltk(forms.gather(others))).str.split(" ")
+def tokenise(forms: pl.Series, keeps_stop: pl.Series) -> pl.Series:
+    """Return each form's tokens. A final full stop is one, unless the form `keeps_stop`.
+
+    Treebank frees a full stop only at the end of its input, which here is not a sentence.
+    """
+    simple = forms.str.contains(_SIMPLE) & ~keeps_stop & ~forms.str.contains("(?i)cannot")
+    spaced = forms.str.head(-1) + " " + forms.str.tail(1)
+
+    rows = (~simple).arg_true()
+    others = forms.gather(rows)
+    freed = others.str.replace(rf"([^.])(\.{patterns.CLOSERS})$", "$1 $2")
+    others = others.zip_with(keeps_stop.gather(rows), freed)
+    distinct = others.unique()
+    others = others.replace_strict(distinct, _by_nltk(distinct), return_dtype=pl.String)
+    return spaced.scatter(rows, others).str.split(" ")
 
 
 def _by_nltk(forms: pl.Series) -> pl.Series:

@@ -104,9 +104,11 @@ def test_a_text_is_tokenised_the_same_in_any_company(monkeypatch, some, skip):
     assert all(word.split() == [word] for text in together for one in text for word in one)
 
 
-@given(st.lists(st.from_regex(r"[a-dé1]{1,3}(-[ab1])?([,:;!?]| \.)?", fullmatch=True), min_size=1))
+@given(st.lists(st.from_regex(r"[a-dé1]{1,3}(-[ab1])?[,:;!?.]?", fullmatch=True), min_size=1))
 def test_the_short_cut_past_treebank_equals_treebank(forms):
     from nltk.tokenize import TreebankWordTokenizer
 
     expected = [TreebankWordTokenizer().tokenize(form) for form in forms]
-    assert treebank.tokenise(pl.Series(forms)).to_list() == expected
+    assert (
+        treebank.tokenise(pl.Series(forms), pl.Series([False] * len(forms))).to_list() == expected
+    )
