@@ -22,7 +22,7 @@ from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 from tests.oracles import nltk_pipeline
 
-ROUNDS = 5
+ROUNDS = 9
 SAMPLE = 20_000
 CANEN = get_profile("canen")
 

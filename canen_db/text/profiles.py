@@ -29,6 +29,9 @@ class Profile:
     def stamp(self) -> str:
         return stamp(self.name, str(REVISION))
 
+    def does(self, step: str) -> bool:
+        return step not in self.skipped and any(one.name == step for one in _BUILT_IN[self.base][1])
+
     def apply(self, pieces: Pieces) -> Pieces:
         first, rest = _BUILT_IN[self.base]
         pieces = first(pieces)

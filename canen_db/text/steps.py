@@ -8,6 +8,7 @@ later steps leave alone.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from canen_db import patterns
@@ -41,10 +42,15 @@ def _rewrite(pieces: Pieces, text: pl.Expr) -> Pieces:
 
 def _split(pieces: Pieces, where: pl.Expr, parts: Callable[[pl.Series], pl.Series]) -> Pieces:
     """Replace each piece that meets a condition by its list of parts. Most pieces do not."""
-    numbered = pieces.with_row_index("row").with_columns(chosen=~_FINAL & where)
-    chosen = numbered.filter("chosen")
-    split = chosen.with_columns(text=parts(chosen["text"])).explode("text").drop_nulls("text")
-    return numbered.remove("chosen").merge_sorted(split, key="row").drop("row", "chosen")
+    chosen = pieces.select(~_FINAL & where).to_series().to_numpy()
+    if not chosen.any():
+        return pieces
+    lists = parts(pieces["text"].filter(chosen))
+    copies = np.ones(len(pieces), dtype=np.int32)
+    copies[chosen] = lists.list.len().to_numpy()
+    rows = np.repeat(np.arange(len(pieces), dtype=np.uint32), copies)
+    split, flat = pieces[rows], lists.explode(empty_as_null=False)
+    return split.with_columns(split["text"].scatter(np.flatnonzero(chosen[rows]), flat))
 
 
 def _extract(pattern: str) -> Callable[[pl.Series], pl.Series]:

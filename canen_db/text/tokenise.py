@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from canen_db import patterns
 from canen_db.text.profiles import Profile
 from canen_db.text.steps import BREAK
 
@@ -45,7 +47,8 @@ def tokenise(texts: pl.Series, profile: Profile) -> Tokens:
     for start in range(0, max(len(texts), 1), _TEXTS_A_SLICE):
         forms, first_form = _cut_after_spaces(texts.slice(start, _TEXTS_A_SLICE))
         slices.append((forms.dictionary_encode(), first_form))
-    overall = pa.concat_arrays([forms.dictionary for forms, _ in slices]).dictionary_encode()
+    distinct = [_blank_links(forms.dictionary, profile) for forms, _ in slices]
+    overall = pa.concat_arrays(distinct).dictionary_encode()
     words, ids_by_form = _clean(pl.Series(overall.dictionary), profile)
 
     ids, lengths, done = [], [], 0
@@ -76,6 +79,14 @@ def _cut_after_spaces(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
     cuts = np.flatnonzero(is_cut)
     forms = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
     return forms, np.searchsorted(cuts, bounds)
+
+
+def _blank_links(forms: pa.Array, profile: Profile) -> pa.Array:
+    """Blank the forms that are only a link, if links go anyway. Half of all distinct ones are."""
+    if not profile.does("remove_links"):
+        return forms
+    is_link = pl.Series(forms).str.contains(rf"^(?:{patterns.LINK}) ?$")
+    return pc.if_else(is_link.to_arrow(), "", forms)
 
 
 def _mark_sentences(
