@@ -15,7 +15,7 @@ demo: .venv/installed
 	@echo "To have the canen command: . $(BIN)/activate"
 
 test: .venv/tools-installed
-	CANEN_TEST_DUCKDB_1=.venv/duckdb-1 $(BIN)/pytest --numprocesses auto
+	CANEN_TEST_DUCKDB_1=.venv/duckdb-1 $(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .
