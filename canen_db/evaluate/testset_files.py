@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?")
 # MEN's sun-n and SemEval's attack_nn.
 _TAGGED = re.compile(r"(.+)[-_](n|v|j|a|r|nn|vb|jj|adj|adv)")
 _GOLD_NAMES = re.compile(r"simlex999|score|sim(ilarity)?|rating|(human)?mean|gold|class|label")
-_SPOILED = re.compile(r"(?i)^(#.*|n/?a|nan|null|none|-?inf(inity)?|\W*)$|\d[.,]\d|^\D*\s\d+$")
+_SPOILED = re.compile(r"(?i)^(#.*|n/?a|nan|null|none|-?inf(inity)?|\W*)$|\d\W\d|^\D*\s\d+$")
 _WORD_NAMES = re.compile(r"(w|word|term|target|lemma)[12ab]?")
 _POS_NAMES = re.compile(r"pos|partofspeech")
 _POS_TAG = re.compile(r"[A-Z]{1,5}|[a-z]|nn|vb|jj|adj|adv|noun|verb")

@@ -39,8 +39,8 @@ def check(db: Database) -> str:
         if not value(con, f"select count(*) {marker}"):
             raise CanenError(
                 f"{db.path} is not a canen-db database, though it is a DuckDB file. It is "
-                "unchanged. Name a new file, and ingest "
-                "the tweets from an export: COPY my_table TO 'tweets.parquet'."
+                "unchanged. Name a new file, and ingest the tweets from an export: "
+                "COPY my_table TO 'tweets.parquet'."
             )
         version = value(con, "select format_version from internal.canen_db")
         if version > FORMAT_VERSION:

@@ -1,7 +1,7 @@
 -- A filter's word-similarity scores: the mean over the regions that `regions` names, each counting
 -- once. Table 14 of Milovanović (2023).
 --
--- The pooled region `all` has a row of its own, as do regions scored on different test sets. Rows
+-- `all` and `unknown` have rows of their own, as do regions scored on different test sets. Rows
 -- are in order of name, not of score: a model that knows fewer words is scored on easier pairs.
 create or replace view similarity_by_filter as
 select
@@ -19,5 +19,7 @@ select
     settings,
     lookup
 from main.similarity_by_region
-group by filter, region = 'all', testsets, is_synthetic, profile, engine, settings, lookup
+group by
+    filter, case when region in ('all', 'unknown') then region end,
+    testsets, is_synthetic, profile, engine, settings, lookup
 order by is_synthetic, profile, engine, settings, lookup, filter, regions

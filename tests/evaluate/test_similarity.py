@@ -4,7 +4,7 @@ import random
 import pytest
 
 from canen_db import CanenError
-from tests.making import QUICK, TOPICS, Loader, one, write
+from tests.making import QUICK, TOPICS, Loader, one, topic_tweets, write
 
 WORDS = [*itertools.chain(*TOPICS), "unseen"]
 
@@ -71,13 +71,14 @@ def test_a_word_is_looked_up_as_the_profile_writes_it_or_as_typed(topics, tmp_pa
 
 def test_no_mean_mixes_profiles_parameters_the_pooled_region_or_synthetic_sets(topics, tmp_path):
     topics.add_testset("made_up", ratings(tmp_path, "c", 9), kind="similarity", synthetic=True)
-    topics.train(regions=["East", "West", "all"], **QUICK)
+    Loader(topics)(text=topic_tweets(300)["text"])
+    topics.train(regions=["East", "West", "all", "unknown"], **QUICK)
     topics.train(regions="East", profile="raw", **QUICK)
     topics.train(regions="North", window=1, **QUICK)
     topics.evaluate()
     rows = topics.sql("select regions, testsets from similarity_by_filter").rows()
     assert sorted(rows) == sorted(
-        itertools.product(["East, West", "all", "East", "North"], ["a, b", "made_up"])
+        itertools.product(["East, West", "all", "unknown", "East", "North"], ["a, b", "made_up"])
     )
 
 
