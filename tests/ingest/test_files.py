@@ -51,7 +51,7 @@ FILES = {
     "windows.csv": "\ufeff" + table(lineterminator="\r\n"),
     "converted.csv": table().replace("\n", "\r\n"),
     "spaced.csv": table(quoting=csv.QUOTE_ALL).replace('","', '", "'),
-    "trailing.csv": table(lineterminator="@").replace("@", ",\n"),
+    "trailing.csv": table(lineterminator="\r\n").replace("\r\n", ",\n"),
     "titled.csv": "Tweets\nExported by me, today\n\n" + table(),
     "padded.csv": "Tweets,,,,\n,,,,\n" + table() + "\n,,,,\n",
     "headings.csv": table(["Tweet ID", " User ", "CreatedAt", "TEXT", "party"]),
