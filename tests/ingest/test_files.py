@@ -138,7 +138,7 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
         ("t.jsonl", '{"text": "a", "extended_tweet": {}}', "not a flat table"),
         ("t.json", '[{"text": "a"}]', "not JSON Lines"),
         ("t.parquet", "text\nhello", "as Parquet"),
-        ("t.csv.gz", gzip.compress(b"text\n" + b"hello\n" * 99)[:-9], "cut off"),
+        ("t.csv.gz", gzip.compress(b"text\n" + b"hello\n" * 99, mtime=0)[:-9], "cut off"),
         ("t.csv.gz", "text\nhello", "Could not read"),
         ("t.csv.zst", "text\nhello", "Could not read"),
         ("t.docx", "", "does not say a format"),

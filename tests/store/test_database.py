@@ -122,6 +122,8 @@ def test_a_new_version_of_a_built_in_filter_is_installed_on_opening(topics, monk
 
 
 def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(corpus):
+    # A shell makes its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         corpus.sql("select sum(hash(range)) from range(100000000000)")
