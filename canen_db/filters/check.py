@@ -51,6 +51,7 @@ def check(con: Connection, definition: Definition, definitions: Definitions) -> 
         raise _not_a_select("this is not one")
     _check_tables(con, tree, definitions)
     _check_functions(tree)
+    _check_load_order(tree)
     _check_row_choices(tree)
     _check_columns(tree, tweet_columns(con))
 
@@ -146,7 +147,7 @@ def _check_functions(tree: exp.Query) -> None:
                 )
 
 
-def _check_row_choices(tree: exp.Query) -> None:
+def _check_load_order(tree: exp.Query) -> None:
     for key in tree.find_all(exp.Column):
         user = key.parent
         is_match = isinstance(user, exp.EQ | exp.NEQ) and not user.find(exp.Literal)
@@ -157,6 +158,9 @@ def _check_row_choices(tree: exp.Query) -> None:
                 "tweet_key, which follows the order of loading,",
                 "Use it only to join, and tweet_id for all else.",
             )
+
+
+def _check_row_choices(tree: exp.Query) -> None:
     if tree.find(exp.TableSample):
         raise _not_repeatable("SAMPLE", _TO_DRAW)
     if any(join.method == "POSITIONAL" for join in tree.find_all(exp.Join)):

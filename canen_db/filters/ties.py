@@ -31,7 +31,7 @@ def names_a_tweet(key: exp.Expr) -> bool:
     if isinstance(key, exp.Column):
         return key.name.lower() == "tweet_id"
     is_digest = isinstance(key, exp.MD5 | exp.SHA | exp.SHA2) or key.name.lower() == "draw"
-    is_wrapper = isinstance(key, exp.Tuple | exp.Paren | exp.Ordered | exp.Order)
+    is_wrapper = isinstance(key, exp.Tuple | exp.Paren | exp.Ordered)
     return (is_digest or is_wrapper) and any(map(names_a_tweet, key.iter_expressions()))
 
 
@@ -52,12 +52,12 @@ def _keys(expressions: list[exp.Expr], query: exp.Query) -> set[str]:
 
 def _identify(keys: set[str], query: exp.Query) -> bool:
     """Whether no two of the rows that a query orders can agree on all these keys."""
+    if "tweet_id" in keys:
+        return True
     if group := query.args.get("group"):
         plain = [one for one in query.selects if not one.find(exp.AggFunc, exp.Window)]
         grouped = [one.unalias() for one in plain] if group.args.get("all") else group.expressions
-        return "tweet_id" in keys or _keys(grouped, query) <= keys
-    if "tweet_id" in keys:
-        return True
+        return _keys(grouped, query) <= keys
     source = _only_source(query)
     return source is not None and _identify(_keys(list(map(exp.column, keys)), source), source)
 
