@@ -112,3 +112,12 @@ def test_the_short_cut_past_treebank_equals_treebank(forms):
     assert (
         treebank.tokenise(pl.Series(forms), pl.Series([False] * len(forms))).to_list() == expected
     )
+
+
+def test_blanking_links_early_changes_no_token(monkeypatch):
+    links = ["https://t.co/a1", "www.a.org/x", "pic.twitter.com/z", "HTTP://A.ORG/b?c=1"]
+    around = ["{}", "cat {} dog", "cat {}\ndog", "cat {}. dog", "({}) dog", "cat{} dog", "{}é"]
+    some = [text.format(link) for link in links for text in around]
+    early = sentences(some)
+    monkeypatch.setattr("canen_db.text.tokenise._blank_links", lambda forms, _: forms)
+    assert early == sentences(some)
