@@ -29,17 +29,27 @@ create table internal.sources (
     source_id integer not null,
     path varchar not null,
     format varchar not null,
-    -- Which column gave which field.
+    -- The columns that each field was taken from.
     mapping json not null,
+    -- The other options that bear on the values: the encoding, the time zone and so on.
+    options json not null,
     -- The region that was given for the whole file, if one was.
     region varchar,
     n_read bigint not null,
     n_stored bigint not null,
     n_duplicate bigint not null,
-    n_skipped bigint not null,
+    -- Skipped as retweets, and as no posts at all.
+    n_retweets bigint not null,
+    n_notices bigint not null,
     n_rejected bigint not null,
+    is_cut_off boolean not null,
+    -- For a separated table: a digest of its lines up to the first row, its size, and the position
+    -- of its last row if no line break follows it.
+    opening varchar,
+    n_characters bigint not null,
+    open_position bigint,
     ingested_at timestamp not null,
-    check (n_read = n_stored + n_duplicate + n_skipped + n_rejected)
+    check (n_read = n_stored + n_duplicate + n_retweets + n_notices + n_rejected)
 );
 
 create table internal.tweets (
@@ -62,29 +72,160 @@ create table internal.tweets (
     digest ubigint not null
 );
 
+-- A valid record that is not in `tweets`, kept so that it can take the place of one that is dropped.
+create table internal.repeats (
+    source_id integer not null,
+    position bigint not null,
+    tweet_key bigint not null,
+    region varchar not null,
+    tweet_id varchar not null,
+    -- 'duplicate' or 'conflict', as its author and text are the stored tweet's or not, or 'fragment'.
+    outcome varchar not null,
+    -- Null if every value is the stored tweet's, so that loading a file again takes little room.
+    own struct(
+        user_id varchar, created_at timestamp, text varchar, lang varchar, kind varchar,
+        length integer, followers bigint, friends bigint, extra varchar, digest ubigint
+    )
+);
+
 create table internal.rejects (
     source_id integer not null,
-    -- The line of a text file, or the row of a Parquet file, counted from 1.
+    -- The line of a text file, or the number of a row or an array's item, counted from 1.
     position bigint not null,
     reason varchar not null,
     record varchar
 );
 
-create view sources as select * from internal.sources;
+-- A region's name as one source writes it.
+create table internal.spellings (
+    source_id integer not null,
+    spelling varchar not null,
+    n_tweets bigint not null
+);
+
+-- Names that differ only in letter case are one region, spelled as its first source mostly does.
+create view internal.regions as
+select distinct
+    spelling,
+    if(lower(spelling) = 'unknown', 'unknown', first_value(spelling) over (
+        partition by lower(spelling) order by source_id asc, n_tweets desc, spelling asc
+    )) as region
+from internal.spellings;
+
+-- Every valid record, stored or repeated, with its own values.
+create view internal.records as
+with stored as (
+    select
+        source_id,
+        position,
+        tweet_key,
+        region,
+        tweet_id,
+        'stored' as outcome,
+        struct_pack(
+            user_id, created_at, text, lang, kind, length, followers, friends,
+            extra := cast(extra as varchar), digest
+        ) as own
+    from internal.tweets
+)
+
+select * from stored
+union all
+select
+    repeats.* exclude (own),
+    coalesce(repeats.own, stored.own) as own
+from internal.repeats as repeats
+left join stored on repeats.region = stored.region and repeats.tweet_id = stored.tweet_id;
+
+-- A table that may be cut off in its last row, with a longer one that starts in the same way.
+create view internal.cut_copies as
+select
+    cut.source_id as cut_id,
+    whole.source_id as whole_id,
+    cut.open_position as position
+from internal.sources as cut
+inner join internal.sources as whole
+    on cut.opening = whole.opening and cut.region is not distinct from whole.region
+where cut.open_position is not null and cut.n_characters < whole.n_characters;
+
+create view internal.outcomes as
+with counted as (
+    select
+        source_id,
+        'stored' as outcome
+    from internal.tweets
+    union all
+    select
+        source_id,
+        outcome
+    from internal.repeats
+    union all
+    select
+        source_id,
+        'rejected' as outcome
+    from internal.rejects
+)
+
+select
+    source_id,
+    count(*) filter (where outcome = 'stored') as n_stored,
+    count(*) filter (where outcome = 'duplicate') as n_duplicate,
+    count(*) filter (where outcome not in ('stored', 'duplicate')) as n_rejected
+from counted
+group by source_id;
+
+create view sources as
+select
+    source_id,
+    path,
+    format,
+    region,
+    n_read,
+    n_stored,
+    n_duplicate,
+    n_retweets + n_notices as n_skipped,
+    n_rejected,
+    n_retweets,
+    is_cut_off,
+    mapping,
+    options,
+    ingested_at
+from internal.sources;
 
 create view tweets as select * exclude (position, digest) from internal.tweets;
 
 create view rejects as
+with rejected as (
+    select * from internal.rejects
+    union all
+    select
+        source_id,
+        position,
+        if(
+            outcome = 'conflict',
+            'its id is known in this region, with another author or text',
+            'the file is cut off in the middle of it, as a longer copy shows'
+        ) as reason,
+        cast(to_json(struct_pack(
+            tweet_id, user_id := own.user_id, region, created_at := own.created_at, text := own.text,
+            lang := own.lang, kind := own.kind, followers := own.followers, friends := own.friends,
+            extra := own.extra
+        )) as varchar) as record
+    from internal.repeats
+    where outcome != 'duplicate'
+)
+
 select
     sources.source_id,
     sources.path as file,
-    rejects.position,
-    rejects.reason,
-    rejects.record
-from internal.rejects as rejects
-inner join internal.sources as sources on rejects.source_id = sources.source_id;
+    rejected.position,
+    rejected.reason,
+    rejected.record
+from rejected
+inner join internal.sources as sources on rejected.source_id = sources.source_id;
 
--- Keys only grow, so the count and the highest key identify the set of tweets.
+-- Keys only grow, and a key never changes its tweet, so the count and the highest key identify the
+-- set of tweets.
 create view internal.corpus as
 select count(*) || ':' || coalesce(max(tweet_key), 0) as stamp
 from internal.tweets;

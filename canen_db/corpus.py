@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
     from canen_db.evaluate.evaluation import Evaluation
     from canen_db.filters.selection import FilterSummary
-    from canen_db.ingest.source import Source
+    from canen_db.ingest.preview import Preview
+    from canen_db.ingest.sources import Source
     from canen_db.train.models import Model
     from canen_db.train.streamer import Streamer
 
@@ -56,27 +57,76 @@ class Corpus:
 
     def ingest(
         self,
-        *paths: StrPath | Sequence[StrPath],
+        *paths: object,
         region: str | None = None,
-        map: Mapping[str, str] | None = None,
+        region_from: str | None = None,
+        author_from: str | None = None,
+        map: Mapping[str, str | int] | None = None,
         keep_retweets: bool = False,
         encoding: str = "utf-8",
         date_format: str | None = None,
-    ) -> list[Source]:
-        """Load Parquet, CSV, TSV or JSON Lines files, named by path or glob pattern.
+        timezone: str | None = None,
+        sheet: str | None = None,
+        dry_run: bool = False,
+    ) -> list[Source] | list[Preview]:
+        """Load files, folders, glob patterns, polars or pandas frames, or Arrow tables.
 
-        `map` gives the column of any field that is not recognised by name, as in
-        `{"text": "body"}`. Returns each file's counts. If any file is refused, none is stored.
+        `map` gives the column of any field that is not recognised, by name, path or position from
+        1, as in `{"text": "body"}`. Returns each file's counts, or for a dry run its format,
+        mapping and first rows. If any file is refused, none is stored.
         """
-        from canen_db.ingest import files, load, summary
+        from canen_db.ingest import load, preview
+        from canen_db.ingest.options import Options
 
-        options = load.Options(
-            region and region.strip(), map or {}, keep_retweets, encoding, date_format
+        options = Options(
+            region=region,
+            region_from=region_from,
+            author_from=author_from,
+            map={
+                field: "" if column is None else str(column)
+                for field, column in (map or {}).items()
+            },
+            keep_retweets=keep_retweets,
+            encoding=encoding,
+            date_format=date_format,
+            timezone=timezone,
+            sheet=sheet,
         )
-        found = files.expand(path for given in paths for path in _listed(given))
-        sources = load.load(self._db, found, options)
-        summary.report(self._db, sources)
-        return sources
+        if dry_run:
+            return preview.preview(paths, options, self._db.reporter)
+        return load.load(self._db, paths, options)
+
+    def list_sources(self) -> pl.DataFrame:
+        """Return each file that was loaded, with what became of its records."""
+        return self.sql("select * exclude (mapping, options) from sources order by source_id")
+
+    def drop_source(self, *sources: int | StrPath) -> None:
+        """Take back loads, named by id, path, folder or pattern, as if they had never been made."""
+        from canen_db.ingest.sources import drop
+
+        drop(self._db, [one if isinstance(one, int) else os.fspath(one) for one in sources])
+
+    def export_tweets(
+        self,
+        file: StrPath,
+        *,
+        filter: str = "all_tweets",
+        region: str = "all",
+        format: str | None = None,
+        profile: str = "canen",
+        skip: Sequence[str] = (),
+        seed: int = 0,
+        replace: bool = False,
+    ) -> None:
+        """Write a selection as 'parquet', 'csv', 'jsonl', 'tokens' or 'ids'.
+
+        The file's extension gives the format, if it is one of these.
+        """
+        from canen_db.export import tweets
+        from canen_db.text.profiles import get_profile
+
+        request = tweets.Request(filter, region, seed, get_profile(profile, _listed(skip)))
+        tweets.export(self._db, request, Path(file).expanduser(), format, replace)
 
     def add_filter(self, name: str, sql_or_file: StrPath, *, replace: bool = False) -> None:
         """Save a SELECT over `tweets`, a condition, a filter expression, or a .sql file of one."""

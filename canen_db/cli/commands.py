@@ -7,14 +7,22 @@ import typer
 from typer import Argument, Option
 
 from canen_db import __version__
-from canen_db.cli import filter_commands, results, tables, testset_commands
-from canen_db.cli.common import Db, Encoding, Seed, group, open_corpus
+from canen_db.cli import (
+    export_commands,
+    filter_commands,
+    results,
+    source_commands,
+    testset_commands,
+)
+from canen_db.cli.common import Db, Profile, Seed, Skip, group, open_corpus
 from canen_db.errors import CanenError
 from canen_db.train.params import Params
 
 app = group("Train word embeddings on SQL-filtered tweets, and query the scores.")
+app.add_typer(source_commands.app, name="source")
 app.add_typer(filter_commands.app, name="filter")
 app.add_typer(testset_commands.app, name="testset")
+app.add_typer(export_commands.app, name="export")
 
 
 def _print_version(asked: bool) -> None:
@@ -45,39 +53,7 @@ def demo(
     results.print_demo(corpus, evaluation, folder / corpus.path.name)
 
 
-@app.command()
-def ingest(
-    db: Db,
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files or glob patterns.")],
-    region: Annotated[str | None, Option(help="The region of every tweet in these files.")] = None,
-    map: Annotated[
-        list[str] | None,
-        Option(metavar="FIELD=COLUMN", help="The column of a field; FIELD= for none. Repeatable."),
-    ] = None,
-    keep_retweets: Annotated[bool, Option("--keep-retweets", help="Store retweets too.")] = False,
-    encoding: Encoding = "utf-8",
-    date_format: Annotated[str | None, Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
-) -> None:
-    """Load tweets from Parquet, CSV, TSV or JSON Lines.
-
-    Example: canen ingest tweets.duckdb 'montreal/*.csv.gz' --region Montreal --map text=body
-    """
-    mapping = {}
-    for pair in map or []:
-        field, equals, column = pair.partition("=")
-        if not equals or field in mapping:
-            raise CanenError(f"--map takes FIELD=COLUMN, once for a field, and was given '{pair}'.")
-        mapping[field] = column
-    corpus = open_corpus(db, create=True)
-    corpus.ingest(
-        paths,
-        region=region,
-        map=mapping,
-        keep_retweets=keep_retweets,
-        encoding=encoding,
-        date_format=date_format,
-    )
-    tables.print_frame(corpus.sql("from corpus_by_region"), "The corpus")
+app.command()(source_commands.ingest)
 
 
 @app.command()
@@ -91,10 +67,8 @@ def train(
         list[str] | None,
         Option(help="A region, or `all` to pool them. Repeatable.  [default: each named region]"),
     ] = None,
-    profile: Annotated[str, Option(help="How text is cleaned: canen or raw.")] = "canen",
-    skip: Annotated[
-        list[str] | None, Option(metavar="STEP", help="A step to switch off. Repeatable.")
-    ] = None,
+    profile: Profile = "canen",
+    skip: Skip = None,
     engine: Annotated[str, Option(help="What trains the models.")] = "gensim",
     seed: Seed = 0,
     workers: Annotated[int | None, Option(help="Models trained at once.  [default: cores]")] = None,

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 
 Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
 Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp1252 or utf-16.")]
+Profile = Annotated[str, typer.Option(help="How text is cleaned: canen or raw.")]
+Skip = Annotated[
+    list[str] | None, typer.Option(metavar="STEP", help="A step to switch off. Repeatable.")
+]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace another of the same name.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 

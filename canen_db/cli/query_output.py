@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from canen_db import spreadsheets
 from canen_db.built_ins import open_database
 from canen_db.cli import tables
 from canen_db.errors import counted
@@ -20,7 +21,7 @@ from canen_db.store.database import Database
 
 _MOST_TABLE_ROWS = 1000
 # What a spreadsheet would run as a formula. A signed number is safe.
-_FORMULA = re.compile(r"(?![-+][\d.]+\Z)(?:\s*[=+@-]|[\t\r])")
+_FORMULA = re.compile(rf"(?![-+][\d.]+\Z){spreadsheets.FORMULA}")
 
 Rows = Iterator[Sequence[Any]]
 

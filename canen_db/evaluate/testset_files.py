@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from canen_db.errors import CanenError
-from canen_db.ingest import delimited, files
+from canen_db.ingest.content import Content
+from canen_db.ingest.readers import delimited
 
 KINDS = {
     "similarity": "two words and a rating, as in: tiger cat 7.35",
@@ -70,7 +71,7 @@ def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], li
 def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
     """Split the lines at the separator that makes the most of them items."""
     texts = []
-    for number, line in enumerate(files.lines(path, encoding), start=1):
+    for number, line in enumerate(Content(path, encoding).lines(), start=1):
         if number > _MOST_LINES:
             raise CanenError(f"{path} has over {_MOST_LINES:,} lines, the limit for a test set.")
         # "#metoo" is a word.

@@ -1,112 +1,84 @@
-"""Loading files: each is validated into a staging folder, then all are inserted together.
+"""Loading files: all are validated into a staging folder, then inserted together.
 
 The database is not held while files are read, and an error in any file stores nothing.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError
-from canen_db.ingest import columns, formats, reloads
-from canen_db.ingest.source import Source, first_reject
-from canen_db.ingest.times import TimeReader
-from canen_db.ingest.validate import Validator
-from canen_db.regions import POOLED
-from canen_db.store.database import Connection, Database, next_id, records, value
+from canen_db.ingest import inputs, reloads, sources, summary
+from canen_db.ingest.batches import Batches
+from canen_db.ingest.options import Options
+from canen_db.ingest.reading import Reading
+from canen_db.ingest.sources import Source
+from canen_db.store.database import Connection, Database, next_id, value
 from canen_db.store.sql_files import literal, query
 
-
-@dataclass(frozen=True)
-class Options:
-    region: str | None = None
-    # The column of each field, where it is not to be recognised by name. '' is no column.
-    chosen: Mapping[str, str] = field(default_factory=dict)
-    keep_retweets: bool = False
-    encoding: str = "utf-8"
-    date_format: str | None = None
-
-    def __post_init__(self) -> None:
-        columns.check_fields(self.chosen)
-        if self.region is not None and self.region.lower() in ("", POOLED):
-            raise CanenError(
-                f"A region cannot be named '{self.region}'. Choose a name other than "
-                f"'{POOLED}', which stands for all regions together."
-            )
-        if self.region and self.chosen.get("region"):
-            raise CanenError("Give either --region or --map region=COLUMN, not both.")
+_NULLABLE = {"region": pl.String, "opening": pl.String, "open_position": pl.Int64}
 
 
-def load(db: Database, paths: Sequence[Path], options: Options) -> list[Source]:
+def load(db: Database, given: Iterable[object], options: Options) -> list[Source]:
+    left_out: list[str] = []
+    batches = Batches(inputs.expand(given, left_out), options)
     with db.scratch() as staging:
-        staged = []
-        for number, path in enumerate(paths):
-            with db.reporter.bar(f"Reading {path.name}") as advance:
-                staged.append(_stage(db, path, options, staging, number, advance))
+        n_tweets = _stage(db, batches, staging)
+        for reading in batches.readings:
+            reading.check()
         with db.reporter.bar("Storing"), db.write() as con:
-            sources = _insert(
-                con, staging, pl.DataFrame(staged, schema_overrides={"region": pl.String})
-            )
-            for source in sources:
-                _refuse_if_unreadable(con, source)
-                reloads.check(con, source, db.reporter)
-    return sources
+            first_id = next_id(con, "sources", "source_id")
+            _insert(con, staging, _files(batches.readings, options, first_id), n_tweets)
+            repeated = reloads.check(con, first_id)
+            loaded = sources.read(con, first_id)
+    summary.report(db, loaded, batches, left_out, repeated)
+    return loaded
 
 
-def _stage(
-    db: Database,
-    path: Path,
-    options: Options,
-    staging: Path,
-    number: int,
-    advance: Callable[[float], None],
-) -> dict[str, object]:
-    """Write a file's tweets and rejects to the staging folder, and return its row of counts."""
-    chosen = {**options.chosen, **({"region": ""} if options.region else {})}
-    table = formats.read(path, options.encoding, partial(columns.names_text, chosen=chosen))
-    mapping = columns.map_columns(path, table, chosen)
-    for line in table.above:
-        db.reporter.warn(f"{path.name}: taken for a title above the header: {line[:100]}")
-    if table.nested:
-        db.reporter.note(f"{path.name}: not kept, being nested: {', '.join(table.nested)}.")
-    times = TimeReader(path, options.date_format)
-    validator = Validator(path, mapping, times, options.region, options.keep_retweets)
-    n_read = n_skipped = last_position = 0
-    for batch in table.batches:
-        valid = validator.validate(batch)
-        for name, frame in (("tweets", valid.tweets), ("rejects", valid.rejects)):
-            target = staging / f"{name}-{number:08}-{n_read:012}.parquet"
-            frame.with_columns(file_number=number).write_parquet(target, compression="lz4")
-        n_read += len(batch.rows) + len(batch.broken)
-        n_skipped += valid.n_skipped
-        last_position = batch.positions[-1] if len(batch.rows) else last_position
-        advance(len(batch.rows))
-    if not n_read:
-        raise CanenError(f"{path} has no records, only the names of columns. Nothing was stored.")
-    return {
-        "file_number": number,
-        "path": str(path).encode(errors="replace").decode(),
-        "format": table.format,
-        "mapping": json.dumps(mapping),
-        "region": options.region,
-        "n_read": n_read,
-        "n_skipped": n_skipped,
-        "last_position": last_position,
+def _stage(db: Database, batches: Batches, staging: Path) -> int:
+    """Write the tweets, numbered from 1, and the rejects. Return the number of tweets."""
+    n_tweets = 0
+    with db.reporter.bar("Reading") as advance:
+        for number, valid in enumerate(batches):
+            tweets = valid.tweets.with_row_index("arrival")
+            tweets = tweets.with_columns(pl.col("arrival").cast(pl.Int64) + n_tweets + 1)
+            for name, frame in (("tweets", tweets), ("rejects", valid.rejects)):
+                frame.write_parquet(
+                    staging / f"{name}-{number:09}.parquet", compression="lz4", statistics=False
+                )
+            n_tweets += len(tweets)
+            advance(int(valid.tallies["n_read"].sum()))
+    return n_tweets
+
+
+def _files(readings: Sequence[Reading], options: Options, first_id: int) -> pl.DataFrame:
+    given = {
+        name: getattr(options, name) for name in ("encoding", "date_format", "timezone", "sheet")
     }
-
-
-def _insert(con: Connection, staging: Path, files: pl.DataFrame) -> list[Source]:
-    first_id = next_id(con, "sources", "source_id")
-    last_key = value(con, "select last_tweet_key from internal.canen_db")
-    positions = pl.col("last_position")
-    files = files.with_columns(
-        source_id=pl.col("file_number") + first_id,
-        key_before=last_key + positions.cum_sum() - positions,
+    mappings = {layout: json.dumps(layout.mapping) for layout in {one.layout for one in readings}}
+    return pl.DataFrame(
+        [
+            {
+                "file_number": one.number,
+                "source_id": first_id + one.number,
+                "path": one.name,
+                "format": one.layout.name,
+                "mapping": mappings[one.layout],
+                "options": json.dumps(given | {"author": one.author}),
+                "region": one.region,
+                "is_cut_off": one.is_cut_off,
+                "is_month_first": one.is_month_first,
+                **{name: one.counts[name] for name in ("n_read", "n_retweets", "n_notices")},
+                **vars(one.extent),
+            }
+            for one in readings
+        ],
+        schema_overrides=_NULLABLE,
     )
+
+
+def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) -> None:
     con.register("staged_files", files.to_arrow())
     for name in ("tweets", "rejects"):
         parts = ", ".join(literal(str(part)) for part in sorted(staging.glob(f"{name}-*")))
@@ -114,15 +86,7 @@ def _insert(con: Connection, staging: Path, files: pl.DataFrame) -> list[Source]
             f"create temp view staged_{name} as from read_parquet([{parts}], hive_partitioning = 0)"
         )
     con.execute(query("ingest/insert"))
-    new = "select * exclude (ingested_at) from sources where source_id >= ? order by source_id"
-    return [Source(**row) for row in records(con, new, [first_id])]
-
-
-def _refuse_if_unreadable(con: Connection, source: Source) -> None:
-    if source.n_rejected and not source.n_stored + source.n_duplicate:
-        position, reason = first_reject(con, source)
-        raise CanenError(
-            f"No tweet of {source.path} could be stored. The record at position {position} was "
-            f"rejected because {reason}. Nothing was changed. Mend the file, or choose other "
-            "columns with --map FIELD=COLUMN."
-        )
+    con.execute("update internal.canen_db set last_tweet_key = last_tweet_key + ?", [n_tweets])
+    is_new_pair = "select count(*) from internal.cut_copies where greatest(cut_id, whole_id) >= ?"
+    if value(con, is_new_pair, [files["source_id"][0]]):
+        con.execute(query("ingest/settle"))

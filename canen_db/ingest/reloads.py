@@ -1,36 +1,35 @@
 """Noticing a file that is loaded again with other options, which does not undo the first load."""
 
+from typing import Any
+
 from canen_db.errors import CanenError
-from canen_db.ingest.source import Source
-from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, records
+from canen_db.store.sql_files import query
 
-_START_AGAIN = "To correct the first load, ingest into a new database."
+_DERIVED_FROM = ("text", "user_id", "created_at", "time_of_day")
 
 
-def check(con: Connection, source: Source, reporter: Reporter) -> None:
-    earlier = records(
-        con,
-        "select mapping, region from sources where path = ? and n_read = ? and source_id < ?",
-        [source.path, source.n_read, source.source_id],
-    )
-    here = [row["mapping"] for row in earlier if row["region"] == source.region]
-    if not earlier or source.mapping in here:
-        return
-    if source.n_stored and any(_identity(one) != _identity(source.mapping) for one in here):
-        raise CanenError(
-            f"{source.path} was loaded before with other columns, so its tweets would get other "
-            f"ids and be stored twice. Nothing was changed. {_START_AGAIN}"
+def check(con: Connection, first_id: int) -> dict[int, str]:
+    """Refuse a load that stores a file's tweets twice. Return a caution for other such files."""
+    cautions = {}
+    for pair in records(con, query("ingest/reloads"), [first_id]):
+        remedy = f"To replace it, first run: canen source drop DB {pair['earlier_id']}"
+        now = _identity(pair["mapping"], pair["options"])
+        before = _identity(pair["earlier_mapping"], pair["earlier_options"])
+        if pair["n_stored"] and pair["is_same_region"] and now != before:
+            raise CanenError(
+                f"{pair['path']} was loaded before with other columns or options, so its tweets "
+                f"would get other ids and be stored twice. Nothing was changed. {remedy}"
+            )
+        cautions[pair["source_id"]] = (
+            "it was loaded before with other options, and the tweets stored then stay as they "
+            "are. `canen source drop` takes a load back."
         )
-    reporter.warn(
-        f"{source.path} was loaded before with other options, and the tweets stored then stay as "
-        f"they are{', in their own regions' if source.n_stored else ''}. {_START_AGAIN}"
-    )
+    return cautions
 
 
-def _identity(mapping: dict[str, str]) -> list[str | None]:
-    """Return the columns that a tweet's id is taken or derived from."""
-    derived_from = ["text", "user_id", "created_at", "time_of_day"]
-    return [
-        mapping.get(field) for field in (["tweet_id"] if "tweet_id" in mapping else derived_from)
-    ]
+def _identity(mapping: dict[str, list[str]], options: dict[str, Any]) -> list[object]:
+    """Return what a tweet's id is taken or derived from."""
+    if "tweet_id" in mapping:
+        return [mapping["tweet_id"]]
+    return [*(mapping.get(field) for field in _DERIVED_FROM), options]

@@ -1,28 +1,104 @@
 """Telling the user what a load did."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
-from canen_db.errors import counted
-from canen_db.ingest.source import Source, first_reject
+from canen_db.errors import counted, listed
+from canen_db.ingest.batches import Batches
+from canen_db.ingest.layout import Layout
+from canen_db.ingest.reading import Reading
+from canen_db.ingest.sources import Source
+from canen_db.reporter import Reporter
 from canen_db.store.database import Database
 
+# Past these, the rest is left to `canen source list` and `rejects`.
+_MOST_FILES = 100
+_MOST_CAUTIONS = 20
 
-def report(db: Database, sources: Sequence[Source]) -> None:
+_FIRST_REJECTS = """
+    select source_id, min((position, reason)) from rejects where source_id >= ? group by source_id
+"""
+
+
+def report(
+    db: Database,
+    sources: Sequence[Source],
+    batches: Batches,
+    left_out: Sequence[str],
+    cautions: Mapping[int, str],
+) -> None:
+    lines = []
     shown = None
-    for source in sources:
-        db.reporter.note(
-            f"{source.path}: read {source.n_read:,} = {source.n_stored:,} stored + "
-            f"{source.n_duplicate:,} duplicate + {source.n_skipped:,} skipped (retweets) + "
-            f"{source.n_rejected:,} rejected"
+    for source, reading in zip(sources[:_MOST_FILES], batches.readings, strict=False):
+        lines.append(f"{source.path}: {_account([source])}")
+        if (described := _described(reading.layout)) != shown:
+            lines.append(f"  {(shown := described)}")
+    if len(sources) > _MOST_FILES:
+        lines.append(f"... and {len(sources) - _MOST_FILES:,} more, in `canen source list`.")
+    if len(sources) > 1:
+        lines.append(f"All {len(sources):,} files: {_account(sources)}")
+    db.reporter.note("\n".join(lines))
+
+    said = [(one.path, cautions[one.source_id]) for one in sources if one.source_id in cautions]
+    warn(db.reporter, batches, left_out, said)
+    if rejecting := [source for source in sources if source.n_rejected]:
+        _warn_of_rejects(db, rejecting)
+    if not any(source.n_stored + source.n_duplicate for source in sources):
+        db.reporter.warn("No tweet was stored: every record is a retweet or no post.")
+
+
+def warn(
+    reporter: Reporter,
+    batches: Batches,
+    left_out: Sequence[str],
+    said: Iterable[tuple[str, str]] = (),
+) -> None:
+    """Give each caution once, with the files that it is about. A cut-off file is always named."""
+    files = defaultdict(list)
+    readings: list[Reading] = sorted(batches.readings, key=lambda one: not one.is_cut_off)
+    for name, caution in [*((one.name, c) for one in readings for c in one.cautions()), *said]:
+        files[caution].append(name)
+    for caution, names in list(files.items())[:_MOST_CAUTIONS]:
+        reporter.warn(f"{listed(names, 5)}: {caution}")
+    if len(files) > _MOST_CAUTIONS:
+        reporter.warn(f"... and {len(files) - _MOST_CAUTIONS:,} more such remarks.")
+    if batches.empty:
+        reporter.warn(f"Left out, having no records: {listed(batches.empty, 10)}.")
+    if left_out:
+        reporter.warn(f"Left out, not being named like files of tweets: {listed(left_out, 10)}.")
+
+
+def _account(sources: Sequence[Source]) -> str:
+    def total(name: str) -> int:
+        return sum(getattr(source, name) for source in sources)
+
+    n_retweets, n_others = total("n_retweets"), total("n_skipped") - total("n_retweets")
+    why = [counted(n_retweets, "retweet")] * bool(n_retweets)
+    why += [f"{n_others:,} not {'a post' if n_others == 1 else 'posts'}"] * bool(n_others)
+    skipped = f"{total('n_skipped'):,} skipped" + f" ({', '.join(why)})" * bool(why)
+    return (
+        f"read {total('n_read'):,} = {total('n_stored'):,} stored + {total('n_duplicate'):,} "
+        f"duplicate + {skipped} + {total('n_rejected'):,} rejected"
+    )
+
+
+def _described(layout: Layout) -> str:
+    """A format's paths are many and always the same, so only a table's columns are spelled out."""
+    if layout.is_open:
+        return layout.name
+    pairs = (f"{field}={'|'.join(names)}" for field, names in layout.mapping.items())
+    return f"{layout.name}: {', '.join(pairs)}"
+
+
+def _warn_of_rejects(db: Database, sources: Sequence[Source]) -> None:
+    with db.read() as con:
+        firsts = dict(con.execute(_FIRST_REJECTS, [sources[0].source_id]).fetchall())
+    for source in sources[:_MOST_CAUTIONS]:
+        position, reason = firsts[source.source_id]
+        db.reporter.warn(
+            f"{source.path}: rejected {counted(source.n_rejected, 'record')}, the first at "
+            f"position {position} because {reason}. "
+            f"See: FROM rejects WHERE source_id = {source.source_id}"
         )
-        if source.mapping != shown:
-            shown = source.mapping
-            pairs = ", ".join(f"{field}={column}" for field, column in shown.items())
-            db.reporter.note(f"  columns: {pairs}")
-        if source.n_rejected:
-            with db.read() as con:
-                position, reason = first_reject(con, source)
-            db.reporter.warn(
-                f"  Rejected {counted(source.n_rejected, 'record')}, the first at position "
-                f"{position}: {reason}. See: FROM rejects WHERE source_id = {source.source_id}"
-            )
+    if len(sources) > _MOST_CAUTIONS:
+        db.reporter.warn(f"{len(sources) - _MOST_CAUTIONS:,} more files have rejects.")

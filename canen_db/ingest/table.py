@@ -1,52 +1,112 @@
-"""What every reader gives: named columns, and their rows in batches."""
+"""What every reader gives: named columns, and the records in parts.
 
-from collections.abc import Iterable, Iterator, Sequence
+A part is cheap to make. The work is done on batches, which join the parts of many small files.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
+if TYPE_CHECKING:
+    from canen_db.ingest.formats.format import Format
+    from canen_db.ingest.layout import Layout
+
 ROWS_A_BATCH = 100_000
+BYTES_A_BATCH = 64 * 2**20
+BYTES_A_PART = 4 * 2**20
+
+# The reason for rejecting the record that a file ends in.
+CUT_OFF = "the file is cut off in the middle of it"
+
+# The keys and indexes that lead to a value in a record.
+Path = tuple[str | int, ...]
+
+
+class Broken(NamedTuple):
+    """A record that could not be read as a row."""
+
+    position: int
+    reason: str
+    record: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """Consecutive records of one file, in the form that its table's `assemble` takes."""
+
+    records: Any
+    # Each record's line in a text file, or its number in a sheet, an array or a frame, from 1.
+    positions: Any
+    n_bytes: int
+    broken: Sequence[Broken] = ()
+    # Lines that are no records of posts, such as the header again in files that were joined.
+    n_notices: int = 0
 
 
 @dataclass(frozen=True)
 class Batch:
-    # Text columns, except for times that the file stores as times.
+    # The layout's columns: text, except for times that are stored as times.
     rows: pl.DataFrame
-    # Each row's line in a text file, or its row number, from 1.
-    positions: pl.Series
-    # The position, reason and text of each record that could not be read as a row.
-    broken: Sequence[tuple[int, str, str]] = ()
+    # Each row's `part` (an index into those assembled) and `position`. JSON adds the `record` and
+    # the `fault` for which it is to be rejected, if any.
+    places: pl.DataFrame
 
 
-@dataclass(frozen=True)
+@dataclass
+class Extent:
+    """How a separated table begins and ends, by which a cut copy and the whole one are matched."""
+
+    opening: str | None = None
+    n_characters: int = 0
+    # The position of the last row, if nothing shows that it is whole.
+    open_position: int | None = None
+
+
+@dataclass
 class Table:
-    format: str
-    columns: list[str]
-    batches: Iterator[Batch]
-    # Columns that hold lists or objects. They are not in `columns`.
-    nested: list[str] = field(default_factory=list)
-    # Lines above the header, which are not records.
-    above: list[str] = field(default_factory=list)
+    # Such as "comma-separated".
+    container: str
+    # The columns of plain values. A nested one is named by its path: user.id, langs.0.
+    columns: Mapping[str, Path]
+    parts: Iterator[Part]
+    assemble: Callable[[Sequence[Part], Layout], Batch]
+    # The names at the top that hold objects or lists.
+    nested: Sequence[str] = ()
+    # Set where the format was recognised before all columns were seen. Any path can then be read.
+    format: Format | None = None
+    # Whatever else must be equal for two tables' parts to be assembled together.
+    types: str = ""
+    # What the user should hear about how the file was understood.
+    remarks: list[str] = field(default_factory=list)
+    # Known once the parts have been read.
+    extent: Extent = field(default_factory=Extent)
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """A record of a text file: its cells, or else what is wrong with it."""
-
-    position: int
-    cells: Sequence[str | None] = ()
-    fault: str | None = None
-    text: str = ""
+def places(parts: Sequence[Part]) -> pl.DataFrame:
+    positions = [np.asarray(part.positions, np.int64) for part in parts]
+    indexes = np.repeat(np.arange(len(parts)), list(map(len, positions)))
+    return pl.DataFrame({"part": indexes, "position": np.concatenate(positions)})
 
 
-def batched(records: Iterable[Record], columns: Sequence[str]) -> Iterator[Batch]:
-    records = iter(records)
-    while some := list(islice(records, ROWS_A_BATCH)):
-        whole = [record for record in some if record.fault is None]
-        cells = pl.Series([record.cells for record in whole], dtype=pl.List(pl.String))
-        yield Batch(
-            pl.DataFrame({name: cells.list.get(i) for i, name in enumerate(columns)}),
-            pl.Series([record.position for record in whole], dtype=pl.Int64),
-            [(record.position, record.fault, record.text) for record in some if record.fault],
-        )
+def column_name(path: Path) -> str:
+    name = ".".join(map(str, path))
+    # polars would take these for patterns.
+    return f"{name}_" if name == "*" or (name.startswith("^") and name.endswith("$")) else name
+
+
+def column_names(header: Iterable[str]) -> list[str]:
+    """Name empty and repeated headings. A repeat still competes for the same field."""
+    names: dict[str, None] = {}
+    for number, heading in enumerate(header, start=1):
+        name = column_name((heading or f"column {number}",))
+        if name in names:
+            name += "_"
+        while name in names:
+            name += str(number)
+        names[name] = None
+    return list(names)

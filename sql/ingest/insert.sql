@@ -1,43 +1,29 @@
 -- Store staged_tweets and staged_rejects, which came from staged_files, and count them.
 -- Sorting and joining is done on narrow rows; the texts pass through once.
 
--- Names that differ only in letter case are one region. It keeps the spelling that it has in the
--- database, or else gets the commonest.
-create temp table spellings as
-with candidates as (
-    select
-        region,
-        count(*) as n_staged,
-        false as is_settled
-    from staged_tweets
-    group by region
-    union all by name
-    select distinct
-        region,
-        true as is_settled
-    from internal.tweets
-    union all by name
-    select
-        'unknown' as region,
-        true as is_settled
-)
-
-select distinct
-    region as spelling,
-    first_value(region) over (
-        partition by lower(region) order by is_settled desc, n_staged desc, region asc
-    ) as region
-from candidates;
+insert into internal.spellings by name
+select
+    staged_files.source_id,
+    staged_tweets.region as spelling,
+    count(*) as n_tweets
+from staged_tweets
+inner join staged_files on staged_tweets.file_number = staged_files.file_number
+group by all;
 
 create temp view keyed as
 select
-    staged_files.key_before + staged_tweets.position as tweet_key,
+    (select canen_db.last_tweet_key from internal.canen_db as canen_db)
+    + staged_tweets.arrival as tweet_key,
     staged_files.source_id,
-    spellings.region,
-    staged_tweets.* exclude (region)
+    regions.region,
+    coalesce(
+        if(staged_files.is_month_first, staged_tweets.if_month_first, null),
+        staged_tweets.created_at
+    ) as created_at,
+    staged_tweets.* exclude (arrival, file_number, region, created_at, if_month_first)
 from staged_tweets
 inner join staged_files on staged_tweets.file_number = staged_files.file_number
-inner join spellings on staged_tweets.region = spellings.spelling;
+inner join internal.regions as regions on staged_tweets.region = regions.spelling;
 
 -- A tweet with no id gets one from its content and its occurrence number within its file, so that
 -- loading the file again adds nothing while true repeats stay.
@@ -76,16 +62,14 @@ select
     md5_number_lower(concat_ws(chr(31), tweet_id, coalesce(user_id, ''), text)) as digest
 from with_ids;
 
--- The first tweet with an id in a region wins. A later one is a duplicate if it has the same author
--- and text, and a conflict otherwise.
-create temp table repeats as
+-- The first tweet with an id in a region is stored, and any later one is a repeat.
+create temp table later as
 with arrivals as (
     select
         tweet_key,
         source_id,
         region,
-        tweet_id,
-        digest
+        tweet_id
     from identified
 ),
 
@@ -94,71 +78,78 @@ claims as (
     union all by name
     select
         stored.tweet_key,
+        stored.source_id,
         stored.region,
-        stored.tweet_id,
-        stored.digest
+        stored.tweet_id
     from internal.tweets as stored
     semi join arrivals on stored.region = arrivals.region and stored.tweet_id = arrivals.tweet_id
 )
 
 select
     tweet_key,
-    source_id,
-    digest != first_value(digest) over same_id as is_conflict
+    region,
+    tweet_id
 from claims
-window same_id as (partition by region, tweet_id order by tweet_key)
-qualify row_number() over same_id > 1;
+qualify row_number() over (partition by region, tweet_id order by source_id, tweet_key) > 1;
 
 insert into internal.tweets by name
-select identified.* exclude (file_number)
+select identified.*
 from identified
-anti join repeats on identified.tweet_key = repeats.tweet_key;
+anti join later on identified.tweet_key = later.tweet_key;
+
+create temp table firsts as
+select
+    stored.region,
+    stored.tweet_id,
+    stored.digest,
+    hash(
+        stored.digest, stored.created_at, stored.lang, stored.kind, stored.followers,
+        stored.friends, cast(stored.extra as varchar)
+    ) as whole_row
+from internal.tweets as stored
+semi join later on stored.region = later.region and stored.tweet_id = later.tweet_id;
+
+insert into internal.repeats by name
+with compared as (
+    select
+        identified.*,
+        identified.digest != firsts.digest as is_conflict,
+        firsts.whole_row != hash(
+            identified.digest, identified.created_at, identified.lang, identified.kind,
+            identified.followers, identified.friends, identified.extra
+        ) as differs
+    from identified
+    semi join later on identified.tweet_key = later.tweet_key
+    inner join firsts on identified.region = firsts.region and identified.tweet_id = firsts.tweet_id
+)
+
+select
+    source_id,
+    position,
+    tweet_key,
+    region,
+    tweet_id,
+    if(is_conflict, 'conflict', 'duplicate') as outcome,
+    if(differs, struct_pack(
+        user_id, created_at, text, lang, kind, length, followers, friends, extra, digest
+    ), null) as own
+from compared;
 
 insert into internal.rejects by name
 select
     staged_files.source_id,
     staged_rejects.* exclude (file_number)
 from staged_rejects
-inner join staged_files on staged_rejects.file_number = staged_files.file_number
-union all by name
-select
-    keyed.source_id,
-    keyed.position,
-    'its id is known in this region, with another author or text' as reason,
-    cast(to_json(struct_pack(
-        keyed.tweet_id, keyed.user_id, keyed.region, keyed.created_at, keyed.text, keyed.lang,
-        keyed.kind, keyed.followers, keyed.friends, keyed.extra
-    )) as varchar) as record
-from keyed
-inner join repeats on keyed.tweet_key = repeats.tweet_key
-where repeats.is_conflict;
+inner join staged_files on staged_rejects.file_number = staged_files.file_number;
 
 -- Each count is taken from what was stored, so the table's check that they add up is a real one.
 insert into internal.sources by name
 select
-    files.source_id,
-    files.path,
-    files.format,
-    files.mapping,
-    files.region,
-    files.n_read,
-    files.n_skipped,
-    (
-        select count(*) from internal.tweets as stored
-        where stored.source_id = files.source_id
-    ) as n_stored,
-    (
-        select count(*) from repeats
-        where repeats.source_id = files.source_id and not repeats.is_conflict
-    ) as n_duplicate,
-    (
-        select count(*) from internal.rejects as rejects
-        where rejects.source_id = files.source_id
-    ) as n_rejected,
+    staged_files.* exclude (file_number, is_month_first),
+    coalesce(outcomes.n_stored, 0) as n_stored,
+    coalesce(outcomes.n_duplicate, 0) as n_duplicate,
+    coalesce(outcomes.n_rejected, 0) as n_rejected,
     now() as ingested_at
-from staged_files as files;
-
-update internal.canen_db
-set last_tweet_key = (
-    select max(staged_files.key_before + staged_files.last_position) from staged_files
-);
+from staged_files
+left join internal.outcomes as outcomes on staged_files.source_id = outcomes.source_id
+order by staged_files.source_id;

@@ -1,0 +1,1 @@
+"""Writing what is in the database to files for other programs."""

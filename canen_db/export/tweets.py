@@ -1,0 +1,106 @@
+"""Exporting a selection of tweets."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.export import target, writers
+from canen_db.filters.selection import explained, resolve
+from canen_db.regions import POOLED
+from canen_db.store.database import Database, column
+from canen_db.store.sql_files import query
+from canen_db.text.profiles import Profile
+
+_WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], str | None]] = {
+    "parquet": writers.parquet,
+    "csv": writers.csv,
+    "jsonl": writers.json_lines,
+    "ids": writers.ids,
+}
+FORMATS = (*_WRITERS, "tokens")
+_ROWS_A_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class Request:
+    filter: str
+    region: str
+    seed: int
+    # For tokens.
+    profile: Profile
+
+
+def export(db: Database, request: Request, path: Path, format: str | None, replace: bool) -> None:
+    format = _format(path, format)
+    target.check(path, db.path, replace)
+    with target.written(path) as file:
+        if format == "tokens":
+            what = counted(_write_tokens(db, request, file), "sentence")
+        else:
+            what = counted(
+                _write_rows(db, request, format, file), "id" if format == "ids" else "tweet"
+            )
+    db.reporter.note(f"Wrote {what} to {path}.")
+
+
+def _format(path: Path, format: str | None) -> str:
+    is_compressed = path.suffix.lower() in target.COMPRESSED
+    extension = (path.with_suffix("") if is_compressed else path).suffix.lower().removeprefix(".")
+    format = format or {"ndjson": "jsonl", "pq": "parquet"}.get(extension, extension)
+    if format == extension and format not in FORMATS:
+        raise CanenError(f"{path.name} does not say a format. Give --format: {listed(FORMATS)}.")
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if format == "parquet" and is_compressed:
+        raise CanenError(f"Parquet is compressed inside. Leave {path.suffix} off the name.")
+    return format
+
+
+def _write_tokens(db: Database, request: Request, file: BinaryIO) -> int:
+    from canen_db.study import streaming
+
+    streamer = streaming.stream(db, request.filter, request.region, request.profile, request.seed)
+    n_sentences = 0
+    for batch in streamer.batches(epoch=0):
+        sentences = streamer.sentences(*batch)
+        file.write("".join(" ".join(words) + "\n" for words in sentences).encode())
+        n_sentences += len(sentences)
+    return n_sentences
+
+
+def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> int:
+    n_rows = n_derived = 0
+
+    def batches() -> Iterator[pl.DataFrame]:
+        nonlocal n_rows, n_derived
+        for arrow in rows.to_arrow_reader(_ROWS_A_BATCH):
+            batch = pl.DataFrame(arrow)
+            if format == "ids":
+                n_derived += int(batch["is_derived"].sum())
+                batch = batch.remove("is_derived")
+            n_rows += len(batch)
+            yield batch
+        if not n_rows:
+            cause = "has no tweet that came with an id" if n_derived else "is empty"
+            raise CanenError(f"There is nothing to export: '{selection.name}' {cause} there.")
+
+    with db.read() as con:
+        regions = [*column(con, "select distinct region from tweets"), POOLED]
+        if request.region not in regions:
+            raise unknown("region", request.region, regions)
+        selection = resolve(con, request.filter, request.seed, db.reporter)
+        with explained(selection), db.reporter.bar("Writing"):
+            con.execute(f"create temp view selection as {selection.sql}")
+            rows = con.sql(
+                query("export/ids" if format == "ids" else "export/tweets"),
+                params=[None if request.region == POOLED else request.region],
+            )
+            if remark := _WRITERS[format](batches(), file):
+                db.reporter.warn(remark)
+    if n_derived:
+        db.reporter.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")
+    return n_rows

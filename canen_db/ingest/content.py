@@ -1,0 +1,140 @@
+"""A file's bytes and lines: unpacked, decoded, and read as far as a cut-off file goes."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import IO, Any
+
+from backports import zstd
+
+from canen_db.errors import CanenError
+from canen_db.ingest import limits
+from canen_db.ingest.inputs import File
+
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"BZh91AY&SY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    # Reddit's dumps need the largest window.
+    b"\x28\xb5\x2f\xfd": partial(
+        zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}
+    ),
+}
+
+
+class Content:
+    def __init__(self, file: File, encoding: str = "utf-8") -> None:
+        self.file = file
+        try:
+            "".encode(encoding)
+        except LookupError:
+            raise CanenError(f"There is no encoding '{encoding}'. Try utf-8 or cp1252.") from None
+        self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+        # Set by whoever finds that the file ends in the middle of something.
+        self.is_cut_off = False
+
+    def __str__(self) -> str:
+        return str(self.file)
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        """Yield the unpacked bytes."""
+        with ExitStack() as stack:
+            with self.explained():
+                stream: Any = stack.enter_context(self.file.open("rb"))
+                start = stream.peek(10)
+                for magic, unpack in _UNPACKERS.items():
+                    if start.startswith(magic):
+                        stream = stack.enter_context(unpack(stream))
+            yield io.BufferedReader(_UpToTheCut(self, stream))
+
+    @contextmanager
+    def text(self, errors: str = "half_emoji") -> Iterator[io.TextIOWrapper]:
+        with self.open() as stream:
+            try:
+                yield io.TextIOWrapper(stream, self.encoding, errors, newline="")
+            except UnicodeError as error:
+                raise CanenError(
+                    f"{self} is not {self.encoding} text{_where(error)}. "
+                    "Name its encoding, as in --encoding cp1252 or --encoding utf-16."
+                ) from error
+
+    def lines(self) -> Iterator[str]:
+        """Yield the lines with their endings. One over the limit is cut to just over it."""
+        with self.text() as text:
+            read = partial(text.readline, limits.LONGEST_RECORD + 1)
+            for line in iter(read, ""):
+                if len(line) > limits.LONGEST_RECORD:
+                    self.skip_line(line, read)
+                    yield line
+                else:
+                    # A byte-order mark starts the file, and each part of files that were joined.
+                    yield line.removeprefix("\ufeff")
+
+    def skip_line(self, piece: str | bytes, read: Callable[[], str | bytes]) -> None:
+        """Read on to the end of the line that starts with this piece."""
+        length = len(piece)
+        while piece and piece[-1:] not in ("\n", "\r", b"\n"):
+            length += len(piece := read())
+            if length > limits.LONGEST_SKIP:
+                raise CanenError(
+                    f"{self} has a line of over {limits.LONGEST_SKIP // 2**20} MB, and the limit "
+                    f"for a record is {limits.LONGEST_RECORD // 2**20} MB. Is it the right file?"
+                )
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each unpacker has an exception of its own.
+            raise CanenError(f"Could not read {self}: {error}.") from error
+
+
+class _UpToTheCut(io.RawIOBase):
+    """A stream that ends where a compressed file was cut, with all that came before the cut."""
+
+    def __init__(self, content: Content, stream: io.BufferedIOBase) -> None:
+        self._content, self._stream = content, stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._content.explained():
+            try:
+                return self._stream.readinto1(buffer)
+            except EOFError:
+                self._content.is_cut_off = True
+                return 0
+
+
+def _where(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    return f" (at {repr(error.object[max(error.start - 30, 0) : error.end + 10])[1:]})"
+
+
+def _half_emoji(error: UnicodeError) -> tuple[str, int]:
+    """Decode an emoji that was cut, or written as two halves, and a last character that was cut."""
+    if isinstance(error, UnicodeDecodeError):
+        bad = error.object[error.start : error.start + 6]
+        if error.encoding == "utf-8" and b"\xed\xa0\x80" <= bad[:3] <= b"\xed\xbf\xbf":
+            for length in (6, 3):
+                try:
+                    halves = bad[:length].decode("utf-8", "surrogatepass")
+                except UnicodeError:
+                    continue
+                pair = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                return pair, error.start + len(bad[:length])
+        is_half = bad.startswith(b"\xf0\x9f") or "surrogate" in error.reason
+        if is_half or error.reason in ("unexpected end of data", "truncated data"):
+            return "\ufffd", error.end
+    raise error
+
+
+codecs.register_error("half_emoji", _half_emoji)

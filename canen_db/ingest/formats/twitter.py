@@ -1,0 +1,116 @@
+"""What Twitter itself wrote: the two versions of its API, and personal archives."""
+
+import polars as pl
+
+from canen_db.ingest.formats.format import PART, Format, extras, first, paths, under
+
+_V1_TEXT = "note_tweet.text extended_tweet.full_text full_text text"
+# JavaScript tools round `id`, and leave `id_str` alone. Records before 2010 have only `id`.
+_V1_FIELDS = paths(
+    text=_V1_TEXT,
+    tweet_id="id_str id",
+    user_id="user.id_str user.id",
+    created_at="created_at",
+    lang="lang",
+    reply_to="in_reply_to_status_id_str in_reply_to_status_id",
+    quote_of="quoted_status_id_str quoted_status_id",
+)
+
+V1_NOTICES = (
+    "delete limit scrub_geo status_withheld user_withheld disconnect warning event friends "
+    "friends_str direct_message control errors"
+)
+
+V1 = Format(
+    "Twitter API v1.1",
+    marks=("user.id_str user.id", "full_text text", "created_at"),
+    fields=_V1_FIELDS
+    | paths(
+        is_quote="is_quote_status",
+        retweet_of=under("retweeted_status", "id_str id text full_text"),
+        retweeted_text=under("retweeted_status", _V1_TEXT),
+        followers="user.followers_count",
+        friends="user.friends_count",
+    )
+    | {"is_cut": pl.when(first(_V1_TEXT) == pl.col("text")).then("truncated")}
+    | extras(
+        screen_name="user.screen_name",
+        location="user.location",
+        place="place.full_name",
+        source="source",
+        retweet_count="retweet_count",
+        favorite_count="favorite_count",
+        possibly_sensitive="possibly_sensitive",
+        in_reply_to_user_id="in_reply_to_user_id_str in_reply_to_user_id",
+        in_reply_to_screen_name="in_reply_to_screen_name",
+    ),
+    is_notice=first(_V1_TEXT).is_null() & first(V1_NOTICES).is_not_null(),
+)
+
+# The reader gives each tweet its `user` and `note_tweet` from the archive's other files. Nothing
+# but its text marks a retweet there.
+ARCHIVE = Format(
+    "Twitter archive",
+    marks=(),
+    fields=_V1_FIELDS
+    | extras(
+        screen_name="user.screen_name",
+        source="source",
+        retweet_count="retweet_count",
+        favorite_count="favorite_count",
+        possibly_sensitive="possibly_sensitive",
+        in_reply_to_user_id="in_reply_to_user_id_str in_reply_to_user_id",
+        in_reply_to_screen_name="in_reply_to_screen_name",
+    ),
+)
+
+
+def _referenced(kind: str, names: str) -> pl.Expr:
+    """A tweet refers to two others at most: it can be a reply and a quote."""
+    items = ("referenced_tweets.0", "referenced_tweets.1")
+    return pl.coalesce(
+        pl.when(pl.col(f"{item}.type") == kind).then(first(under(item, names))) for item in items
+    )
+
+
+# The API sends references only when asked to. Where it was not, the text must decide.
+_has_references = pl.col("referenced_tweets.0.type").is_not_null().any().over(PART)
+
+V2_NOTICES = "errors meta"
+
+# A page or a stream's record is opened first, which leaves tweets as twarc flattens them.
+V2 = Format(
+    "Twitter API v2",
+    marks=(
+        "text",
+        "id",
+        "edit_history_tweet_ids.0 referenced_tweets.0.type public_metrics.retweet_count "
+        "author.public_metrics.followers_count note_tweet.text __twarc.url",
+    ),
+    fields=paths(
+        text="note_tweet.text text",
+        tweet_id="id",
+        user_id="author_id author.id",
+        created_at="created_at",
+        lang="lang",
+        followers="author.public_metrics.followers_count",
+        friends="author.public_metrics.following_count",
+    )
+    | {
+        "is_retweet": pl.when(_has_references).then(_referenced("retweeted", "type").is_not_null()),
+        "reply_to": _referenced("replied_to", "id"),
+        "quote_of": _referenced("quoted", "id"),
+        "retweeted_text": _referenced("retweeted", "note_tweet.text text"),
+    }
+    | extras(
+        screen_name="author.username",
+        location="author.location",
+        place="geo.full_name",
+        source="source",
+        retweet_count="public_metrics.retweet_count",
+        favorite_count="public_metrics.like_count",
+        possibly_sensitive="possibly_sensitive",
+        in_reply_to_user_id="in_reply_to_user_id",
+    ),
+    is_notice=first("text data").is_null() & first(V2_NOTICES).is_not_null(),
+)

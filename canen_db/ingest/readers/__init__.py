@@ -1,0 +1,28 @@
+"""One reader a container. Each gives a `Table`."""
+
+from collections.abc import Callable
+
+from canen_db.ingest.content import Content
+from canen_db.ingest.inputs import Input
+from canen_db.ingest.options import Options
+from canen_db.ingest.readers import arrow, delimited, json_file, sniffing
+from canen_db.ingest.table import Table
+
+
+def read(one: Input, options: Options) -> tuple[Table, Callable[[], bool]]:
+    """Return the table, and what tells, once its parts are read, whether it was cut off."""
+    if one.path is None:
+        return arrow.read_frame(one.name, one.content), lambda: False
+    content = Content(one.content, options.encoding)
+    match sniffing.container(content):
+        case "parquet", _:
+            table = arrow.read_parquet(content)
+        case "workbook", _:
+            from canen_db.ingest.readers import workbook
+
+            table = workbook.read(content, options.map, options.sheet)
+        case "json", head:
+            table = json_file.read(content, head, options)
+        case _:
+            table = delimited.read(content, options.map)
+    return table, lambda: content.is_cut_off

@@ -1,0 +1,130 @@
+"""Parquet files, and frames passed from Python."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import polars as pl
+import polars.selectors as cs
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from canen_db.errors import CanenError
+from canen_db.ingest import table
+from canen_db.ingest.content import Content
+from canen_db.ingest.halves import whole
+from canen_db.ingest.layout import Layout
+from canen_db.ingest.table import Batch, Part, Path, Table
+
+# A tweet refers to two others at most, and no format looks further into a list.
+_ITEMS = 2
+_ROWS_A_PART = 20_000
+
+
+def read_parquet(content: Content) -> Table:
+    def batches() -> Iterator[Any]:
+        with (
+            _explained(f"{content} as Parquet, which cannot be read in part if it is cut off"),
+            content.file.open("rb") as stream,
+            pq.ParquetFile(stream, pre_buffer=False) as file,
+        ):
+            yield file.schema_arrow
+            yield from file.iter_batches(_ROWS_A_PART, use_threads=False)
+
+    schema_then_batches = batches()
+    return _table("Parquet", next(schema_then_batches), schema_then_batches)
+
+
+def read_frame(name: str, frame: Any) -> Table:
+    if isinstance(frame, pl.LazyFrame):
+        frame = frame.collect()
+    elif name == "<pandas DataFrame>":
+        frame = _from_pandas(frame)
+    if not hasattr(frame, "__arrow_c_stream__"):
+        raise CanenError(f"{name} is not a path, a polars or pandas frame, or an Arrow table.")
+    with _explained(name):
+        batches = pa.RecordBatchReader.from_stream(frame)
+    return _table("frame", batches.schema, batches)
+
+
+def _from_pandas(frame: Any) -> pa.Table:
+    """An index with a name is data. A column of mixed types, which Arrow refuses, becomes text."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    arrays = []
+    for _, column in frame.items():
+        try:
+            arrays.append(pa.array(column, from_pandas=True))
+        except (pa.ArrowException, OverflowError, UnicodeError):
+            texts = column.map(lambda cell: whole(str(cell)), na_action="ignore")
+            arrays.append(pa.array(texts, pa.string(), from_pandas=True))
+    return pa.table(arrays, names=list(map(str, frame.columns)))
+
+
+def _table(container: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Table:
+    names = table.column_names(schema.names)
+    paths = [
+        path for name, kind in zip(names, schema.types, strict=True) for path in _paths(kind, name)
+    ]
+    return Table(
+        container,
+        {table.column_name(path): path for path in paths},
+        _parts(batches, names),
+        _assemble,
+        nested=[name for name, kind in zip(names, schema.types, strict=True) if kind.num_fields],
+        types=str(schema.types),
+    )
+
+
+def _paths(kind: pa.DataType, *path: str | int) -> Iterator[Path]:
+    if pa.types.is_struct(kind):
+        for field in kind:
+            yield from _paths(field.type, *path, field.name)
+    elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        if not any(isinstance(step, int) for step in path):
+            for index in range(_ITEMS):
+                yield from _paths(kind.value_type, *path, index)
+    elif not kind.num_fields:
+        yield path
+
+
+def _parts(batches: Iterable[pa.RecordBatch], names: list[str]) -> Iterator[Part]:
+    done = 0
+    for batch in batches:
+        for start in range(0, len(batch), _ROWS_A_PART):
+            rows = batch.slice(start, _ROWS_A_PART).rename_columns(names)
+            yield Part(rows, np.arange(done + 1, done + len(rows) + 1), rows.nbytes)
+            done += len(rows)
+
+
+def _assemble(parts: Sequence[Part], layout: Layout) -> Batch:
+    paths = {name: path for name, path in layout.columns.items() if name in layout.known_paths}
+    needed = list(dict.fromkeys(path[0] for path in paths.values()))
+    batches = [part.records for part in parts]
+    frame = pl.DataFrame(pa.Table.from_batches(batches, batches[0].schema).select(needed))
+    rows = frame.select(_at(path).alias(name) for name, path in paths.items())
+    rows = rows.with_columns(cs.duration().dt.to_string())
+    rows = rows.with_columns(
+        (~cs.datetime()).cast(pl.String, strict=False),
+        *(pl.lit(None, pl.String).alias(name) for name in layout.columns if name not in paths),
+    )
+    return Batch(rows.rechunk(), table.places(parts))
+
+
+def _at(path: Path) -> pl.Expr:
+    value = pl.col(str(path[0]))
+    for step in path[1:]:
+        is_index = isinstance(step, int)
+        value = (
+            value.list.get(step, null_on_oob=True) if is_index else value.struct.field(str(step))
+        )
+    return value
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pa.ArrowException) as error:
+        raise CanenError(f"Could not read {what}: {error}") from error

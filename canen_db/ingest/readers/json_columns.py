@@ -1,0 +1,131 @@
+"""Taking a layout's columns out of JSON records, with DuckDB's parser."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+import duckdb
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from canen_db.ingest import limits, table
+from canen_db.ingest.layout import Layout, roots
+from canen_db.ingest.readers import json_posts, json_survey
+from canen_db.ingest.table import Batch, Part, Path
+from canen_db.store.sql_files import literal
+
+# The parser keeps every document of a chunk. Few at a time stay in the processor's cache.
+_RECORDS_A_CHUNK = 128
+_MENDED = {"part": pl.Int64, "position": pl.Int64, "record": pl.String, "fault": pl.String}
+
+_local = threading.local()
+
+
+def assemble(chosen: Mapping[str, str], parts: Sequence[Part], layout: Layout) -> Batch:
+    """Each part's records are Arrow arrays of bytes: lines, or the items of an array."""
+    raw = pa.chunked_array([one for part in parts for one in part.records], pa.large_binary())
+    records = pa.chunked_array([_as_text(chunk) for chunk in raw.chunks], pa.large_string())
+    places = table.places(parts).with_columns(
+        record=pl.Series(records), fault=pl.lit(None, pl.String)
+    )
+    rows = _extract(records, layout)
+
+    could_be_deep = np.concatenate([_n_brackets(chunk) > limits.DEEPEST for chunk in raw.chunks])
+    is_doubtful = _lacks(rows, layout, "text") | pl.Series(could_be_deep)
+    if is_doubtful.any():
+        mended = _mend(raw.filter(is_doubtful.to_arrow()), places.filter(is_doubtful), chosen)
+        sound = mended.select(pl.when(pl.col("fault").is_null()).then("record")).to_series()
+        rows = rows.filter(~is_doubtful).vstack(_extract(_chunked(sound), layout))
+        places = places.filter(~is_doubtful).vstack(mended)
+        order = places.select(pl.arg_sort_by("part", "position", maintain_order=True)).to_series()
+        rows, places = rows[order], places[order]
+    return Batch(rows, places.with_columns(fault=_faults(rows, places, layout)))
+
+
+def _chunked(records: pl.Series) -> pa.ChunkedArray:
+    return pa.chunked_array([records.to_arrow()], pa.large_string())
+
+
+def _as_text(records: pa.Array) -> pa.Array:
+    """Return the records as strings, and null for those that are not UTF-8."""
+    try:
+        return records.cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return pa.array(map(_decoded, records.to_pylist()), pa.large_string())
+
+
+def _decoded(record: bytes) -> str | None:
+    try:
+        return record.decode()
+    except UnicodeError:
+        return None
+
+
+def _n_brackets(records: pa.Array) -> np.ndarray:
+    if not len(records):
+        return np.empty(0, np.int64)
+    _, offsets, data = records.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[records.offset : records.offset + len(records) + 1]
+    # [ and { differ in one bit.
+    brackets = np.flatnonzero(np.frombuffer(data, np.uint8) | 0x20 == ord("{"))
+    return np.diff(np.searchsorted(brackets, bounds))
+
+
+def _extract(records: pa.ChunkedArray, layout: Layout) -> pl.DataFrame:
+    """A record that is not JSON gives a row of nulls."""
+    values = _call("json_extract_string", records, list(layout.columns.values()))
+    return values.rename(dict(zip(values.columns, layout.columns, strict=True)))
+
+
+def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> pl.DataFrame:
+    if not hasattr(_local, "con"):
+        _local.con = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+        _local.con.execute("set enable_progress_bar = false")
+    whole = pa.table({"record": records})
+    _local.con.register(
+        "records", pa.Table.from_batches(whole.to_batches(_RECORDS_A_CHUNK), whole.schema)
+    )
+    pointers = [
+        "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+        for path in paths
+    ]
+    each = ", ".join(f"found[{number}]" for number in range(1, len(paths) + 1))
+    listed = ", ".join(map(literal, pointers))
+    query = f"select {each} from (select try({function}(record, [{listed}])) as found from records)"
+    values = pl.DataFrame(_local.con.sql(query).to_arrow_table())
+    _local.con.unregister("records")
+    return values
+
+
+def _lacks(rows: pl.DataFrame, layout: Layout, field: str) -> pl.Series:
+    has_none = pl.all_horizontal(pl.col(name).is_null() for name in roots(layout.fields[field]))
+    return rows.select(has_none & ~layout.is_notice).to_series()
+
+
+def _mend(raw: pa.ChunkedArray, places: pl.DataFrame, chosen: Mapping[str, str]) -> pl.DataFrame:
+    mended = [
+        (part, position, value.text, value.fault)
+        for line, part, position in zip(
+            raw.to_pylist(), places["part"], places["position"], strict=True
+        )
+        if line.strip()
+        for value in map(json_posts.strict, json_posts.in_line(line, chosen))
+    ]
+    return pl.DataFrame(mended, _MENDED, orient="row")
+
+
+def _faults(rows: pl.DataFrame, places: pl.DataFrame, layout: Layout) -> pl.Series:
+    """Add the faults of records that would be misread: they are rare, and looked at one by one."""
+    faults, records = places["fault"].clone(), places["record"]
+    for name in roots(layout.fields["text"]):
+        could_be_other = rows[name].str.contains(r"^(?:[\[{]|NaN$)").arg_true()
+        if len(could_be_other):
+            kinds = _call("json_type", _chunked(records[could_be_other]), [layout.columns[name]])
+            others = could_be_other.filter(kinds.to_series() != "VARCHAR")
+            faults.scatter(others, f"its {name} is not a text")
+    if layout.is_open and "user_id" in layout.fields:
+        for index in (_lacks(rows, layout, "user_id") & faults.is_null()).arg_true():
+            record = json_posts.in_line(records[index].encode(), {})[0].parsed or {}
+            if (format := json_survey.format_of(record)) not in (None, layout.format):
+                faults[index] = f"it is in another format, {format.name}, which needs its own file"
+    return faults

@@ -1,0 +1,60 @@
+"""The careful reading of JSON, in Python: what DuckDB's quick one cannot take is mended here."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from canen_db.ingest import limits
+from canen_db.ingest.halves import whole
+from canen_db.ingest.readers import json_values, pages
+from canen_db.ingest.readers.json_values import NOT_JSON, Scanner, Value
+from canen_db.ingest.table import CUT_OFF
+
+NOT_UTF8 = "it is not utf-8 text (see --encoding)"
+
+
+def posts(values: Iterable[Value], chosen: Mapping[str, str]) -> Iterator[Value]:
+    """Put each page's posts in its place."""
+    for value in values:
+        if value.parsed is None or (inner := pages.posts(value.parsed, chosen)) is None:
+            yield value
+        else:
+            yield from (written(value.position, post) for post in inner)
+
+
+def written(position: int, post: Any) -> Value:
+    text = whole(json.dumps(post, ensure_ascii=False))
+    if isinstance(post, dict):
+        return Value(position, text, post)
+    return Value(position, text, fault=NOT_JSON)
+
+
+def in_line(line: bytes, chosen: Mapping[str, str]) -> list[Value]:
+    """Return the posts of a line, and what is left of it as faults."""
+    try:
+        text = line.decode("utf-8", "half_emoji")
+    except UnicodeError:
+        return [Value(1, line.decode("utf-8", "backslashreplace").strip(), fault=NOT_UTF8)]
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(text), dict):
+            return list(posts([Value(1, text, parsed)], chosen))
+    values = list(Scanner(text.strip()))
+    if not any(value.parsed is not None for value in values):
+        fault = next((value.fault for value in values), NOT_JSON)
+        is_deep = text.count("[") > limits.DEEPEST and not text.strip("[] \r\n")
+        values = [Value(1, text.strip(), fault=limits.TOO_DEEP if is_deep else fault)]
+    if line.endswith(b"\n"):
+        values = [replace(one, fault=NOT_JSON) if one.fault == CUT_OFF else one for one in values]
+    return list(posts(values, chosen))
+
+
+def strict(value: Value) -> Value:
+    """Write a post again as JSON that any parser takes, unless it is nested too deeply."""
+    if value.parsed is None:
+        return value
+    could_be_deep = value.text.count("{") + value.text.count("[") > limits.DEEPEST
+    if could_be_deep and json_values.depth(value.parsed) > limits.DEEPEST:
+        return Value(value.position, value.text, fault=limits.TOO_DEEP)
+    return written(value.position, value.parsed)

@@ -1,0 +1,79 @@
+"""Looking through JSON records for their format or, failing that, for all their keys."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import filterfalse, islice
+from typing import Any
+
+from canen_db.ingest import formats
+from canen_db.ingest.formats import twitter
+from canen_db.ingest.formats.format import Format
+from canen_db.ingest.halves import whole
+from canen_db.ingest.table import Path, column_name
+
+# Enough for any format's marks, and for a path that a user would name.
+_DEEPEST_PATH = 6
+# Objects whose keys are ids or row numbers have no end of them.
+_MOST_PATHS = 2000
+_OF_NOTICES = {*f"{twitter.V1_NOTICES} {twitter.V2_NOTICES} __twarc".split()}
+
+
+@dataclass
+class Survey:
+    # Set once a format is recognised. The columns are then the top of the post that showed it.
+    format: Format | None = None
+    columns: dict[str, Path] = field(default_factory=dict)
+    nested: list[str] = field(default_factory=list)
+
+
+def survey(records: Iterable[dict[str, Any]]) -> Survey:
+    """Any key may first appear in the last record, so only a format ends the search early."""
+    keys: set[str] = set()
+    seen: set[Path] = set()
+    filled: dict[str, Path] = {}
+    only_notices = True
+    for record in records:
+        is_event = "event" in record and "target" in record
+        only_notices = only_notices and (is_event or record.keys() <= _OF_NOTICES)
+        if len(keys) < _MOST_PATHS:
+            keys.update(record)
+        unseen = filterfalse(seen.__contains__, _paths(record))
+        if new := list(islice(unseen, _MOST_PATHS - len(seen))):
+            seen.update(new)
+            filled |= {name: path for path in new if _is_whole(name := column_name(path))}
+            if format := formats.recognise(filled, partial=False):
+                return Survey(format, _top_of(record) | _with_dots(filled))
+    if keys and only_notices:
+        return Survey(twitter.V2 if keys & set(twitter.V2_NOTICES.split()) else twitter.V1)
+    # A key that holds a text in one record and an object in another is a column all the same.
+    nested = {str(path[0]) for path in seen if len(path) > 1} - filled.keys()
+    columns = _top_of(dict.fromkeys(keys - nested)) | dict(sorted(filled.items()))
+    return Survey(None, columns, sorted(nested))
+
+
+def format_of(record: dict[str, Any]) -> Format | None:
+    return formats.recognise({column_name(path) for path in _paths(record)}, partial=False)
+
+
+def _top_of(record: dict[str, Any]) -> dict[str, Path]:
+    plain = (key for key, value in record.items() if not isinstance(value, dict | list))
+    return {column_name((key,)): (key,) for key in sorted(plain) if _is_whole(key)}
+
+
+def _with_dots(names: dict[str, Path]) -> dict[str, Path]:
+    """Return the keys that only look like paths, as in records that were flattened."""
+    return {name: path for name, path in names.items() if len(path) == 1 and "." in name}
+
+
+def _is_whole(key: str) -> bool:
+    return key != "" and whole(key) == key and "\0" not in key
+
+
+def _paths(value: Any, path: Path = ()) -> Iterator[Path]:
+    items = value.items() if isinstance(value, dict) else enumerate(value[:1])
+    for key, inner in items:
+        if type(inner) not in (dict, list):
+            if inner is not None:
+                yield (*path, key)
+        elif len(path) + 1 < _DEEPEST_PATH:
+            yield from _paths(inner, (*path, key))

@@ -1,0 +1,9 @@
+-- An id of the view `selection` in region $1, or in any region if that is null. A derived id, made
+-- for a tweet that came with none, means nothing elsewhere.
+select
+    tweet_id,
+    regexp_full_match(tweet_id, '[0-9a-f]{24}-[0-9]+') as is_derived
+from tweets
+where tweet_key in (select selection.tweet_key from selection) and region = coalesce($1, region)
+group by tweet_id
+order by length(tweet_id), tweet_id

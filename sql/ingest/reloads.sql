@@ -1,0 +1,28 @@
+-- A source from id $1 on, with an earlier load of the same file, where none was read in the same way.
+with pairs as (
+    select
+        later.source_id,
+        later.path,
+        later.n_stored,
+        later.mapping,
+        later.options,
+        earlier.source_id as earlier_id,
+        earlier.mapping as earlier_mapping,
+        earlier.options as earlier_options,
+        earlier.region is not distinct from later.region as is_same_region
+    from internal.sources as later
+    inner join internal.sources as earlier
+        on
+            later.path = earlier.path
+            and later.n_read = earlier.n_read
+            and (later.options ->> 'sheet') is not distinct from (earlier.options ->> 'sheet')
+    -- A frame has a description in the place of a path.
+    where later.source_id >= $1 and earlier.source_id < $1 and not starts_with(later.path, '<')
+)
+
+select *
+from pairs
+qualify not bool_or(is_same_region and mapping = earlier_mapping and options = earlier_options) over (
+    partition by source_id
+)
+order by source_id, earlier_id

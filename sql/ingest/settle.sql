@@ -1,0 +1,125 @@
+-- Bring the tweets into line with the sources, after some were dropped or a cut-off table met its
+-- whole copy. The result is what loading the remaining sources in their order gives.
+
+delete from internal.repeats
+where source_id not in (select sources.source_id from internal.sources as sources);
+
+delete from internal.rejects
+where source_id not in (select sources.source_id from internal.sources as sources);
+
+delete from internal.spellings
+where source_id not in (select sources.source_id from internal.sources as sources);
+
+-- A fragment is a table's last row, where a longer copy has more in that row.
+create temp table fragments as
+with ends as (
+    select
+        copies.cut_id,
+        copies.whole_id,
+        records.*
+    from internal.records as records
+    inner join internal.cut_copies as copies
+        on records.position = copies.position and records.source_id in (copies.cut_id, copies.whole_id)
+)
+
+select distinct cut.tweet_key
+from ends as cut
+inner join ends as whole on cut.cut_id = whole.cut_id and cut.whole_id = whole.whole_id
+where
+    cut.source_id = cut.cut_id
+    and whole.source_id = whole.whole_id
+    -- The cut may have split an emoji or an escape.
+    and starts_with(whole.own.text, regexp_replace(cut.own.text, '&[a-z]*$|\\$|<[U+0-9A-F]*$', ''))
+    and (cut.own, cut.region) is distinct from (whole.own, whole.region);
+
+-- Tweets that lose their place. One whose region is now spelled otherwise comes back below.
+create temp table unseated as
+select tweet_key
+from internal.tweets
+where
+    source_id not in (select sources.source_id from internal.sources as sources)
+    or region not in (select regions.region from internal.regions as regions)
+    or tweet_key in (select fragments.tweet_key from fragments);
+
+-- Every record that is to be judged again, in full.
+create temp table reopened as
+with vacant as (
+    select
+        region,
+        tweet_id
+    from internal.records
+    where
+        outcome = 'fragment'
+        or tweet_key in (select unseated.tweet_key from unseated)
+        or tweet_key in (select fragments.tweet_key from fragments)
+)
+
+select
+    records.* exclude (region, outcome),
+    regions.region,
+    records.outcome = 'stored'
+    and records.tweet_key not in (select unseated.tweet_key from unseated) as has_place,
+    records.tweet_key in (select fragments.tweet_key from fragments) as is_fragment
+from internal.records as records
+semi join vacant on records.region = vacant.region and records.tweet_id = vacant.tweet_id
+semi join internal.sources as sources on records.source_id = sources.source_id
+inner join (select distinct spelled.region from internal.regions as spelled) as regions
+    on lower(records.region) = lower(regions.region);
+
+create temp table judged as
+select
+    * exclude (is_fragment),
+    case
+        when is_fragment then 'fragment'
+        when row_number() over same_id = 1 then 'stored'
+        when own.digest = first_value(own.digest) over same_id then 'duplicate'
+        else 'conflict'
+    end as outcome
+from reopened
+window same_id as (
+    partition by lower(region), tweet_id order by is_fragment, source_id, position, tweet_key
+);
+
+insert into unseated
+select tweet_key from judged
+where has_place and outcome != 'stored';
+
+delete from internal.tweets
+where tweet_key in (select unseated.tweet_key from unseated);
+
+delete from internal.tokens
+where tweet_key in (select unseated.tweet_key from unseated);
+
+delete from internal.repeats
+where tweet_key in (select judged.tweet_key from judged);
+
+insert into internal.repeats by name
+select * exclude (has_place) from judged
+where outcome != 'stored';
+
+-- A tweet that takes a place gets a new key, so that it is tokenised and older models go stale.
+insert into internal.tweets by name
+select
+    (select canen_db.last_tweet_key from internal.canen_db as canen_db)
+    + row_number() over (order by source_id, position, tweet_key) as tweet_key,
+    source_id,
+    position,
+    region,
+    tweet_id,
+    unnest(own)
+from judged
+where outcome = 'stored' and not has_place;
+
+update internal.canen_db
+set last_tweet_key = last_tweet_key + (
+    select count(*) from judged
+    where judged.outcome = 'stored' and not judged.has_place
+);
+
+update internal.sources
+set
+    n_stored = outcomes.n_stored,
+    n_duplicate = outcomes.n_duplicate,
+    n_rejected = outcomes.n_rejected
+from internal.outcomes as outcomes
+where sources.source_id = outcomes.source_id;
