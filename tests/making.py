@@ -1,9 +1,12 @@
 """Small corpora for tests."""
 
+import io
+import json
 import random
 from datetime import datetime
 from itertools import count
 
+import openpyxl
 import polars as pl
 
 REGIONS = ["East", "North", "West"]
@@ -42,6 +45,27 @@ def write(folder, name, text):
     path = folder / name
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
+
+
+def workbook(rows=None, **sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for name, lines in (sheets or {"Sheet1": rows}).items():
+        sheet = book.create_sheet(name)
+        for line in lines:
+            sheet.append(list(line))
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def json_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def counts(source):
+    """Return a source's stored, duplicate, skipped and rejected, which must add up."""
+    parts = (source.n_stored, source.n_duplicate, source.n_skipped, source.n_rejected)
+    assert sum(parts) == source.n_read
+    return parts
 
 
 def one(corpus, query, *parameters):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -68,10 +68,26 @@ def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], li
     return items, [" ".join(cells) for _, cells in lines[:start]]
 
 
+def _lines(content: Content) -> Iterator[str]:
+    if content.start(4) == b"PK\x03\x04":
+        from canen_db.ingest.readers import workbook
+
+        filled = [
+            name for name in workbook.sheet_names(content) if any(workbook.rows_of(content, name))
+        ]
+        if len(filled) > 1:
+            raise CanenError(f"{content} has {len(filled)} sheets. Save the test set's on its own.")
+        yield from ("\t".join(row) for name in filled for row in workbook.rows_of(content, name))
+    else:
+        yield from content.lines()
+    if content.is_cut_off:
+        raise CanenError(f"{content} is cut off: it ends too soon. Copy it again.")
+
+
 def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
     """Split the lines at the separator that makes the most of them items."""
     texts = []
-    for number, line in enumerate(Content(path, encoding).lines(), start=1):
+    for number, line in enumerate(_lines(Content(path, encoding)), start=1):
         if number > _MOST_LINES:
             raise CanenError(f"{path} has over {_MOST_LINES:,} lines, the limit for a test set.")
         # "#metoo" is a word.

@@ -38,8 +38,8 @@ def resolve(con: Connection, text: str, seed: int, reporter: Reporter) -> Select
         total, having = value(con, f"select (count(*), count({field})) from tweets")
         if total and not having:
             raise CanenError(
-                f"'{selection.name}' needs each tweet's {what}, and no tweet has one. Ingest the "
-                f"tweets into a new database with --map {field}=COLUMN."
+                f"'{selection.name}' needs each tweet's {what}, and no tweet has one. Drop their "
+                f"sources, and ingest them again with --map {field}=COLUMN."
             )
         if having < total:
             reporter.warn(

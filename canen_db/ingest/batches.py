@@ -88,7 +88,7 @@ class Batches:
         options = self._options
         shape = (found.container, found.format, found.types, *found.columns.items(), *found.nested)
         if shape not in self._layouts:
-            self._layouts[shape] = layout(one.name, found, options.chosen)
+            self._layouts[shape] = layout(one.name, found, options)
         region = (options.region or "").strip() or _from_path(one, options.region_from)
         if region is not None:
             check_region(region)

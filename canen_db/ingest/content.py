@@ -8,7 +8,7 @@ import lzma
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 from backports import zstd
 
@@ -18,7 +18,7 @@ from canen_db.ingest.inputs import File
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
-    b"BZh91AY&SY": bz2.open,
+    b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
     # Reddit's dumps need the largest window.
     b"\x28\xb5\x2f\xfd": partial(
@@ -37,13 +37,25 @@ class Content:
         self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
         # Set by whoever finds that the file ends in the middle of something.
         self.is_cut_off = False
+        # All the bytes of a small file, once `start` has read them.
+        self.whole: bytes | None = None
 
     def __str__(self) -> str:
         return str(self.file)
 
+    def start(self, n_bytes: int) -> bytes:
+        with self.open() as stream:
+            start = stream.read(n_bytes)
+        if len(start) < n_bytes:
+            self.whole = start
+        return start
+
     @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
+    def open(self) -> Iterator[BinaryIO]:
         """Yield the unpacked bytes."""
+        if self.whole is not None:
+            yield io.BytesIO(self.whole)
+            return
         with ExitStack() as stack:
             with self.explained():
                 stream: Any = stack.enter_context(self.file.open("rb"))

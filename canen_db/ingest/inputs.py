@@ -123,9 +123,8 @@ def _in_folder(folder: File, left_out: list[str]) -> Iterator[Input]:
         yield from (_input(file, was_found=True) for file in tweets)
         return
     for file in _children(folder):
-        if file.is_dir() or without_extensions(file.name) != file.name:
-            if not _leads_back(file):
-                yield from _within(file, left_out, was_found=True)
+        if without_extensions(file.name) != file.name or (file.is_dir() and not _leads_back(file)):
+            yield from _within(file, left_out, was_found=True)
         else:
             left_out.append(str(file))
 

@@ -9,6 +9,7 @@ import polars as pl
 from canen_db.ingest import columns, formats
 from canen_db.ingest.columns import EXTRA, FIELDS
 from canen_db.ingest.formats.format import PART, Format, first_of
+from canen_db.ingest.options import Options
 from canen_db.ingest.table import Path, Table
 
 # The ids of the posts that a post refers to are kept in `extra`: `kind` says less than they do.
@@ -58,9 +59,10 @@ def roots(value: pl.Expr) -> list[str]:
     return [name for name in dict.fromkeys(value.meta.root_names()) if name != PART]
 
 
-def layout(file: str, table: Table, chosen: Mapping[str, str]) -> Layout:
+def layout(file: str, table: Table, options: Options) -> Layout:
+    chosen = options.chosen
     is_open = table.format is not None
-    format = table.format or formats.recognise({*table.columns, *table.nested})
+    format = table.format or _recognised(table)
     known = {name: (name,) for name in table.nested} | dict(table.columns)
     fields = {
         field: pl.col(
@@ -77,7 +79,7 @@ def layout(file: str, table: Table, chosen: Mapping[str, str]) -> Layout:
         is_wanted = has_own_extras or not field.startswith(EXTRA)
         if field not in chosen and is_there and is_wanted:
             fields[field] = value
-    if "text" in chosen:
+    if "text" in chosen or not options.keep_retweets:
         fields.pop("retweeted_text", None)
 
     free = [name for name in table.columns if name not in taken]
@@ -97,6 +99,12 @@ def layout(file: str, table: Table, chosen: Mapping[str, str]) -> Layout:
     name = table.container if format is None else f"{format.name} ({table.container})"
     is_guarded = bool(format and format.is_guarded and table.container.endswith("separated"))
     return Layout(name, format, fields | others, known, is_open, is_guarded)
+
+
+def _recognised(table: Table) -> Format | None:
+    """Nested records are never taken for the flat table that a tool would make of them."""
+    as_records = formats.recognise(table.columns, partial=False) if table.nested else None
+    return as_records or formats.recognise({*table.columns, *table.nested})
 
 
 def _others(table: Table, fields: Mapping[str, pl.Expr], is_open: bool) -> dict[str, pl.Expr]:

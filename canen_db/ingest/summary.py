@@ -37,6 +37,11 @@ def report(
         lines.append(f"... and {len(sources) - _MOST_FILES:,} more, in `canen source list`.")
     if len(sources) > 1:
         lines.append(f"All {len(sources):,} files: {_account(sources)}")
+    if unended := [one.name for one in batches.readings if one.extent.open_position]:
+        lines.append(
+            f"{listed(unended, 5)}: no line break ends the last row. If the file was cut off there, "
+            "ingesting the whole one puts that row right."
+        )
     db.reporter.note("\n".join(lines))
 
     said = [(one.path, cautions[one.source_id]) for one in sources if one.source_id in cautions]

@@ -8,12 +8,13 @@ import json
 import lzma
 from datetime import datetime
 
+import duckdb
 import polars as pl
 import pyarrow as pa
 import pytest
 
 from canen_db import CanenError
-from tests.making import one, write
+from tests.making import one, workbook, write
 
 HEADER = ["id", "user", "created_at", "text", "party"]
 ROWS = [
@@ -42,7 +43,18 @@ def parquet():
 LINES = "".join(
     json.dumps(dict(zip(HEADER, [int(r[0]), *r[1:]], strict=True))) + "\n" for r in ROWS
 )
+OBJECTS = list(map(json.loads, LINES.splitlines()))
 FILES = {
+    "array.json": json.dumps(OBJECTS),
+    "indented.json": "\ufeff" + json.dumps(OBJECTS, indent=2).replace("\n", "\r\n"),
+    "run together.json": LINES.replace("}\n", "}"),
+    "arrays.jsonl": json.dumps(OBJECTS[:1]) + "\n" + json.dumps(OBJECTS[1:]),
+    "wrapped.json": json.dumps({"tweets": OBJECTS}, indent=1),
+    "windows.jsonl": "\ufeff" + LINES.replace("}\n", "}\r\n\r\n"),
+    "misnamed.csv": LINES,
+    "no extension": gzip.compress(table().encode()),
+    "book.xlsx": workbook([["My tweets"], [], HEADER, ROWS[0], [], *ROWS[1:]]),
+    "typed.xlsx": workbook([HEADER, *EXPECTED]),
     "plain.csv": table(),
     "semicolons.CSV": table(delimiter=";"),
     "pipes.txt": table(delimiter="|"),
@@ -112,6 +124,7 @@ def test_a_broken_csv_line_costs_no_other(corpus, tmp_path):
 
 def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 1)
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 7)
     lines = ['{"text": "cut \\ud83d"}', "", '{"text": "bro', "[1]", '{"text": "b", "user": 7}']
     corpus.ingest(write(tmp_path, "t.jsonl", "\n".join(lines)))
     assert corpus.sql("select text, user_id from tweets order by 1").rows() == [
@@ -134,15 +147,28 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
         ("t.csv", "id,text\n1.2316E+18,a\n1.2316E+18,b", "rounded.*--map tweet_id="),
         ("t.csv", "date,text\nsoon,a", "its created_at 'soon' is not a date"),
         ("t.csv", "text\nhello".encode("utf-16-le"), "--encoding utf-16"),
-        ("t.jsonl", '{"text": "a", "user": {"id": 1}}', "not a flat table: 'user'"),
-        ("t.jsonl", '{"text": "a", "extended_tweet": {}}', "not a flat table"),
-        ("t.json", '[{"text": "a"}]', "not JSON Lines"),
-        ("t.parquet", "text\nhello", "as Parquet"),
-        ("t.csv.gz", gzip.compress(b"text\n" + b"hello\n" * 99, mtime=0)[:-9], "cut off"),
-        ("t.csv.gz", "text\nhello", "Could not read"),
-        ("t.csv.zst", "text\nhello", "Could not read"),
-        ("t.docx", "", "does not say a format"),
+        ("t.jsonl", '{"text": "a", "user": {"no": 1}}', r"'user' holds objects.*\(user.no\)"),
+        ("t.json", '{"text": {"0": "a", "1": "b"}}', "orient='records'"),
+        ("t.jsonl", "{'text': 'a'}\n{'text': 'b'}\n", "Python's way of printing"),
+        ("t.jsonl", '{"text": "a\n{"text"}\n', "No record of .* could be read"),
+        ("t.json", "[]", "no records"),
+        ("t.csv", "text,extended_tweet\na…,{'full_text': 'ab'}", "has them cut short"),
+        ("t.csv", "text,user\na,{'id': 1}", "user_id is a whole object"),
+        ("t.parquet", parquet()[:-9], "as Parquet"),
+        ("t.csv.gz", b"\x1f\x8b\x08" + b"\xff" * 9000 + b"\0" * 99, "Could not read|cut off"),
+        ("t.zip", b"PK\x03\x04", "cut off, or is no zip file"),
+        ("t.xlsx", b"PK\x03\x04", "cut off or damaged"),
+        ("t.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        ("t.csv", "<!DOCTYPE html>\n<p>text", "a web page"),
+        ("t.pkl", b"\x80\x04", "pass the frame"),
+        ("t.txt", "1231600000000000001\n1231600000000000002\n", "Hydrate it first"),
+        ("t.txt", "1231600000000000001", "Hydrate it first"),
+        ("t.csv", "tweet_id\n'1231600000000000001\n", "Hydrate it first"),
+        ("t.tsv", "17\t1231600000000000001\tpositive\n", "Hydrate it first"),
+        ("t.json", "[1231600000000000001, 1231600000000000002]", "Hydrate it first"),
+        ("t.jsonl", '{"id": "1231600000000000001"}\n', "Hydrate it first"),
     ],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else None,
 )
 def test_a_file_that_cannot_be_read_stores_nothing_of_any_file(
     corpus, tmp_path, name, content, cause
@@ -173,3 +199,96 @@ def test_map_names_any_column_or_none(corpus, tmp_path):
     assert corpus.sql("select text, region, extra from tweets order by 1").rows() == [
         (text, "Here", '{"id":"1","region":"There"}') for text in ("hi", "ho")
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_json_in_another_encoding_loads_once_that_is_named(corpus, tmp_path, encoding):
+    lines = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in OBJECTS)
+    corpus.ingest(write(tmp_path, "t.jsonl", lines.encode(encoding)), encoding=encoding)
+    assert corpus.sql(STORED).rows() == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["plain.csv", "tabs.tsv", "semicolons.CSV", "book.xlsx"])
+@pytest.mark.parametrize("has_header", [True, False])
+def test_columns_can_be_named_by_position(corpus, tmp_path, name, has_header):
+    if has_header:
+        content = FILES[name]
+    else:
+        content = workbook(ROWS) if name == "book.xlsx" else FILES[name].partition("\n")[2]
+    chosen = {"tweet_id": 1, "user_id": 2, "created_at": 3, "text": 4, "extra.party": 5}
+    (source,) = corpus.ingest(write(tmp_path, name, content), map=chosen)
+    assert corpus.sql(STORED).rows() == EXPECTED
+    assert source.n_read == 3
+
+
+def test_a_headerless_file_is_told_its_position(corpus, tmp_path):
+    path = write(tmp_path, "t.csv", "x,7,one two three\ny,3,four five six\n")
+    with pytest.raises(CanenError, match="--map text=3"):
+        corpus.ingest(path)
+    with pytest.raises(CanenError, match="no column 4. Count from 1 to 3"):
+        corpus.ingest(path, map={"text": 4})
+    with pytest.raises(CanenError, match="name or its position"):
+        corpus.ingest(write(tmp_path, "u.csv", "0,1\na,b c\n"), map={"text": 1})
+
+
+def test_in_a_text_file_of_one_column_a_comma_is_text(corpus, tmp_path):
+    corpus.ingest(write(tmp_path, "t.txt", 'well, yes\n"no", he said\n'), map={"text": 1})
+    assert corpus.sql("select text from tweets order by 1").rows() == [
+        ('"no", he said',),
+        ("well, yes",),
+    ]
+
+
+def test_odd_headings_are_only_names(corpus, tmp_path):
+    corpus.ingest(write(tmp_path, "t.csv", "text,*,^a$,,x,x,x\nhi,1,2,3,4,5,6\n"))
+    extra = json.loads(one(corpus, "select extra from tweets"))
+    assert list(extra.values()) == list("123456")
+
+
+def test_the_header_of_a_joined_file_is_counted_as_no_post(corpus, tmp_path):
+    (source,) = corpus.ingest(write(tmp_path, "t.csv", "id,text\n1,a\n\ufeffid,text\n2,b\n"))
+    assert (source.n_read, source.n_stored, source.n_skipped) == (3, 2, 1)
+
+
+def test_a_workbook_keeps_a_tweet_that_looks_like_a_formula(corpus, tmp_path):
+    corpus.ingest(
+        write(tmp_path, "t.xlsx", workbook([["id", "text"], [7, "=) so glad"], [8, 2020]]))
+    )
+    assert corpus.sql("select tweet_id, text from tweets order by 1").rows() == [
+        ("7", "=) so glad"),
+        ("8", "2020"),
+    ]
+
+
+def test_of_several_sheets_one_must_be_chosen(corpus, tmp_path):
+    sheets = {"About": [["notes"]], "Raw": [["text"], ["a"]], "Clean": [["text"], ["b"]]}
+    path = write(tmp_path, "t.xlsx", workbook(**sheets))
+    with pytest.raises(CanenError, match="Raw, Clean.*--sheet 'Raw'"):
+        corpus.ingest(path)
+    with pytest.raises(CanenError, match="Did you mean 'Clean'"):
+        corpus.ingest(path, sheet="clean")
+    corpus.ingest(path, sheet="Clean")
+    assert one(corpus, "select text from tweets") == "b"
+
+
+FRAME = pl.DataFrame(EXPECTED, schema=HEADER, orient="row")
+FRAMES = {
+    "polars": lambda: FRAME,
+    "lazy": FRAME.lazy,
+    "Arrow": FRAME.to_arrow,
+    "pandas": FRAME.to_pandas,
+    "pandas, indexed": lambda: FRAME.to_pandas().astype({"user": "category"}).set_index("id"),
+    "pandas, mixed": lambda: FRAME.to_pandas().assign(id=[int(ROWS[0][0]), ROWS[1][0], ROWS[2][0]]),
+    "DuckDB": lambda: duckdb.from_arrow(FRAME.to_arrow()),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_frame_gives_the_same_rows(corpus, kind):
+    corpus.ingest(FRAMES[kind]())
+    assert corpus.sql(STORED).rows() == EXPECTED
+
+
+def test_what_is_neither_a_path_nor_a_frame_is_refused(corpus):
+    with pytest.raises(CanenError, match="not a path, a polars or pandas frame"):
+        corpus.ingest([{"text": "a"}])

@@ -7,13 +7,7 @@ import pytest
 
 from canen_db import CanenError
 from canen_db.ingest.length import length
-from tests.making import one, write
-
-
-def counts(source):
-    parts = (source.n_stored, source.n_duplicate, source.n_skipped, source.n_rejected)
-    assert sum(parts) == source.n_read
-    return parts
+from tests.making import counts, one, workbook, write
 
 
 def test_a_known_id_is_a_duplicate_or_a_conflict_within_its_region(corpus, load):
@@ -187,3 +181,80 @@ def test_a_date_column_and_a_time_column_make_one_time(corpus, load):
 )
 def test_length_counts_treebank_tokens(text, tokens):
     assert pl.select(length(pl.lit(text))).item() == len(tokens.split())
+
+
+def test_only_times_that_state_no_zone_are_in_the_given_one(corpus, capsys):
+    times = {
+        "2020-01-15 21:30": "2020-01-16 02:30",
+        "2020-07-15 21:30": "2020-07-16 01:30",
+        "31/07/2020 21:30": "2020-08-01 01:30",
+        "2020-07-15T21:30:00Z": "2020-07-15 21:30",
+        "2020-07-15 21:30 +02:00": "2020-07-15 19:30",
+        "1594848600": "2020-07-15 21:30",
+        "2020-11-01 01:30": "2020-11-01 05:30",
+    }
+    spellings = [*times, "2020-03-08 02:30"]
+    frames = [
+        pl.DataFrame({"text": spellings, "date": spellings}),
+        pl.DataFrame({"text": ["typed"], "date": [datetime(2020, 1, 15, 21, 30)]}),
+    ]
+    first, _ = corpus.ingest(frames, timezone="America/Toronto")
+    assert counts(first) == (7, 0, 0, 1)
+    stored = corpus.sql("select text, strftime(created_at, '%Y-%m-%d %H:%M') from tweets")
+    assert dict(stored.rows()) == times | {"typed": "2020-01-16 02:30"}
+    assert "1 time fell in the hour that repeats" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"timezone": "EST"}, "Name a place"),
+        ({"timezone": "America/Montrael"}, "no time zone"),
+        ({"date_format": "dd/mm/yyyy"}, "is not a date format"),
+        ({"encoding": "utf-9"}, "no encoding"),
+        ({"region": "A", "region_from": "file"}, "only one of"),
+        ({"author_from": "name"}, "pattern with {}"),
+    ],
+)
+def test_a_wrong_option_is_named(corpus, tmp_path, options, cause):
+    with pytest.raises(CanenError, match=cause):
+        corpus.ingest(write(tmp_path, "t.csv", "text,date\na,2020-01-01\n"), **options)
+
+
+def test_a_spreadsheets_count_of_days_is_read_when_asked(corpus):
+    corpus.ingest(pl.DataFrame({"text": ["a"], "date": [43831.75]}), date_format="excel")
+    assert one(corpus, "select created_at from tweets") == datetime(2020, 1, 1, 18)
+
+
+def test_each_file_shows_its_own_order_of_dates_however_late(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 1)
+    monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 3)
+    write(tmp_path, "us.csv", "text,date\n" + "us,03/04/2020\n" * 4 + "last,03/13/2020\n")
+    write(tmp_path, "uk.csv", "text,date\n" + "uk,03/04/2020\n" * 4 + "last,13/03/2020\n")
+    corpus.ingest(tmp_path / "*.csv")
+    days = corpus.sql("select distinct text, strftime(created_at, '%m-%d') from tweets order by 1")
+    assert days.rows() == [("last", "03-13"), ("uk", "04-03"), ("us", "03-04")]
+
+
+ROUNDED = {
+    "t.csv": "user,text\n1.2316E+18,a\n1.2316E+18,b\n",
+    "comma.csv": "user;text\n1,2316E+18;a\n1,2316E+18;b\n",
+    "zeros.csv": "user,text\n1231600000000000000,a\n1231600000000000000,b\n",
+    "fifteen.csv": "user,text\n" + "".join(f"12316123456789{n}0000,a\n" for n in range(1, 5)),
+    "t.jsonl": '{"user": 1.2316e18, "text": "a"}\n',
+    "t.xlsx": workbook([["user", "text"], [1231600000000000001, "a"]]),
+}
+
+
+@pytest.mark.parametrize("name", ROUNDED)
+def test_rounded_ids_stop_the_load_until_they_are_left_out(corpus, tmp_path, name):
+    path = write(tmp_path, name, ROUNDED[name])
+    with pytest.raises(CanenError, match="the user_id .* has been rounded.*--map user_id="):
+        corpus.ingest(path)
+    (source,) = corpus.ingest(path, map={"user_id": ""})
+    assert (source.n_stored, one(corpus, "select count(user_id) from tweets")) == (source.n_read, 0)
+
+
+def test_an_id_may_end_in_zeros_by_chance(corpus, tmp_path):
+    table = "id,user,text\n1231612345678910000,1131612345678720000,a\n"
+    assert counts(corpus.ingest(write(tmp_path, "t.csv", table))[0]) == (1, 0, 0, 0)

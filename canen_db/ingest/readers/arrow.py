@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +28,7 @@ def read_parquet(content: Content) -> Table:
     def batches() -> Iterator[Any]:
         with (
             _explained(f"{content} as Parquet, which cannot be read in part if it is cut off"),
-            content.file.open("rb") as stream,
+            pa.BufferReader(content.whole) if content.whole else content.file.open("rb") as stream,
             pq.ParquetFile(stream, pre_buffer=False) as file,
         ):
             yield file.schema_arrow
@@ -63,24 +65,34 @@ def _from_pandas(frame: Any) -> pa.Table:
 
 
 def _table(container: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Table:
-    names = table.column_names(schema.names)
-    paths = [
-        path for name, kind in zip(names, schema.types, strict=True) for path in _paths(kind, name)
-    ]
+    types = schema.to_string(False, False, False)
+    names, columns, nested = _described(_Schema(types, schema))
     return Table(
-        container,
-        {table.column_name(path): path for path in paths},
-        _parts(batches, names),
-        _assemble,
-        nested=[name for name, kind in zip(names, schema.types, strict=True) if kind.num_fields],
-        types=str(schema.types),
+        container, columns, _parts(batches), partial(_assemble, names), nested, types=types
     )
+
+
+@dataclass(frozen=True)
+class _Schema:
+    """A schema that is quick to compare, since a folder's files mostly have the same."""
+
+    spelled: str
+    fields: pa.Schema = field(compare=False)
+
+
+@lru_cache(maxsize=64)
+def _described(schema: _Schema) -> tuple[list[str], dict[str, Path], list[str]]:
+    """Return the names at the top, the columns, and the names that are nested."""
+    kinds = dict(zip(table.column_names(schema.fields.names), schema.fields.types, strict=True))
+    paths = (path for name, kind in kinds.items() for path in _paths(kind, name))
+    nested = [name for name, kind in kinds.items() if kind.num_fields]
+    return list(kinds), {table.column_name(path): path for path in paths}, nested
 
 
 def _paths(kind: pa.DataType, *path: str | int) -> Iterator[Path]:
     if pa.types.is_struct(kind):
-        for field in kind:
-            yield from _paths(field.type, *path, field.name)
+        for member in kind:
+            yield from _paths(member.type, *path, member.name)
     elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
         if not any(isinstance(step, int) for step in path):
             for index in range(_ITEMS):
@@ -89,22 +101,27 @@ def _paths(kind: pa.DataType, *path: str | int) -> Iterator[Path]:
         yield path
 
 
-def _parts(batches: Iterable[pa.RecordBatch], names: list[str]) -> Iterator[Part]:
+def _parts(batches: Iterable[pa.RecordBatch]) -> Iterator[Part]:
     done = 0
     for batch in batches:
         for start in range(0, len(batch), _ROWS_A_PART):
-            rows = batch.slice(start, _ROWS_A_PART).rename_columns(names)
-            yield Part(rows, np.arange(done + 1, done + len(rows) + 1), rows.nbytes)
+            rows = batch.slice(start, _ROWS_A_PART)
+            n_bytes = batch.get_total_buffer_size() * len(rows) // len(batch)
+            yield Part(rows, np.arange(done + 1, done + len(rows) + 1), n_bytes)
             done += len(rows)
 
 
-def _assemble(parts: Sequence[Part], layout: Layout) -> Batch:
+def _assemble(names: list[str], parts: Sequence[Part], layout: Layout) -> Batch:
     paths = {name: path for name, path in layout.columns.items() if name in layout.known_paths}
     needed = list(dict.fromkeys(path[0] for path in paths.values()))
     batches = [part.records for part in parts]
-    frame = pl.DataFrame(pa.Table.from_batches(batches, batches[0].schema).select(needed))
+    joined = pa.Table.from_batches(batches, batches[0].schema).rename_columns(names)
+    frame = pl.DataFrame(joined.select(needed).combine_chunks())
     rows = frame.select(_at(path).alias(name) for name, path in paths.items())
-    rows = rows.with_columns(cs.duration().dt.to_string())
+    # A whole object or list is asked for only to see whether it is there.
+    rows = rows.with_columns(
+        cs.duration().dt.to_string(), cs.nested().is_not_null().replace(False, None)
+    )
     rows = rows.with_columns(
         (~cs.datetime()).cast(pl.String, strict=False),
         *(pl.lit(None, pl.String).alias(name) for name in layout.columns if name not in paths),

@@ -5,9 +5,10 @@ import hashlib
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, islice
 
-from canen_db.ingest import limits
+from canen_db.ingest import columns, limits
 from canen_db.ingest.content import Content
 from canen_db.ingest.inputs import extension
 from canen_db.ingest.readers import cells, header
@@ -27,11 +28,9 @@ def read(content: Content, chosen: Mapping[str, str]) -> Table:
     top = list(islice(lines, header.ROWS_TO_HEADER))
     separators = list(SEPARATORS)
     # In a text file that is all one column, a comma is part of a tweet.
-    if dict(chosen).get("text") == "1" and len(chosen) == 1 and extension(str(content)) != ".csv":
+    if chosen == {"text": "1"} and extension(str(content)) != ".csv":
         separators = ["\t"]
-    found = header.find(
-        str(content), len(top), lambda row, at: split(top[row], at), separators, chosen
-    )
+    found = header.find(str(content), len(top), _splitter(top, chosen), separators, chosen)
     first = top[max(found.position - 1, 0)]
 
     def body(lines: Iterable[str]) -> Iterator[_Line]:
@@ -60,6 +59,25 @@ def split(line: str, separator: str) -> list[str]:
     """Return the cells of one line, trimmed."""
     cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
+
+
+def _splitter(top: list[str], chosen: Mapping[str, str]) -> header.Split:
+    """A header is one line. Without one the rows must be compared, and they may have several."""
+    if not columns.is_position(chosen.get("text", "")):
+        return lambda row, separator: split(top[row], separator)
+
+    @cache
+    def by_first_line(separator: str) -> dict[int, list[str]]:
+        reader = csv.reader(top, delimiter=separator, skipinitialspace=True, strict=True)
+        rows, start = {}, 0
+        try:
+            for row in reader:
+                rows[start], start = [cell.strip() for cell in row], reader.line_num
+        except csv.Error:
+            rows |= {at: split(top[at], separator) for at in range(start, len(top))}
+        return rows
+
+    return lambda row, separator: by_first_line(separator).get(row, [])
 
 
 def _tabs_are_quoted(lines: Iterable[str], width: int) -> bool:

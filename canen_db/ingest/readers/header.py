@@ -61,9 +61,10 @@ def _by_position(
     file: str, n_rows: int, split: Split, separators: Sequence[str], chosen: Mapping[str, str]
 ) -> Header:
     separator, width = _most_regular(n_rows, split, separators)
-    row, cells = next(
-        (row, cells) for row in range(n_rows) if len(cells := split(row, separator)) == width
-    )
+    rows = ((row, split(row, separator)) for row in range(n_rows))
+    # A title has one cell.
+    full = (one for one in rows if len(one[1]) == width and sum(map(bool, one[1])) >= min(width, 2))
+    row, cells = next(full, (0, []))
     index = int(chosen["text"]) - 1
     is_numbered = [cell for cell in cells if cell] == list(map(str, range(sum(map(bool, cells)))))
     if is_numbered and width > 1:

@@ -30,7 +30,7 @@ def assemble(chosen: Mapping[str, str], parts: Sequence[Part], layout: Layout) -
     )
     rows = _extract(records, layout)
 
-    could_be_deep = np.concatenate([_n_brackets(chunk) > limits.DEEPEST for chunk in raw.chunks])
+    could_be_deep = np.concatenate([_most_brackets(chunk) > limits.DEEPEST for chunk in raw.chunks])
     is_doubtful = _lacks(rows, layout, "text") | pl.Series(could_be_deep)
     if is_doubtful.any():
         mended = _mend(raw.filter(is_doubtful.to_arrow()), places.filter(is_doubtful), chosen)
@@ -61,23 +61,28 @@ def _decoded(record: bytes) -> str | None:
         return None
 
 
-def _n_brackets(records: pa.Array) -> np.ndarray:
+def _most_brackets(records: pa.Array) -> np.ndarray:
+    """Bound each record's depth by the opening brackets in the 64-byte blocks that it touches."""
     if not len(records):
         return np.empty(0, np.int64)
     _, offsets, data = records.buffers()
     bounds = np.frombuffer(offsets, np.int64)[records.offset : records.offset + len(records) + 1]
     # [ and { differ in one bit.
-    brackets = np.flatnonzero(np.frombuffer(data, np.uint8) | 0x20 == ord("{"))
-    return np.diff(np.searchsorted(brackets, bounds))
+    bits = np.packbits(np.frombuffer(data, np.uint8) | 0x20 == ord("{"))
+    blocks = np.pad(bits, (8, 16 - len(bits) % 8)).view(np.uint64)
+    before = np.cumsum(np.bitwise_count(blocks), dtype=np.int64)
+    most: np.ndarray = before[bounds[1:] // 64 + 1] - before[bounds[:-1] // 64]
+    return most
 
 
 def _extract(records: pa.ChunkedArray, layout: Layout) -> pl.DataFrame:
     """A record that is not JSON gives a row of nulls."""
     values = _call("json_extract_string", records, list(layout.columns.values()))
-    return values.rename(dict(zip(values.columns, layout.columns, strict=True)))
+    return pl.DataFrame(dict(zip(layout.columns, values, strict=True)))
 
 
-def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> pl.DataFrame:
+def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> list[pl.Series]:
+    """Apply one of DuckDB's JSON functions at each path, parsing each record once."""
     if not hasattr(_local, "con"):
         _local.con = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
         _local.con.execute("set enable_progress_bar = false")
@@ -89,12 +94,12 @@ def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> pl.
         "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
         for path in paths
     ]
-    each = ", ".join(f"found[{number}]" for number in range(1, len(paths) + 1))
-    listed = ", ".join(map(literal, pointers))
-    query = f"select {each} from (select try({function}(record, [{listed}])) as found from records)"
-    values = pl.DataFrame(_local.con.sql(query).to_arrow_table())
+    found = f"try({function}(record, [{', '.join(map(literal, pointers))}]))"
+    nulls = f"cast([{', '.join(['null'] * len(paths))}] as varchar[])"
+    lists = _local.con.sql(f"select coalesce({found}, {nulls}) from records").to_arrow_table()
     _local.con.unregister("records")
-    return values
+    values = pl.Series(lists[0].combine_chunks().flatten()).cast(pl.String)
+    return [values.gather_every(len(paths), index) for index in range(len(paths))]
 
 
 def _lacks(rows: pl.DataFrame, layout: Layout, field: str) -> pl.Series:
@@ -120,8 +125,8 @@ def _faults(rows: pl.DataFrame, places: pl.DataFrame, layout: Layout) -> pl.Seri
     for name in roots(layout.fields["text"]):
         could_be_other = rows[name].str.contains(r"^(?:[\[{]|NaN$)").arg_true()
         if len(could_be_other):
-            kinds = _call("json_type", _chunked(records[could_be_other]), [layout.columns[name]])
-            others = could_be_other.filter(kinds.to_series() != "VARCHAR")
+            (kinds,) = _call("json_type", _chunked(records[could_be_other]), [layout.columns[name]])
+            others = could_be_other.filter(kinds != "VARCHAR")
             faults.scatter(others, f"its {name} is not a text")
     if layout.is_open and "user_id" in layout.fields:
         for index in (_lacks(rows, layout, "user_id") & faults.is_null()).arg_true():

@@ -33,8 +33,7 @@ def nothing_in(name: str, what: str, is_cut_off: bool = False) -> CanenError:
 
 def container(content: Content) -> tuple[str, str]:
     """Return 'parquet', 'workbook', 'json' or 'separated', and how the text starts."""
-    with content.open() as stream:
-        start = stream.read(HEAD)
+    start = content.start(HEAD)
     if start.startswith(b"PAR1"):
         return "parquet", ""
     if start.startswith(b"PK\x03\x04"):
