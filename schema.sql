@@ -72,14 +72,15 @@ create table internal.tweets (
     digest ubigint not null
 );
 
--- A valid record that is not in `tweets`, kept so that it can take the place of one that is dropped.
+-- A valid record that is not in `tweets`, kept so that it can take the place of a dropped one.
 create table internal.repeats (
     source_id integer not null,
     position bigint not null,
     tweet_key bigint not null,
     region varchar not null,
     tweet_id varchar not null,
-    -- 'duplicate' or 'conflict', as its author and text are the stored tweet's or not, or 'fragment'.
+    -- 'duplicate' or 'conflict', as its author and text are the stored tweet's or not. Or
+    -- 'fragment': the last row of a table that was cut off.
     outcome varchar not null,
     -- Null if every value is the stored tweet's, so that loading a file again takes little room.
     own struct(
@@ -207,9 +208,9 @@ with rejected as (
             'the file is cut off in the middle of it, as a longer copy shows'
         ) as reason,
         cast(to_json(struct_pack(
-            tweet_id, user_id := own.user_id, region, created_at := own.created_at, text := own.text,
-            lang := own.lang, kind := own.kind, followers := own.followers, friends := own.friends,
-            extra := own.extra
+            tweet_id, user_id := own.user_id, region, created_at := own.created_at,
+            text := own.text, lang := own.lang, kind := own.kind, followers := own.followers,
+            friends := own.friends, extra := own.extra
         )) as varchar) as record
     from internal.repeats
     where outcome != 'duplicate'

@@ -39,8 +39,8 @@ def report(
         lines.append(f"All {len(sources):,} files: {_account(sources)}")
     if unended := [one.name for one in batches.readings if one.extent.open_position]:
         lines.append(
-            f"{listed(unended, 5)}: no line break ends the last row. If the file was cut off there, "
-            "ingesting the whole one puts that row right."
+            f"{listed(unended, 5)}: no line break ends the last row. If the file was cut off "
+            "there, ingesting the whole one puts that row right."
         )
     db.reporter.note("\n".join(lines))
 

@@ -1,5 +1,5 @@
--- A tweet of the view `selection` in region $1, or in any region if that is null. The order does not
--- depend on how the tweets were loaded.
+-- A tweet of the view `selection` in region $1, or in any region if that is null. The order does
+-- not depend on how the tweets were loaded.
 select
     tweet_id,
     user_id,

@@ -1,4 +1,4 @@
--- A source from id $1 on, with an earlier load of the same file, where none was read in the same way.
+-- A source from id $1 on, with an earlier load of its file, where none was read in the same way.
 with pairs as (
     select
         later.source_id,
@@ -9,7 +9,7 @@ with pairs as (
         earlier.source_id as earlier_id,
         earlier.mapping as earlier_mapping,
         earlier.options as earlier_options,
-        earlier.region is not distinct from later.region as is_same_region
+        coalesce(earlier.region, '') = coalesce(later.region, '') as is_same_region
     from internal.sources as later
     inner join internal.sources as earlier
         on
@@ -22,7 +22,11 @@ with pairs as (
 
 select *
 from pairs
-qualify not bool_or(is_same_region and mapping = earlier_mapping and options = earlier_options) over (
-    partition by source_id
+where source_id not in (
+    select alike.source_id from pairs as alike
+    where
+        alike.is_same_region
+        and alike.mapping = alike.earlier_mapping
+        and alike.options = alike.earlier_options
 )
 order by source_id, earlier_id

@@ -19,7 +19,9 @@ with ends as (
         records.*
     from internal.records as records
     inner join internal.cut_copies as copies
-        on records.position = copies.position and records.source_id in (copies.cut_id, copies.whole_id)
+        on
+            records.position = copies.position
+            and records.source_id in (copies.cut_id, copies.whole_id)
 )
 
 select distinct cut.tweet_key
@@ -52,7 +54,9 @@ with vacant as (
         outcome = 'fragment'
         or tweet_key in (select unseated.tweet_key from unseated)
         or tweet_key in (select fragments.tweet_key from fragments)
-)
+),
+
+regions as (select distinct region from internal.regions)
 
 select
     records.* exclude (region, outcome),
@@ -63,8 +67,7 @@ select
 from internal.records as records
 semi join vacant on records.region = vacant.region and records.tweet_id = vacant.tweet_id
 semi join internal.sources as sources on records.source_id = sources.source_id
-inner join (select distinct spelled.region from internal.regions as spelled) as regions
-    on lower(records.region) = lower(regions.region);
+inner join regions on lower(records.region) = lower(regions.region);
 
 create temp table judged as
 select
@@ -72,7 +75,7 @@ select
     case
         when is_fragment then 'fragment'
         when row_number() over same_id = 1 then 'stored'
-        when own.digest = first_value(own.digest) over same_id then 'duplicate'
+        when own['digest'] = first_value(own['digest']) over same_id then 'duplicate'
         else 'conflict'
     end as outcome
 from reopened
@@ -106,7 +109,7 @@ select
     position,
     region,
     tweet_id,
-    unnest(own)
+    unnest(own)  -- noqa: AL03
 from judged
 where outcome = 'stored' and not has_place;
 

@@ -135,3 +135,21 @@ def test_help_and_sql_do_not_wait_for_the_heavy_libraries(corpus):
 
     assert imported("--help") == ""
     assert imported("sql", corpus.path, "from models") == "duckdb"
+
+
+def test_a_load_is_tried_made_exported_and_taken_back(canen, tmp_path):
+    db = tmp_path / "new.duckdb"
+    tweets = write(tmp_path, "North.csv", "7,2020-01-01 07:00,[red]a\x1b[2J\n8,2020-01-02,b\n")
+    options = ["--map", "text=3", "--map", "tweet_id=1", "--map", "created_at=2"]
+    options += ["--region-from", "file", "--timezone", "America/Toronto"]
+    shown = canen("ingest", db, tweets, *options, "--dry-run").out
+    for part in ("comma-separated", "tweet_id    1", "North", "12:00:00", "[red]a\\x1b[2J"):
+        assert part in shown
+    assert not db.exists()
+
+    canen("ingest", db, tweets, *options)
+    assert str(tweets) in canen("source", "list", db).out
+    canen("export", "tweets", db, tmp_path / "ids.txt", "--format", "ids", "--region", "North")
+    assert (tmp_path / "ids.txt").read_text() == "7\n8\n"
+    assert "had 2 tweets, and has 0" in canen("source", "drop", db, 1).err
+    assert "no source '1'" in canen("source", "drop", db, 1, status=1).err

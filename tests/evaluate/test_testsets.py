@@ -1,5 +1,7 @@
 import functools
+import gzip
 import hashlib
+import re
 import http.server
 import threading
 
@@ -7,7 +9,7 @@ import pytest
 
 from canen_db import CanenError
 from canen_db.evaluate import fetch, testset_files
-from tests.making import one, write
+from tests.making import one, workbook, write
 
 PAIRS = [("Tiger", "cat", 7.35), ("car", "wheel", 5.0), ("null", "no", 0.5)]
 SIMILARITY = [
@@ -60,6 +62,40 @@ def test_every_layout_of_a_change_set_gives_the_same_words(tmp_path, text):
 def test_a_file_that_is_not_surely_a_test_set_is_refused(corpus, tmp_path, kind, text, cause):
     with pytest.raises(CanenError, match=cause):
         corpus.add_testset("mine", write(tmp_path, "set.txt", text), kind=kind)
+
+
+def test_a_set_may_be_a_workbook_but_not_cut_off(tmp_path):
+    book = workbook([["My ratings"], [], ["Word 1", "Word 2", "Score"], *PAIRS])
+    items, _ = testset_files.read(write(tmp_path, "set.xlsx", book), "similarity")
+    assert [(item.word, item.other_word, item.gold) for item in items] == PAIRS
+    cut = gzip.compress(SIMILARITY[0].encode(), 0)[:-10]
+    with pytest.raises(CanenError, match="cut off"):
+        testset_files.read(write(tmp_path, "set.txt.gz", cut), "similarity")
+
+
+@pytest.mark.parametrize(
+    ("file", "n_headers", "gold_column"),
+    [
+        ("EN-MEN-TR-3k.txt", 0, 2),
+        ("EN-WS-353-REL.txt", 0, 2),
+        ("EN-WS-353-SIM.txt", 0, 2),
+        ("MEN_dataset_lemma_form_full", 0, 2),
+        ("SimLex-999.txt", 1, 3),
+        ("combined.csv", 1, 2),
+        ("semeval2020-english-binary.txt", 0, 1),
+        ("semeval2020-english-graded.txt", 0, 1),
+    ],
+)
+def test_the_published_files_give_every_line(real_data, file, n_headers, gold_column):
+    path = real_data / "testsets" / file
+    lines = [re.split(r"[\s,]", line) for line in path.read_text().splitlines()[n_headers:]]
+    n_words = min(gold_column, 2)
+    expected = [
+        ([re.split("[-_]", word)[0] for word in cells[:n_words]], float(cells[gold_column]))
+        for cells in lines
+    ]
+    items, _ = testset_files.read(path, "similarity" if n_words == 2 else "change")
+    assert [([item.word, item.other_word][:n_words], item.gold) for item in items] == expected
 
 
 def test_a_hashtag_is_a_word_and_not_a_comment(tmp_path):

@@ -161,7 +161,7 @@ def rtweet(post):
         "text": post.short
         if post.kind == "retweet"
         else post.escaped.replace("🙂", "<U+0001F642>"),
-        "reply_to_status_id": post.parent("reply") and f"x{ORIGINAL.id}" or "NA",
+        "reply_to_status_id": f"x{ORIGINAL.id}" if post.kind == "reply" else "NA",
         "is_quote": str(post.kind == "quote").upper(),
         "is_retweet": str(post.kind == "retweet").upper(),
         "lang": "en",

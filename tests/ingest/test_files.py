@@ -225,7 +225,7 @@ def test_a_headerless_file_is_told_its_position(corpus, tmp_path):
     path = write(tmp_path, "t.csv", "x,7,one two three\ny,3,four five six\n")
     with pytest.raises(CanenError, match="--map text=3"):
         corpus.ingest(path)
-    with pytest.raises(CanenError, match="no column 4. Count from 1 to 3"):
+    with pytest.raises(CanenError, match=r"no column 4\. Count from 1 to 3"):
         corpus.ingest(path, map={"text": 4})
     with pytest.raises(CanenError, match="name or its position"):
         corpus.ingest(write(tmp_path, "u.csv", "0,1\na,b c\n"), map={"text": 1})
@@ -263,7 +263,7 @@ def test_a_workbook_keeps_a_tweet_that_looks_like_a_formula(corpus, tmp_path):
 def test_of_several_sheets_one_must_be_chosen(corpus, tmp_path):
     sheets = {"About": [["notes"]], "Raw": [["text"], ["a"]], "Clean": [["text"], ["b"]]}
     path = write(tmp_path, "t.xlsx", workbook(**sheets))
-    with pytest.raises(CanenError, match="Raw, Clean.*--sheet 'Raw'"):
+    with pytest.raises(CanenError, match=r"Raw, Clean.*--sheet 'Raw'"):
         corpus.ingest(path)
     with pytest.raises(CanenError, match="Did you mean 'Clean'"):
         corpus.ingest(path, sheet="clean")

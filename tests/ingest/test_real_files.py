@@ -1,4 +1,4 @@
-"""Files that the tools themselves wrote, against a plain reading of each by its documented fields."""
+"""Files that the tools themselves wrote, against a plain reading of each."""
 
 import csv
 import json

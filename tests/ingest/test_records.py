@@ -249,7 +249,7 @@ ROUNDED = {
 @pytest.mark.parametrize("name", ROUNDED)
 def test_rounded_ids_stop_the_load_until_they_are_left_out(corpus, tmp_path, name):
     path = write(tmp_path, name, ROUNDED[name])
-    with pytest.raises(CanenError, match="the user_id .* has been rounded.*--map user_id="):
+    with pytest.raises(CanenError, match=r"the user_id .* has been rounded.*--map user_id="):
         corpus.ingest(path)
     (source,) = corpus.ingest(path, map={"user_id": ""})
     assert (source.n_stored, one(corpus, "select count(user_id) from tweets")) == (source.n_read, 0)
