@@ -138,7 +138,7 @@ select
 from internal.repeats as repeats
 left join stored on repeats.region = stored.region and repeats.tweet_id = stored.tweet_id;
 
--- A table that may be cut off in its last row, with a longer one that starts in the same way.
+-- A table that may be cut off in its last row, with a longer one of the same path or start.
 create view internal.cut_copies as
 select
     cut.source_id as cut_id,
@@ -146,7 +146,9 @@ select
     cut.open_position as position
 from internal.sources as cut
 inner join internal.sources as whole
-    on cut.opening = whole.opening and cut.region is not distinct from whole.region
+    on
+        (cut.opening = whole.opening or cut.path = whole.path)
+        and lower(coalesce(cut.region, '')) = lower(coalesce(whole.region, ''))
 where cut.open_position is not null and cut.n_characters < whole.n_characters;
 
 create view internal.outcomes as

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from canen_db.errors import CanenError
 from canen_db.ingest.content import Content
-from canen_db.ingest.readers import delimited
+from canen_db.ingest.readers import dialects
 
 KINDS = {
     "similarity": "two words and a rating, as in: tiger cat 7.35",
@@ -85,7 +85,7 @@ def _lines(content: Content) -> Iterator[str]:
 
 
 def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
-    """Split the lines at the separator that makes the most of them items."""
+    """Split the lines at the separator that makes the most of them items of one width."""
     texts = []
     for number, line in enumerate(_lines(Content(path, encoding)), start=1):
         if number > _MOST_LINES:
@@ -94,17 +94,22 @@ def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
         if not re.match(r"\s*#(?![^\W_])", line):
             texts.append((number, line))
     readings = [
-        [(number, delimited.split(text, separator)) for number, text in texts]
+        [(number, dialects.split(text, separator)) for number, text in texts]
         for separator in ("\t", ";", "|", ",")
     ]
     # Spaces go before commas, which may be decimal ones, unless the cells are set off by both.
     has_commas = any(re.match(r"[^\s,]+,\s+[^\s,]+(?:,|\s*$)", text) for _, text in texts)
     readings.insert(4 if has_commas else 3, [(number, text.split()) for number, text in texts])
-    best = max(readings, key=lambda lines: sum(_is_item(cells, n_words) for _, cells in lines))
+    best = max(readings, key=lambda lines: _n_alike(lines, n_words))
     for _, cells in best:
         while cells and not cells[-1]:
             cells.pop()
     return [(number, cells) for number, cells in best if cells]
+
+
+def _n_alike(lines: Sequence[_Line], n_words: int) -> int:
+    widths = Counter(sum(map(bool, cells)) for _, cells in lines if _is_item(cells, n_words))
+    return max(widths.values(), default=0)
 
 
 def _shape(cells: Sequence[str]) -> str:

@@ -77,7 +77,9 @@ class Batches:
         for part in islice(found.parts, 1 if self._only_start else None):
             if len(self.readings) == reading.number:
                 self.readings.append(reading)
-            reading.count(n_read=len(part.broken) + part.n_notices, n_notices=part.n_notices)
+            reading.counts.update(
+                n_read=len(part.broken) + part.n_notices, n_notices=part.n_notices
+            )
             yield _Piece(reading, found.assemble, part)
         reading.is_whole = next(found.parts, None) is None
         reading.is_cut_off = is_cut_off()
@@ -96,6 +98,7 @@ class Batches:
             len(self.readings),
             one.name,
             self._layouts[shape],
+            options,
             region,
             _from_path(one, options.author_from),
             found.container.endswith(("separated", "workbook")),
@@ -111,14 +114,14 @@ class Batches:
         except pl.exceptions.PolarsError as error:
             raise CanenError(f"Could not read {readings[0].name}: {error}") from error
         self._filled.update([column.name for column in batch.rows if column.count()])
-        valid = validate(batch, layout, readings, self._options)
+        valid = validate(batch, readings)
         broken = [(one.reading.number, *record) for one in pieces for record in one.part.broken]
         rejects = valid.rejects.vstack(pl.DataFrame(broken, _REJECTS, orient="row"))
         return replace(valid, rejects=rejects)
 
     def _counted(self, valid: Validated) -> Validated:
         for tally in valid.tallies.iter_rows(named=True):
-            self.readings[tally.pop("file_number")].count(**tally)
+            self.readings[tally.pop("file_number")].add(**tally)
         firsts = valid.rejects.sort("position").unique("file_number", keep="first")
         for number, position, reason, _ in firsts.iter_rows():
             self.readings[number].reject(position, reason)

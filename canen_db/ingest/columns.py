@@ -26,6 +26,7 @@ _NAMES = {
     ],
     "region": ["region", "city"],
     "created_at": [
+        "tweet_created_at tweet_created tweet_created_ts",
         "created_at",
         "timestamp datetime tweet_time timestamp_ms created created_utc date_created publish_date",
         "date",
@@ -43,11 +44,18 @@ _NAMES = {
     ],
     "reply_to": [
         "in_reply_to_status_id reply_to_status_id in_reply_to_tweet_id reply_to_sid",
+        "in_response_to_tweet_id",
         "in_reply_to_status_id_str",
     ],
     "quote_of": ["quoted_status_id quoted_tweet_id quoted_tweet_tweetid", "quoted_status_id_str"],
-    "followers": ["followers followers_count follower_count user_followers user_followers_count"],
-    "friends": ["friends friends_count following following_count user_friends user_friends_count"],
+    "followers": [
+        "followers followers_count follower_count user_followers user_followers_count",
+        "author_followers from_user_follower_count",
+    ],
+    "friends": [
+        "friends friends_count following following_count user_friends user_friends_count",
+        "author_following from_user_friend_count",
+    ],
 }
 FIELDS = tuple(_NAMES)
 # The prefix of a field that is a key of `extra`.
@@ -145,8 +153,12 @@ def by_name(
 
 
 def clock_beside(date_column: str, columns: Collection[str]) -> list[str]:
-    """Return the column of the time of day, where one named `date` has the rest."""
-    return _matching("time", columns)[:1] if _key(date_column) == "date" else []
+    """Return the column that may have the time of day, where another has only the date."""
+    return [name for name in _matching("time", columns)[:1] if name != date_column]
+
+
+def zone_in(columns: Collection[str]) -> list[str]:
+    return _matching("timezone tz utc_offset", columns)
 
 
 def _check_text(file: str, found: Mapping[str, list[str]], columns: Collection[str]) -> None:
@@ -169,8 +181,11 @@ def _check_text(file: str, found: Mapping[str, list[str]], columns: Collection[s
 
 def _holds_objects(name: str, field: str, columns: Collection[str]) -> str:
     inside = [column for column in columns if column.startswith(f"{name}.")]
-    if inside[:1] == [f"{name}.0"] and field == "text":
-        return f"'{name}' holds many texts. Save one record a tweet, as orient='records' does."
+    if field == "text" and len(inside) > 1 and inside[0] == f"{name}.0":
+        return (
+            f"'{name}' holds a list of values, not one text. Give one record a tweet, as "
+            "orient='records' does."
+        )
     return (
         f"'{name}' holds objects or lists. Name a value inside it ({listed(inside, 8) or 'none'}) "
         f"with --map {field}=PATH, or none with --map {field}=."

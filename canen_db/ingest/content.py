@@ -14,6 +14,7 @@ from backports import zstd
 
 from canen_db.errors import CanenError
 from canen_db.ingest import limits
+from canen_db.ingest.halves import HALF_EMOJI
 from canen_db.ingest.inputs import File
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -31,8 +32,8 @@ class Content:
     def __init__(self, file: File, encoding: str = "utf-8") -> None:
         self.file = file
         try:
-            "".encode(encoding)
-        except LookupError:
+            b"text".decode(encoding, "replace")
+        except (LookupError, UnicodeError):
             raise CanenError(f"There is no encoding '{encoding}'. Try utf-8 or cp1252.") from None
         self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
         # Set by whoever finds that the file ends in the middle of something.
@@ -66,10 +67,12 @@ class Content:
             yield io.BufferedReader(_UpToTheCut(self, stream))
 
     @contextmanager
-    def text(self, errors: str = "half_emoji") -> Iterator[io.TextIOWrapper]:
+    def text(
+        self,
+    ) -> Iterator[io.TextIOWrapper]:
         with self.open() as stream:
             try:
-                yield io.TextIOWrapper(stream, self.encoding, errors, newline="")
+                yield io.TextIOWrapper(stream, self.encoding, HALF_EMOJI, newline="")
             except UnicodeError as error:
                 raise CanenError(
                     f"{self} is not {self.encoding} text{_where(error)}. "
@@ -129,24 +132,3 @@ def _where(error: UnicodeError) -> str:
     if not isinstance(error, UnicodeDecodeError):
         return ""
     return f" (at {repr(error.object[max(error.start - 30, 0) : error.end + 10])[1:]})"
-
-
-def _half_emoji(error: UnicodeError) -> tuple[str, int]:
-    """Decode an emoji that was cut, or written as two halves, and a last character that was cut."""
-    if isinstance(error, UnicodeDecodeError):
-        bad = error.object[error.start : error.start + 6]
-        if error.encoding == "utf-8" and b"\xed\xa0\x80" <= bad[:3] <= b"\xed\xbf\xbf":
-            for length in (6, 3):
-                try:
-                    halves = bad[:length].decode("utf-8", "surrogatepass")
-                except UnicodeError:
-                    continue
-                pair = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                return pair, error.start + len(bad[:length])
-        is_half = bad.startswith(b"\xf0\x9f") or "surrogate" in error.reason
-        if is_half or error.reason in ("unexpected end of data", "truncated data"):
-            return "\ufffd", error.end
-    raise error
-
-
-codecs.register_error("half_emoji", _half_emoji)

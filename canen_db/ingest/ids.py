@@ -1,15 +1,19 @@
 """Ids, and noticing those that have lost their last digits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
 from canen_db.errors import CanenError
 
+FIELDS = ("tweet_id", "user_id")
+# How many distinct long ids of a file are looked at.
+SAMPLE = 100
+
 # 1.2316E+18, or a float past 2^53.
-_ROUNDED = r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$|^\d{16,}[.,]0+$"
+_FLOAT = r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$|^\d{16,}[.,]0+$"
 # A spreadsheet keeps 15 digits, and can write zeros for the rest. One true id in some hundreds ends
-# so too, and it takes this many zeros, over all of a file's ids, to rule out chance.
+# so too, and it takes this many zeros, on most ids, to rule out chance.
 _TELLING_ZEROS = 12
 
 
@@ -20,32 +24,52 @@ def plain(field: str) -> pl.Expr:
     return pl.coalesce(pl.when(is_whole).then(value).str.extract(r"^(\d+)\.0+$"), value)
 
 
-def refuse_rounded(cells: pl.DataFrame, files: Sequence[str], is_sheet: bool) -> None:
-    """`files` names the file of each part. `is_sheet` says that a spreadsheet may have saved it."""
-    rounded = {}
-    for field in ("tweet_id", "user_id"):
-        is_rounded = pl.col(field).str.contains(_ROUNDED)
-        found = cells.select("part", "position", field).filter(
-            is_rounded | _ends_in_zeros(field) if is_sheet else is_rounded
+def refuse_floats(cells: pl.DataFrame, files: Sequence[str]) -> None:
+    """`files` names the file of each part."""
+    found = {field: cells[field].str.contains(_FLOAT).arg_true() for field in FIELDS}
+    if fields := [field for field in FIELDS if len(found[field])]:
+        row = cells.row(found[fields[0]][0], named=True)
+        raise _rounded(
+            files[row["part"]], fields, f"{row[fields[0]]} at position {row['position']}"
         )
-        if len(found):
-            rounded[field] = found.row(0)
-    if not rounded:
-        return
-    field, (part, position, value) = next(iter(rounded.items()))
-    raise CanenError(
-        f"In {files[part]}, the {field} {value} at position {position} has been rounded, probably "
-        "by a spreadsheet, so different ones would be taken for the same. Export the ids as text, "
-        f"use another column with {' '.join(f'--map {one}=COLUMN' for one in rounded)}, or none "
-        f"with {' '.join(f'--map {one}=' for one in rounded)}."
+
+
+def sample(field: str) -> pl.Expr:
+    """Return some of the ids that are too long for a float."""
+    value = pl.col(field)
+    return (
+        value.filter(value.str.len_bytes().is_between(17, 20))
+        .unique(maintain_order=True)
+        .head(SAMPLE)
     )
 
 
-def _ends_in_zeros(field: str) -> pl.Expr:
-    value = pl.col(field)
-    is_long = value.str.contains(r"^[0-9]{17,20}$").fill_null(False)
-    n_kept = value.str.strip_chars_end("0").str.len_bytes()
-    n_zeros = (value.str.len_bytes() - n_kept).filter(is_long & value.is_first_distinct()).sum()
-    return is_long & ((n_kept <= 15).filter(is_long).all() & (n_zeros >= _TELLING_ZEROS)).over(
-        "part"
+def refuse_zeros(file: str, samples: Mapping[str, Collection[str]]) -> None:
+    """Refuse ids that a spreadsheet has filled up with zeros."""
+    zeroed = {
+        field: sorted(one for one in some if one.isdigit() and len(one.rstrip("0")) <= 15)
+        for field, some in samples.items()
+    }
+    if fields := [
+        field
+        for field, some in zeroed.items()
+        if 2 * len(some) > len(samples[field])
+        and sum(len(one) - len(one.rstrip("0")) for one in some) >= _TELLING_ZEROS
+    ]:
+        raise _rounded(file, fields, zeroed[fields[0]][0])
+
+
+def were_floats(some: Collection[str]) -> bool:
+    """Whether ids have been through floats. Half of Twitter's own come out of that unchanged."""
+    return len(some) >= SAMPLE and all(
+        one.isascii() and one.isdigit() and int(float(one)) == int(one) for one in some
+    )
+
+
+def _rounded(file: str, fields: Sequence[str], example: str) -> CanenError:
+    return CanenError(
+        f"In {file}, the {fields[0]} {example} has been rounded, by a spreadsheet or as a float, "
+        "so different ones would be taken for the same. Keep the ids as text, use another column "
+        f"with {' '.join(f'--map {one}=COLUMN' for one in fields)}, or none with "
+        f"{' '.join(f'--map {one}=' for one in fields)}."
     )

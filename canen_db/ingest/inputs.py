@@ -95,38 +95,52 @@ def _inputs(start: Input | Path | list[Path], left_out: list[str]) -> Iterator[I
 
 
 def _within(file: File, left_out: list[str], was_found: bool) -> Iterator[Input]:
+    if was_found and _is_rest_of_archive(file):
+        return
     if file.is_dir():
         yield from _in_folder(file, left_out)
     elif isinstance(file, Path) and file.suffix.lower() == ".zip":
-        try:
-            packed = zipfile.ZipFile(file)
-        except zipfile.BadZipFile as error:
-            raise CanenError(f"{file} is cut off, or is no zip file. Copy it again.") from error
-        with packed:
-            yield from _in_folder(zipfile.Path(packed), left_out)
-    elif file.name.endswith(".js") and (tweets := _archived_tweets(folder_of(file))):
-        # The rest of a personal archive is private: messages, likes, searches.
-        if _ARCHIVED_TWEETS.fullmatch(file.name):
-            tweets = [file]
-        elif file.name != "account.js":
-            tweets = []
-            left_out.append(str(file))
+        yield from _in_zip(file, left_out)
+    elif file.name == "account.js" and (tweets := _archived_tweets(folder_of(file))):
         yield from (_input(one, was_found) for one in tweets)
-    elif was_found and _ABOUT.match(file.name):
+    elif _is_rest_of_archive(file) or (was_found and _ABOUT.match(file.name)):
         left_out.append(str(file))
     else:
         yield _input(file, was_found)
 
 
 def _in_folder(folder: File, left_out: list[str]) -> Iterator[Input]:
-    if tweets := _archived_tweets(folder) or _archived_tweets(folder / "data"):
-        yield from (_input(file, was_found=True) for file in tweets)
-        return
     for file in _children(folder):
         if without_extensions(file.name) != file.name or (file.is_dir() and not _leads_back(file)):
             yield from _within(file, left_out, was_found=True)
         else:
             left_out.append(str(file))
+
+
+def _in_zip(file: Path, left_out: list[str]) -> Iterator[Input]:
+    try:
+        packed = zipfile.ZipFile(file)
+    except zipfile.BadZipFile as error:
+        raise CanenError(f"{file} is cut off, or is no zip file. Copy it again.") from error
+    with packed:
+        match packed.namelist():
+            # A zip file of one file is that file compressed, whatever its name inside.
+            case [name] if not name.endswith("/"):
+                yield _input(zipfile.Path(packed, name), was_found=False)
+            case _:
+                yield from _in_folder(zipfile.Path(packed), left_out)
+
+
+def _is_rest_of_archive(file: File) -> bool:
+    """All but the tweets of a personal archive is private, such as messages, or is its viewer."""
+    if file.name == "assets":
+        return _holds_archive(folder_of(file) / "data")
+    is_its_own = file.name.endswith((".js", "_media")) and not _ARCHIVED_TWEETS.fullmatch(file.name)
+    return is_its_own and _holds_archive(folder_of(file))
+
+
+def _holds_archive(folder: File) -> bool:
+    return any((folder / name).exists() for name in ("tweets.js", "tweet.js"))
 
 
 def _children(folder: File) -> list[File]:
@@ -144,7 +158,7 @@ def _leads_back(file: File) -> bool:
 
 def _archived_tweets(folder: File) -> list[File]:
     """Return the files of tweets, if this is the data folder of a personal archive."""
-    if not any((folder / name).exists() for name in ("tweets.js", "tweet.js")):
+    if not _holds_archive(folder):
         return []
     return [file for file in _children(folder) if _ARCHIVED_TWEETS.fullmatch(file.name)]
 

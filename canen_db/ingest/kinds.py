@@ -26,6 +26,10 @@ def stated() -> pl.Expr:
     return _lookup("kind", _KINDS)
 
 
+def looks_retweeted() -> pl.Expr:
+    return pl.col("text").str.strip_chars_start().str.starts_with("RT @").fill_null(False)
+
+
 def kind(fields: Container[str]) -> pl.Expr:
     """A field that says whether a post is a retweet decides. Without one, its text does."""
 
@@ -33,9 +37,8 @@ def kind(fields: Container[str]) -> pl.Expr:
         has_parent = ~pl.col(parent).is_in(["0", "0.0", "-1", "false", "False", "FALSE"])
         return pl.coalesce(truth(flag), has_parent.fill_null(False) if parent in fields else None)
 
-    looks_retweeted = pl.col("text").str.strip_chars_start().str.starts_with("RT @")
     is_retweet = pl.coalesce(
-        says("is_retweet", "retweet_of"), stated() == "retweet", looks_retweeted
+        says("is_retweet", "retweet_of"), stated() == "retweet", looks_retweeted()
     )
     return (
         pl.when(is_retweet | (stated() == "retweet"))

@@ -8,9 +8,10 @@ import polars as pl
 
 from canen_db.ingest import columns, formats
 from canen_db.ingest.columns import EXTRA, FIELDS
+from canen_db.ingest.formats import tables
 from canen_db.ingest.formats.format import PART, Format, first_of
 from canen_db.ingest.options import Options
-from canen_db.ingest.table import Path, Table
+from canen_db.ingest.table import Path, Table, column_name
 
 # The ids of the posts that a post refers to are kept in `extra`: `kind` says less than they do.
 _REFERENCES = ("retweet_of", "reply_to", "quote_of")
@@ -27,7 +28,13 @@ class Layout:
     known_paths: Mapping[str, Path]
     # Whether a column that was not seen can be asked for.
     is_open: bool
+    # Whether texts have an apostrophe before what a spreadsheet would run.
     is_guarded: bool
+
+    @property
+    def is_own(self) -> bool:
+        """Whether canen-db wrote it, so that its texts are as they were stored."""
+        return self.format is tables.EXPORT
 
     @cached_property
     def mapping(self) -> dict[str, list[str]]:
@@ -42,6 +49,11 @@ class Layout:
     @cached_property
     def extra(self) -> list[str]:
         return [field.removeprefix(EXTRA) for field in self.fields if field.startswith(EXTRA)]
+
+    @cached_property
+    def zone_column(self) -> str | None:
+        """A column that names a zone is mostly the author's, and not that of the times."""
+        return next(iter(columns.zone_in(self.known_paths)), None)
 
     @cached_property
     def is_notice(self) -> pl.Expr:
@@ -66,7 +78,9 @@ def layout(file: str, table: Table, options: Options) -> Layout:
     known = {name: (name,) for name in table.nested} | dict(table.columns)
     fields = {
         field: pl.col(
-            name if is_open else columns.find(file, name, list(table.columns), table.nested)
+            column_name((name,))
+            if is_open
+            else columns.find(file, name, list(table.columns), table.nested)
         )
         for field, name in chosen.items()
         if name
@@ -79,16 +93,26 @@ def layout(file: str, table: Table, options: Options) -> Layout:
         is_wanted = has_own_extras or not field.startswith(EXTRA)
         if field not in chosen and is_there and is_wanted:
             fields[field] = value
+    if "is_retweet" in chosen or "retweet_of" in chosen:
+        fields.pop("shows_retweets", None)
     if "text" in chosen or not options.keep_retweets:
         fields.pop("retweeted_text", None)
 
     free = [name for name in table.columns if name not in taken]
     is_complete = format is not None and not format.is_partial
     # In a format's records, a name such as `kind` may mean something else.
-    sought = ["region", "is_retweet"] if is_open else FIELDS
+    sought = ["region", "is_retweet"] if is_open else [*FIELDS]
+    if is_complete and not is_open:
+        sought.remove("kind")
     sought = [field for field in sought if field not in fields and field not in chosen]
     found = columns.by_name(file, sought, free, () if is_complete else table.nested)
     fields |= {field: first_of(*names) for field, names in found.items()}
+    if is_open and "region" not in {*fields, *chosen}:
+        fields["region"] = pl.col("region")
+    if "is_retweet" in found:
+        fields.pop("shows_retweets", None)
+    if "truncated" in free and roots(fields["text"]) == ["text"] and "is_cut" not in fields:
+        fields["is_cut"] = pl.when(fields["text"].str.contains("…")).then("truncated")
     if "created_at" in fields and "time_of_day" not in chosen and not is_complete:
         for name in columns.clock_beside(roots(fields["created_at"])[0], free):
             fields["time_of_day"] = pl.col(name)
@@ -97,7 +121,7 @@ def layout(file: str, table: Table, options: Options) -> Layout:
     if others and "extra" in fields:
         others[f"{EXTRA}extra"] = fields.pop("extra")
     name = table.container if format is None else f"{format.name} ({table.container})"
-    is_guarded = bool(format and format.is_guarded and table.container.endswith("separated"))
+    is_guarded = format is tables.EXPORT and table.container.endswith("separated")
     return Layout(name, format, fields | others, known, is_open, is_guarded)
 
 
@@ -112,7 +136,7 @@ def _others(table: Table, fields: Mapping[str, pl.Expr], is_open: bool) -> dict[
     used = {
         name
         for field, value in fields.items()
-        if is_open or field not in _REFERENCES
+        if is_open or field not in (*_REFERENCES, "time_of_day", "is_cut")
         for name in roots(value)
     }
     used |= {name.partition(".")[0] for name in used if name not in table.columns}

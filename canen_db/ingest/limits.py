@@ -4,6 +4,8 @@
 LONGEST_RECORD = 32 * 2**20
 # A longer record is passed over to reach the next, but only this far.
 LONGEST_SKIP = 256 * 2**20
+# Characters in one post in JSON. A tweet with all its parts has about 10,000.
+LONGEST_POST = 2**21
 # Characters in a text, or in a cell of a separated table. It is the csv module's own limit.
 LONGEST_TEXT = 131_072
 # Objects and lists inside one another. A tweet has about 10.
@@ -17,5 +19,12 @@ LARGEST_WORKBOOK = 2**30
 KEPT_OF_OVERSIZE = 1000
 
 TOO_LONG = f"it is over {LONGEST_RECORD // 2**20} MB, the limit for a record"
+POST_TOO_LONG = f"it is over {LONGEST_POST // 2**20} MB, the limit for one post"
 TOO_DEEP = f"it is nested over {DEEPEST} deep, the limit for a record"
 TEXT_TOO_LONG = f"it has over {LONGEST_TEXT:,} characters in one value, the limit for a text"
+OVERSIZE = (TOO_LONG, POST_TOO_LONG, TOO_DEEP, TEXT_TOO_LONG)
+
+
+def kept(reason: str, record: str) -> str:
+    """Return as much of a rejected record as is stored."""
+    return record[: KEPT_OF_OVERSIZE if reason in OVERSIZE or len(record) > LONGEST_POST else None]

@@ -12,7 +12,7 @@ import polars as pl
 from canen_db.ingest import inputs, reloads, sources, summary
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.options import Options
-from canen_db.ingest.reading import Reading
+from canen_db.ingest.reading import Reading, check_all
 from canen_db.ingest.sources import Source
 from canen_db.store.database import Connection, Database, next_id, value
 from canen_db.store.sql_files import literal, query
@@ -25,8 +25,7 @@ def load(db: Database, given: Iterable[object], options: Options) -> list[Source
     batches = Batches(inputs.expand(given, left_out), options)
     with db.scratch() as staging:
         n_tweets = _stage(db, batches, staging)
-        for reading in batches.readings:
-            reading.check()
+        check_all(batches.readings)
         with db.reporter.bar("Storing"), db.write() as con:
             first_id = next_id(con, "sources", "source_id")
             _insert(con, staging, _files(batches.readings, options, first_id), n_tweets)
@@ -69,7 +68,11 @@ def _files(readings: Sequence[Reading], options: Options, first_id: int) -> pl.D
                 "region": one.region,
                 "is_cut_off": one.is_cut_off,
                 "is_month_first": one.is_month_first,
-                **{name: one.counts[name] for name in ("n_read", "n_retweets", "n_notices")},
+                "text_decides": one.text_decides,
+                "keeps_retweets": options.keep_retweets,
+                "n_read": one.counts["n_read"],
+                "n_retweets": one.n_retweets,
+                "n_notices": one.counts["n_notices"],
                 **vars(one.extent),
             }
             for one in readings

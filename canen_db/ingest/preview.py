@@ -62,16 +62,19 @@ def _cautions(reading: Reading) -> list[str]:
 def _preview(reading: Reading, tweets: pl.DataFrame) -> Preview:
     if reading.is_month_first:
         tweets = tweets.with_columns(created_at=pl.coalesce("if_month_first", "created_at"))
+    if reading.text_decides:
+        tweets = tweets.with_columns(
+            kind=pl.when("looks_retweeted").then(pl.lit("retweet")).otherwise("kind")
+        ).remove(pl.col("looks_retweeted") & (not reading.options.keep_retweets))
     counts = reading.counts
-    n_skipped = counts["n_retweets"] + counts["n_notices"]
     return Preview(
         reading.name,
         reading.layout.name,
         reading.layout.mapping,
         reading.layout.extra,
-        tweets.drop("file_number", "if_month_first").head(_N_ROWS),
+        tweets.drop("file_number", "if_month_first", "looks_retweeted").head(_N_ROWS),
         counts["n_read"],
-        n_skipped,
-        counts["n_read"] - n_skipped - counts["n_kept"],
+        reading.n_retweets + counts["n_notices"],
+        reading.n_rejected,
         reading.is_whole,
     )

@@ -15,6 +15,8 @@ from canen_db.store.database import Database
 _MOST_FILES = 100
 _MOST_CAUTIONS = 20
 
+_OFTEN_NEEDED = {"user_id": "author", "created_at": "date"}
+
 _FIRST_REJECTS = """
     select source_id, min((position, reason)) from rejects where source_id >= ? group by source_id
 """
@@ -49,7 +51,7 @@ def report(
     if rejecting := [source for source in sources if source.n_rejected]:
         _warn_of_rejects(db, rejecting)
     if not any(source.n_stored + source.n_duplicate for source in sources):
-        db.reporter.warn("No tweet was stored: every record is a retweet or no post.")
+        db.reporter.warn("No tweet was stored: every record was skipped or rejected.")
 
 
 def warn(
@@ -92,7 +94,11 @@ def _described(layout: Layout) -> str:
     if layout.is_open:
         return layout.name
     pairs = (f"{field}={'|'.join(names)}" for field, names in layout.mapping.items())
-    return f"{layout.name}: {', '.join(pairs)}"
+    lacks = [what for field, what in _OFTEN_NEEDED.items() if field not in layout.mapping]
+    return (
+        f"{layout.name}: {', '.join(pairs)}"
+        + f"; no column for the {' or '.join(lacks)}" * bool(lacks)
+    )
 
 
 def _warn_of_rejects(db: Database, sources: Sequence[Source]) -> None:

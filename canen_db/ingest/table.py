@@ -52,8 +52,8 @@ class Part:
 class Batch:
     # The layout's columns: text, except for times that are stored as times.
     rows: pl.DataFrame
-    # Each row's `part` (an index into those assembled) and `position`. JSON adds the `record` and
-    # the `fault` for which it is to be rejected, if any.
+    # Each row's `part` (an index into those assembled) and `position`, and the `fault` for
+    # which it is to be rejected, if its reader knows one. JSON adds the `record`.
     places: pl.DataFrame
 
 
@@ -90,7 +90,9 @@ class Table:
 def places(parts: Sequence[Part]) -> pl.DataFrame:
     positions = [np.asarray(part.positions, np.int64) for part in parts]
     indexes = np.repeat(np.arange(len(parts)), list(map(len, positions)))
-    return pl.DataFrame({"part": indexes, "position": np.concatenate(positions)})
+    return pl.DataFrame({"part": indexes, "position": np.concatenate(positions)}).with_columns(
+        fault=pl.lit(None, pl.String)
+    )
 
 
 def column_name(path: Path) -> str:

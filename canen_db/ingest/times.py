@@ -33,9 +33,9 @@ _SPELLINGS = (
     rf"(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d){_THEN_CLOCK}",
 )
 
-# Microseconds in the unit of an epoch time with this many digits. A tweet's id has 18 or 19, so
-# nanoseconds are not guessed at.
-_EPOCH_UNITS = {9: 1_000_000, 10: 1_000_000, 12: 1000, 13: 1000, 16: 1}
+# Microseconds in the unit of an epoch time with this many digits. From 2001 to 2033 it starts with
+# a 1, which tells it from 2020030410. A tweet's id has 18 or 19, so nanoseconds are not guessed at.
+_EPOCH_UNITS = {10: 1_000_000, 13: 1000, 16: 1}
 
 # The API's own spellings, which are worth a quicker reader.
 _COMMON = ("%a %b %d %H:%M:%S +0000 %Y", "%Y-%m-%dT%H:%M:%S%.fZ")
@@ -79,20 +79,32 @@ def _is_zone(name: str) -> bool:
 def read(cells: pl.Series, date_format: str | None, timezone: str | None) -> pl.DataFrame:
     """Return each time in UTC, read `day_first` and `month_first`: null where it cannot be.
 
-    The two differ only for a spelling such as 03/04/2020. Which is meant is for the whole file to
-    show. `is_twice` marks a local time in the hour that repeats when the clocks go back.
+    The two differ only for a spelling such as 03/04/2020, and the whole file must show which is
+    meant. `order` is the one that a date allows, or 'either'. `day_first_twice` and
+    `month_first_twice` mark the hour that repeats when the clocks go back.
     """
     if isinstance(cells.dtype, pl.Datetime):
         clocks = _as_stored(cells)
     else:
         clocks = _by_first_that_fits(cells, _readers(date_format))
-    times = [pl.col("day_first"), pl.col("month_first")]
-    is_twice = pl.lit(False)
-    if timezone:
-        later = _localised(pl.col("day_first"), timezone, "latest")
-        times = [_localised(time, timezone, "earliest") for time in times]
-        is_twice = (times[0] != later).fill_null(False)
-    return clocks.select(*times, is_twice=is_twice)
+    day_first, month_first = pl.col("day_first"), pl.col("month_first")
+    is_either = (day_first != month_first).fill_null(False)
+    order = pl.coalesce(
+        pl.when(is_either).then(pl.lit("either")),
+        pl.when(day_first.is_not_null() & month_first.is_null()).then(pl.lit("day")),
+        pl.when(day_first.is_null() & month_first.is_not_null()).then(pl.lit("month")),
+    )
+    times: dict[str, pl.Expr] = {}
+    for name in ("day_first", "month_first"):
+        time, is_twice = pl.col(name), pl.lit(False)
+        if timezone:
+            earlier = _localised(time, timezone, "earliest")
+            is_twice = (earlier != _localised(time, timezone, "latest")).fill_null(False)
+            # A time that the clocks skipped must not leave the other order standing alone.
+            next_hour = _localised(time + pl.duration(hours=1), timezone, "earliest")
+            time = pl.coalesce(earlier, pl.when(is_either).then(next_hour))
+        times |= {name: time, f"{name}_twice": is_twice}
+    return clocks.select("is_local", order=order, **times)
 
 
 def _localised(time: pl.Expr, timezone: str, which: Literal["earliest", "latest"]) -> pl.Expr:
@@ -159,7 +171,8 @@ def _by_spelling(spelling: str, cells: pl.Series) -> pl.DataFrame:
 
 
 def _in_either_order(cells: pl.Series) -> pl.DataFrame:
-    parts = _parts(_EITHER_ORDER, cells)
+    # 21-03-04 could have the year first as well.
+    parts = _parts(_EITHER_ORDER, cells.str.replace(r"^\d\d-\d\d-\d\d\b.*", ""))
     swapped = _from_parts(parts.rename({"day": "month", "month": "day"}))
     return _from_parts(parts).with_columns(swapped["month_first"])
 
@@ -168,7 +181,7 @@ def _from_epoch(cells: pl.Series) -> pl.DataFrame:
     whole, fraction = pl.col("whole"), pl.col("fraction")
     unit = whole.str.len_bytes().replace_strict(_EPOCH_UNITS, default=None, return_dtype=pl.Int64)
     micros = whole.cast(pl.Int64) * unit + _millionths(fraction) * unit // 1_000_000
-    parts = cells.str.extract_groups(r"^(?<whole>[0-9]{9,16})(?:[.,](?<fraction>[0-9]+))?$")
+    parts = cells.str.extract_groups(r"^(?<whole>1[0-9]{9,15})(?:[.,](?<fraction>[0-9]+))?$")
     return _clocks(parts.struct.unnest().select(micros.cast(_UTC)).to_series(), False)
 
 

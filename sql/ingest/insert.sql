@@ -1,29 +1,41 @@
 -- Store staged_tweets and staged_rejects, which came from staged_files, and count them.
 -- Sorting and joining is done on narrow rows; the texts pass through once.
 
-insert into internal.spellings by name
+-- Two things show only when a whole file has been read: the order of day and month, and whether a
+-- field marks its retweets or their texts must.
+create temp view decided as
 select
     staged_files.source_id,
-    staged_tweets.region as spelling,
-    count(*) as n_tweets
+    staged_tweets.* exclude (file_number, created_at, if_month_first, kind, looks_retweeted),
+    coalesce(
+        if(staged_files.is_month_first, staged_tweets.if_month_first, null),
+        staged_tweets.created_at
+    ) as created_at,
+    if(
+        staged_files.text_decides and staged_tweets.looks_retweeted, 'retweet', staged_tweets.kind
+    ) as kind
 from staged_tweets
 inner join staged_files on staged_tweets.file_number = staged_files.file_number
+where
+    staged_files.keeps_retweets
+    or not (staged_files.text_decides and staged_tweets.looks_retweeted);
+
+insert into internal.spellings by name
+select
+    source_id,
+    region as spelling,
+    count(*) as n_tweets
+from decided
 group by all;
 
 create temp view keyed as
 select
     (select canen_db.last_tweet_key from internal.canen_db as canen_db)
-    + staged_tweets.arrival as tweet_key,
-    staged_files.source_id,
+    + decided.arrival as tweet_key,
     regions.region,
-    coalesce(
-        if(staged_files.is_month_first, staged_tweets.if_month_first, null),
-        staged_tweets.created_at
-    ) as created_at,
-    staged_tweets.* exclude (arrival, file_number, region, created_at, if_month_first)
-from staged_tweets
-inner join staged_files on staged_tweets.file_number = staged_files.file_number
-inner join internal.regions as regions on staged_tweets.region = regions.spelling;
+    decided.* exclude (arrival, region)
+from decided
+inner join internal.regions as regions on decided.region = regions.spelling;
 
 -- A tweet with no id gets one from its content and its occurrence number within its file, so that
 -- loading the file again adds nothing while true repeats stay.
@@ -145,7 +157,7 @@ inner join staged_files on staged_rejects.file_number = staged_files.file_number
 -- Each count is taken from what was stored, so the table's check that they add up is a real one.
 insert into internal.sources by name
 select
-    staged_files.* exclude (file_number, is_month_first),
+    staged_files.* exclude (file_number, is_month_first, text_decides, keeps_retweets),
     coalesce(outcomes.n_stored, 0) as n_stored,
     coalesce(outcomes.n_duplicate, 0) as n_duplicate,
     coalesce(outcomes.n_rejected, 0) as n_rejected,

@@ -22,11 +22,12 @@ with pairs as (
 
 select *
 from pairs
-where source_id not in (
-    select alike.source_id from pairs as alike
-    where
-        alike.is_same_region
-        and alike.mapping = alike.earlier_mapping
-        and alike.options = alike.earlier_options
-)
+where
+    source_id not in (
+        select alike.source_id from pairs as alike
+        where
+            alike.is_same_region
+            and alike.mapping = alike.earlier_mapping
+            and alike.options = alike.earlier_options
+    )
 order by source_id, earlier_id

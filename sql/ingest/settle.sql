@@ -32,6 +32,11 @@ where
     and whole.source_id = whole.whole_id
     -- The cut may have split an emoji or an escape.
     and starts_with(whole.own.text, regexp_replace(cut.own.text, '&[a-z]*$|\\$|<[U+0-9A-F]*$', ''))
+    and starts_with(coalesce(whole.own.user_id, ''), coalesce(cut.own.user_id, ''))
+    and (
+        starts_with(whole.tweet_id, cut.tweet_id)
+        or regexp_full_match(cut.tweet_id, '[0-9a-f]{24}-[0-9]+')
+    )
     and (cut.own, cut.region) is distinct from (whole.own, whole.region);
 
 -- Tweets that lose their place. One whose region is now spelled otherwise comes back below.
@@ -61,6 +66,7 @@ regions as (select distinct region from internal.regions)
 select
     records.* exclude (region, outcome),
     regions.region,
+    records.outcome = 'stored' as was_stored,
     records.outcome = 'stored'
     and records.tweet_key not in (select unseated.tweet_key from unseated) as has_place,
     records.tweet_key in (select fragments.tweet_key from fragments) as is_fragment
@@ -71,7 +77,7 @@ inner join regions on lower(records.region) = lower(regions.region);
 
 create temp table judged as
 select
-    * exclude (is_fragment),
+    * exclude (is_fragment, was_stored),
     case
         when is_fragment then 'fragment'
         when row_number() over same_id = 1 then 'stored'
@@ -80,7 +86,9 @@ select
     end as outcome
 from reopened
 window same_id as (
-    partition by lower(region), tweet_id order by is_fragment, source_id, position, tweet_key
+    -- The posts of a page share a position. Keys give their order, except a stored one's new key.
+    partition by lower(region), tweet_id
+    order by is_fragment asc, source_id asc, position asc, was_stored desc, tweet_key asc
 );
 
 insert into unseated

@@ -1,8 +1,8 @@
 import functools
 import gzip
 import hashlib
-import re
 import http.server
+import re
 import threading
 
 import pytest

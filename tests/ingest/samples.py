@@ -55,6 +55,7 @@ def v1(post, extended=False):
             "friends_count": 34,
         },
         "lang": "en",
+        "source": "web",
         "place": None,
     }
     if post.kind == "retweet":
@@ -119,6 +120,24 @@ def _graphql(post):
 
 def zeeschuimer(post):
     return {"id": 1, "source_platform": "twitter.com", "data": _graphql(post)}
+
+
+def activity(post):
+    def long(one):
+        return {"body": one.short} | (
+            {"long_object": {"body": one.escaped}} if one.text == LONG else {}
+        )
+
+    return long(post) | {
+        "id": f"tag:search.twitter.com,2005:{post.id}",
+        "verb": "share" if post.kind == "retweet" else "post",
+        "postedTime": ISO_TIME,
+        "actor": {"id": f"id:twitter.com:{USER}", "followersCount": 12, "friendsCount": 34},
+        "twitter_lang": "en",
+        "object": long(ORIGINAL) if post.kind == "retweet" else {"summary": post.short},
+        "inReplyTo": post.parent("reply") and {"link": "https://example.org/7"},
+        "twitter_quoted_status": post.parent("quote") and {"id": "tag:7"},
+    }
 
 
 def as_csv(rows):
@@ -199,6 +218,13 @@ TWITTER = {
     "v2 indented page": (json.dumps(v2_page(list(map(v2, POSTS))), indent=2), "Twitter API v2"),
     "v2 stream": (json_lines(v2_page(v2(post)) for post in POSTS), "Twitter API v2"),
     "v2 flattened": (json_lines(v2(post, True) for post in POSTS), "Twitter API v2"),
+    "v1.1 as strings": (json_lines(json.dumps(v1(post)) for post in POSTS), "Twitter API v1.1"),
+    "v2 under another key": (
+        json_lines({"tweets": [v2(post, True)], "meta": {}} for post in POSTS),
+        "Twitter API v2",
+    ),
+    "Gnip": (json_lines(map(activity, POSTS)), "Gnip activity"),
+    "twarc-csv as JSON": (json_lines(map(twarc_csv, POSTS)), "twarc-csv"),
     "snscrape": (json_lines(map(snscrape, POSTS)), "snscrape"),
     "Zeeschuimer": (json_lines(map(zeeschuimer, POSTS)), "Zeeschuimer"),
     "twarc-csv": (as_csv(list(map(twarc_csv, POSTS))), "twarc-csv"),

@@ -73,6 +73,19 @@ def test_a_cut_row_gives_way_in_either_order_and_returns_with_a_drop(corpus, tmp
     assert one(corpus, "select text from tweets where user_id = 'b'") == "second an"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "texts"),
+    [
+        ("id,text\n1,a\n2,hi", "id,text\n1,a\n9,hi there\n", ["a", "hi", "hi there"]),
+        ("user,text\na,hello wo", "user,text\na,hello world\nb,x\n", ["hello world", "x"]),
+    ],
+)
+def test_only_a_longer_copy_of_the_same_row_replaces_one(corpus, tmp_path, first, second, texts):
+    corpus.ingest(write(tmp_path, "t.csv", first), region="north")
+    corpus.ingest(write(tmp_path, "t.csv", second), region="North")
+    assert corpus.sql("select text from tweets order by 1")["text"].to_list() == texts
+
+
 def test_a_file_that_grew_only_adds(corpus, tmp_path):
     corpus.ingest(write(tmp_path, "t.csv", "user,text\na,first\nb,second"))
     (source,) = corpus.ingest(write(tmp_path, "t.csv", "user,text\na,first\nb,second\nc,third"))
@@ -106,6 +119,7 @@ DAMAGE = {
     "object for a text": (spoiled(text={"a": 1}), "its text is not a text"),
     "NaN for a text": (spoiled(text=float("nan")), "its text is not a text"),
     "long text": (spoiled(text="a" * (limits.LONGEST_TEXT + 1)), "the limit for a text"),
+    "large": (spoiled(x=["a" * 999] * 2200), "the limit for one post"),
     "deep": (spoiled(x="X").replace(b'"X"', b"[" * 501 + b"]" * 501), "nested over 500"),
     "very deep": (spoiled(x="X").replace(b'"X"', b"[" * 10**5 + b"]" * 10**5), "nested over 500"),
 }
@@ -122,6 +136,17 @@ def test_a_bad_record_costs_no_other(corpus, tmp_path, damage, layout):
     ((position, given),) = corpus.sql("select position, reason from rejects").rows()
     assert position == 3
     assert reason in given
+
+
+@pytest.mark.parametrize("broken", [0, 2, 4])
+@pytest.mark.parametrize("damage", [('"said"', '"sa"id"'), ('{"text"', "{text")])
+def test_in_a_one_line_array_no_piece_of_a_broken_item_is_a_tweet(corpus, tmp_path, broken, damage):
+    tags = [{"text": tag, "indices": [0, 1]} for tag in "xyz"]
+    items = [json.dumps({"text": "said", "id": n, "lang": "en", "tags": tags}) for n in range(5)]
+    items[broken] = items[broken].replace(*damage, 1)
+    (source,) = corpus.ingest(write(tmp_path, "t.json", f"[{','.join(items)}]"))
+    assert (counts(source), source.is_cut_off) == ((4, 0, 0, 1), False)
+    assert one(corpus, "select distinct text from tweets") == "said"
 
 
 def test_a_line_in_another_encoding_is_rejected_and_a_record_after_a_torn_one_kept(
@@ -178,6 +203,6 @@ def test_values_are_the_same_wherever_the_reading_pauses(indent, monkeypatch):
     text = json.dumps(values, indent=indent)
     for step in range(1, 40):
         pieces = iter([text[at : at + step] for at in range(0, len(text), step)])
-        scanner = Scanner("", lambda _, pieces=pieces: next(pieces, ""))
+        scanner = Scanner(lambda _, pieces=pieces: next(pieces, ""))
         assert [value.parsed for value in scanner] == values
         assert not scanner.is_cut_off

@@ -6,6 +6,8 @@ import gzip
 import io
 import json
 import lzma
+import re
+import zipfile
 from datetime import datetime
 
 import duckdb
@@ -32,6 +34,12 @@ def table(header=HEADER, **dialect):
     return out.getvalue()
 
 
+def zipped(name, text):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as packed:
+        packed.writestr(name, text)
+    return out.getvalue()
+
+
 def parquet():
     out = io.BytesIO()
     frame = pl.DataFrame(EXPECTED, schema=HEADER, orient="row").cast({"id": pl.Int64})
@@ -43,6 +51,7 @@ def parquet():
 LINES = "".join(
     json.dumps(dict(zip(HEADER, [int(r[0]), *r[1:]], strict=True))) + "\n" for r in ROWS
 )
+ROW_LINES = re.split(r"(?m)^(?=1231)", table())[1:]
 OBJECTS = list(map(json.loads, LINES.splitlines()))
 FILES = {
     "array.json": json.dumps(OBJECTS),
@@ -51,6 +60,13 @@ FILES = {
     "arrays.jsonl": json.dumps(OBJECTS[:1]) + "\n" + json.dumps(OBJECTS[1:]),
     "wrapped.json": json.dumps({"tweets": OBJECTS}, indent=1),
     "windows.jsonl": "\ufeff" + LINES.replace("}\n", "}\r\n\r\n"),
+    "R row names.csv": ",".join(HEADER)
+    + "\n"
+    + "".join(f"{n},{row}" for n, row in enumerate(ROW_LINES, 1)),
+    "trailing in rows.csv": ",".join(HEADER)
+    + "\n"
+    + "".join(row[:-1] + ",\n" for row in ROW_LINES),
+    "packed.zip": zipped("tweets", table()),
     "misnamed.csv": LINES,
     "no extension": gzip.compress(table().encode()),
     "book.xlsx": workbook([["My tweets"], [], HEADER, ROWS[0], [], *ROWS[1:]]),
@@ -142,6 +158,11 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
         ("t.csv", "id,words\n1,hello", "--map text=COLUMN"),
         ("t.csv", "id,status,type\n1,hi,reply\n2,ho,tweet\n3,ha,reply", "--map text=COLUMN"),
         ("t.jsonl", '{"words": "hello"}', "columns are: words"),
+        ("t.csv", ",id,words,type\n0,7,hi,tweet\n1,8,ho,reply\n", "--map text=COLUMN"),
+        ("t.csv", "user,text\nann,hi\ntext,user\nho,bob\n", "columns in another order"),
+        ("t.tsv", "tweet\tlabel\n1231600000000000001\tspam\n", "Hydrate it first"),
+        ("t.csv", "text,date\nRT @a: b,\nc,soon\nd,soon\n", "No tweet of"),
+        ("t.csv", "text,user\na,User(id=1)\n", "user_id is a whole object"),
         ("t.csv", "text,content\na,b", "both 'text' and 'content'"),
         ("t.csv", "text,text\na,b", "could be the text"),
         ("t.csv", "id,text\n1.2316E+18,a\n1.2316E+18,b", "rounded.*--map tweet_id="),
@@ -232,9 +253,13 @@ def test_a_headerless_file_is_told_its_position(corpus, tmp_path):
 
 
 def test_in_a_text_file_of_one_column_a_comma_is_text(corpus, tmp_path):
-    corpus.ingest(write(tmp_path, "t.txt", 'well, yes\n"no", he said\n'), map={"text": 1})
+    corpus.ingest(
+        write(tmp_path, "t.txt", 'well, yes\n"no", he said\n"open\n6"\n'), map={"text": 1}
+    )
     assert corpus.sql("select text from tweets order by 1").rows() == [
         ('"no", he said',),
+        ('"open',),
+        ('6"',),
         ("well, yes",),
     ]
 
@@ -279,6 +304,9 @@ FRAMES = {
     "pandas": FRAME.to_pandas,
     "pandas, indexed": lambda: FRAME.to_pandas().astype({"user": "category"}).set_index("id"),
     "pandas, mixed": lambda: FRAME.to_pandas().assign(id=[int(ROWS[0][0]), ROWS[1][0], ROWS[2][0]]),
+    "pandas, with periods": lambda: FRAME.to_pandas().assign(
+        month=lambda frame: frame.created_at.dt.to_period("M")
+    ),
     "DuckDB": lambda: duckdb.from_arrow(FRAME.to_arrow()),
 }
 
@@ -292,3 +320,44 @@ def test_a_frame_gives_the_same_rows(corpus, kind):
 def test_what_is_neither_a_path_nor_a_frame_is_refused(corpus):
     with pytest.raises(CanenError, match="not a path, a polars or pandas frame"):
         corpus.ingest([{"text": "a"}])
+    with pytest.raises(CanenError, match="Could not read <polars LazyFrame>"):
+        corpus.ingest(FRAME.lazy().select("no such column"))
+
+
+@pytest.mark.parametrize("is_quoted", [True, False])
+def test_one_column_is_whole_texts_quoted_or_not(corpus, tmp_path, is_quoted):
+    texts = ["one, two", "a\ttab", '"Said" someone', "x;y|z"] + ["two\n\nlines"] * is_quoted
+    table = pl.DataFrame({"text": texts}).write_csv(
+        quote_style="necessary" if is_quoted else "never"
+    )
+    corpus.ingest(write(tmp_path, "t.csv", table))
+    assert corpus.sql("select text from tweets order by tweet_key")["text"].to_list() == texts
+
+
+def test_cells_that_have_shifted_are_never_stored(corpus, tmp_path):
+    lines = ["user,text,label", "a,fine,1", "b,hello, world,", 'c,"he said "hi" and', 'so, on",1']
+    (source,) = corpus.ingest(write(tmp_path, "t.csv", "\n".join([*lines, "d,last,1\n"])))
+    assert corpus.sql("select user_id from tweets order by 1").rows() == [("a",), ("d",)]
+    assert (source.n_read, source.n_rejected) == (4, 2)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "it<U+2019>s <U+0001F642>",
+        "it<U+2019>s <ed><U+00A0><U+00BD><ed><U+00B9><U+0082>",
+        "it’s <f0><U+009F><U+0099><U+0082>",
+        repr("it’s 🙂".encode()),
+    ],
+)
+def test_the_escapes_of_r_and_python_are_undone(corpus, tmp_path, written):
+    corpus.ingest(write(tmp_path, "t.csv", f"id,text\n1,{written}\n"))
+    assert one(corpus, "select text from tweets") == "it’s 🙂"
+
+
+def test_cells_merged_down_a_column_all_have_its_value(corpus, tmp_path):
+    tweets = {"city": [*"AAB"], "user": [*"xyy"], "id": [*"123"], "text": [*"abc"]}
+    pl.DataFrame(tweets).to_pandas().set_index(["city", "user", "id"]).to_excel(tmp_path / "t.xlsx")
+    corpus.ingest(tmp_path / "t.xlsx")
+    stored = corpus.sql("select region, user_id, tweet_id, text from tweets order by text")
+    assert stored.rows() == list(zip(*tweets.values(), strict=True))

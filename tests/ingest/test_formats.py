@@ -4,6 +4,7 @@ import json
 import zipfile
 
 import polars as pl
+import polars.selectors as cs
 import pytest
 
 from canen_db import CanenError
@@ -15,6 +16,8 @@ from tests.ingest.samples import (
     TWITTER,
     TWITTER_TIME,
     USER,
+    as_csv,
+    flattened,
     v1,
     v2,
     v2_page,
@@ -60,21 +63,44 @@ def test_a_streams_notices_are_skipped_and_counted(corpus, tmp_path, capsys):
     assert summary in capsys.readouterr().err
 
 
-def test_the_text_marks_a_retweet_only_where_the_api_was_not_asked(corpus, tmp_path):
-    by_hand = {"id": "9", "text": "RT @other: so", "edit_history_tweet_ids": ["9"]}
+@pytest.mark.parametrize("keep", [False, True])
+def test_the_text_marks_a_retweet_only_in_a_file_without_the_field(
+    corpus, tmp_path, monkeypatch, capsys, keep
+):
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 1)
+    monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 1)
+    v1_by_hand = v1(POSTS[0]) | {"extended_tweet": None, "text": "RT @other: so"}
+    v2_by_hand = {"id": "9", "text": "RT @other: so", "edit_history_tweet_ids": ["9"]}
     files = {
-        "v1": [v1(POSTS[2]) | {"text": "RT @other: so"}],
-        "asked": [by_hand, v2(POSTS[1])],
-        "unasked": [by_hand],
+        "full": [v1_by_hand],
+        "asked": [v2_by_hand, v2(POSTS[1])],
+        "trimmed": [v1_by_hand | {"source": None}],
+        "unasked": [v2_by_hand],
     }
-    sources = corpus.ingest([write(tmp_path, name, json_lines(files[name])) for name in files])
-    assert [source.n_skipped for source in sources] == [0, 0, 1]
+    paths = [write(tmp_path, name, json_lines(files[name])) for name in files]
+    sources = corpus.ingest(paths, region_from="file", keep_retweets=keep)
+    assert [source.n_retweets for source in sources] == [0, 0, not keep, not keep]
+    kinds = dict(corpus.sql("select region, kind from tweets where text like 'RT%'").rows())
+    retweets = dict.fromkeys(["trimmed", "unasked"] * keep, "retweet")
+    assert kinds == {"full": "tweet", "asked": "tweet"} | retweets
+    assert "asked: stored 1 text starting with 'RT @'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "references",
+    ["[<ReferencedTweet id=5 type='retweeted'>]", "[{'type': 'retweeted', 'id': '5'}]"],
+)
+def test_references_as_python_prints_them_mark_a_retweet(corpus, tmp_path, references):
+    table = as_csv([{"id": 1, "author_id": 2, "text": "so", "referenced_tweets": references}])
+    assert counts(corpus.ingest(write(tmp_path, "t.csv", table))[0]) == (0, 0, 1, 0)
 
 
 def test_texts_that_twitter_cut_short_are_counted(corpus, tmp_path, capsys):
     whole, cut = v1(POSTS[0]), v1(POSTS[2]) | {"truncated": True}
     corpus.ingest(write(tmp_path, "t.jsonl", json_lines([whole, cut])))
     assert "Twitter cut 1 text short" in capsys.readouterr().err
+    corpus.ingest(write(tmp_path, "t.csv", "text,truncated\na…,True\nb…,True\nc…,False\n"))
+    assert "Twitter cut 2 texts short" in capsys.readouterr().err
 
 
 def test_a_record_of_another_format_is_never_read_as_the_files(corpus, tmp_path):
@@ -182,8 +208,13 @@ def test_bluesky_gives_the_same_posts_from_the_stream_and_hydrated(corpus, tmp_p
     sources = corpus.ingest(
         write(tmp_path, "stream.jsonl", json_lines(stream)),
         write(tmp_path, "feed.json", json.dumps({"feed": feed, "cursor": "x"})),
+        write(
+            tmp_path,
+            "flat.csv",
+            pl.DataFrame(map(flattened, stream)).select(~cs.list()).write_csv(),
+        ),
     )
-    assert list(map(counts, sources)) == [(3, 0, 4, 0), (0, 3, 0, 0)]
+    assert list(map(counts, sources)) == [(3, 0, 4, 0), (0, 3, 0, 0), (0, 3, 4, 0)]
     assert corpus.sql(STORED).rows() == [
         (f"at://{did}/{collection}/{key}", did, TIME, records[key]["text"], "en", kind, None, None)
         for key, kind in zip("abc", ["tweet", "reply", "quote"], strict=True)
@@ -239,13 +270,29 @@ def test_reddit_keeps_submissions_apart_and_deleted_authors_unknown(corpus, tmp_
     ]
 
 
-def test_twint_marks_retweets_replies_and_quotes(corpus, tmp_path):
+def test_twint_gives_kinds_and_times_whatever_the_collectors_zone(corpus, tmp_path):
+    # 1,583,019,005 seconds after 1970, and 1,288,834,974,657 ms is where ids start.
+    late = ((1_583_019_005_500 - 1_288_834_974_657) << 22) + 1
     table = (
-        "id,conversation_id,date,time,tweet,quote_url,retweet\n"
-        "1,1,2020-02-29,23:30:05,a,,True\n2,1,2020-02-29,23:30:05,b,,False\n"
-        "3,3,2020-02-29,23:30:05,c,https://example.org/1,False\n"
+        "id,conversation_id,created_at,date,time,timezone,tweet,quote_url,retweet\n"
+        f"{late},{late},2020-02-29 18:30:05 EST,2020-02-29,18:30:05,-0400,a,,True\n"
+        "2,1,2020-02-29 18:30:05 EST,2020-02-29,18:30:05,-0500,b,,False\n"
+        "3,3,2020-02-29 18:30:05 EST,2020-02-29,18:30:05,-0500,c,https://example.org/1,False\n"
     )
     corpus.ingest(write(tmp_path, "t.csv", table), keep_retweets=True)
-    assert corpus.sql("select kind, created_at from tweets order by tweet_id").rows() == [
+    assert corpus.sql("select kind, created_at from tweets order by text").rows() == [
         (kind, TIME) for kind in ("retweet", "reply", "quote")
     ]
+
+
+def test_a_region_added_to_later_records_is_found(corpus, tmp_path):
+    corpus.ingest(write(tmp_path, "t", json_lines([v1(POSTS[0]), v1(POSTS[1]) | {"region": "N"}])))
+    assert corpus.sql("select region from tweets order by tweet_id").rows() == [
+        ("unknown",),
+        ("N",),
+    ]
+
+
+def test_a_table_beside_an_archive_is_read_too(corpus, tmp_path):
+    folder = unpacked(tmp_path / "mine", archive_files() | {"other.csv": "text\nhello\n"})
+    assert len(corpus.ingest(folder)) == 3

@@ -1,6 +1,7 @@
 """What becomes of each record."""
 
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import polars as pl
 import pytest
@@ -119,7 +120,17 @@ def test_every_spelling_of_a_time_gives_the_same_utc(corpus, load):
 
 
 @pytest.mark.parametrize(
-    "bad", ["0001-01-01", "2020", "43831.5", "2020-01-01 25:00", "Wed Jan 01 02:30:00 PDT 2020"]
+    "bad",
+    [
+        "0001-01-01",
+        "2020",
+        "43831.5",
+        "21-03-25",
+        "2020030410",
+        "202003041030",
+        "2020-01-01 25:00",
+        "Wed Jan 01 02:30:00 PDT 2020",
+    ],
 )
 def test_what_is_not_surely_a_time_is_rejected(load, bad):
     assert counts(load(text=["a", "b"], date=["2020-01-01", bad])) == (1, 0, 0, 1)
@@ -162,8 +173,17 @@ def test_loading_again_with_other_options_never_doubles_silently(corpus, tmp_pat
     assert "loaded before with other options" in capsys.readouterr().err
 
 
-def test_a_date_column_and_a_time_column_make_one_time(corpus, load):
-    load(text=["a"], date=["2020-05-06"], time=["19:08:09"])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"date": "2020-05-06", "time": "19:08:09"},
+        {"created_at": "2020-05-06", "time": "19:08:09"},
+        {"date": datetime(2020, 5, 6, tzinfo=ZoneInfo("Europe/Paris")), "time": "21:08:09"},
+        {"created_at": "2020-05-06 19:08:09", "time": "1588792089"},
+    ],
+)
+def test_a_date_column_and_a_time_column_make_one_time(corpus, load, columns):
+    load(text=["a"], **{name: [value] for name, value in columns.items()})
     assert one(corpus, "select created_at from tweets") == datetime(2020, 5, 6, 19, 8, 9)
 
 
@@ -258,3 +278,37 @@ def test_rounded_ids_stop_the_load_until_they_are_left_out(corpus, tmp_path, nam
 def test_an_id_may_end_in_zeros_by_chance(corpus, tmp_path):
     table = "id,user,text\n1231612345678910000,1131612345678720000,a\n"
     assert counts(corpus.ingest(write(tmp_path, "t.csv", table))[0]) == (1, 0, 0, 0)
+
+
+def test_small_files_show_rounded_ids_together_and_one_true_id_hides_none(corpus, tmp_path):
+    users = [f"12316123456789{n}0000" for n in range(1, 7)]
+    paths = [write(tmp_path, f"{user}.csv", f"user,text\n{user},a\n") for user in users]
+    mixed = "user,text\n" + "".join(f"{user},a\n" for user in [*users, "1231600000000000001"])
+    for given in (paths, write(tmp_path, "mixed.csv", mixed)):
+        with pytest.raises(CanenError, match="has been rounded"):
+            corpus.ingest(given)
+
+
+def test_ids_that_went_through_floats_are_pointed_out(load, capsys):
+    true = [1231612345678912345 + 7919**3 * n for n in range(100)]
+    load(id=true, text=["a"] * 100)
+    assert "a float can hold" not in capsys.readouterr().err
+    load(id=[int(float(one)) for one in true], text=["a"] * 100)
+    assert "each tweet_id is a number that a float can hold" in capsys.readouterr().err
+
+
+def test_a_skipped_hour_says_nothing_of_the_order_of_dates(corpus, capsys):
+    def ingest(*dates):
+        corpus.ingest(pl.DataFrame({"text": dates, "date": dates}), timezone="America/Toronto")
+
+    with pytest.raises(CanenError, match="day or the month first"):
+        ingest("03/07/2020 10:00", "03/08/2020 02:30")
+    ingest("03/17/2020 10:00", "11/01/2020 01:30")
+    assert "1 time fell in the hour that repeats" in capsys.readouterr().err
+
+
+def test_a_column_of_zones_is_pointed_out_where_times_state_none(load, capsys):
+    load(text=["a"], date=["2020-01-01 10:00Z"], timezone=["Quito"])
+    assert "taken for UTC" not in capsys.readouterr().err
+    load(text=["a"], date=["2020-01-01 10:00"], timezone=["-0400"])
+    assert "taken for UTC, whatever 'timezone' says" in capsys.readouterr().err

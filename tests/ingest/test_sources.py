@@ -49,6 +49,16 @@ def test_a_drop_leaves_what_the_other_files_would_have_given(corpus, blank, tmp_
     assert state(corpus) == state(fresh)
 
 
+def test_the_first_post_of_a_page_stays_first_through_respellings(corpus, tmp_path):
+    for region in ("North", "NORTH"):
+        corpus.ingest(pl.DataFrame({"text": [region]}), region=region)
+    page = '{"data": [{"id": 1, "text": "first"}, {"id": 1, "text": "second"}]}\n'
+    corpus.ingest(write(tmp_path, "page.jsonl", page), region="north")
+    corpus.drop_source(1)
+    corpus.drop_source(2)
+    assert corpus.sql("select region, text from tweets").rows() == [("north", "first")]
+
+
 def test_models_are_current_exactly_while_their_tweets_are_the_corpus(topics):
     topics.train(regions="North", **QUICK)
     (mistake,) = topics.ingest(pl.DataFrame({"text": ["oops"]}))

@@ -15,6 +15,7 @@ FORMATS = (
     scrapers.SNSCRAPE,
     twitter.V1,
     twitter.V2,
+    twitter.ACTIVITY,
     bluesky.JETSTREAM,
     bluesky.HYDRATED,
     mastodon.STATUS,

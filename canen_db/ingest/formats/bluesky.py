@@ -17,7 +17,7 @@ def _post(record: str) -> dict[str, pl.Expr]:
     ) | {
         # A repost is a record with no text, which a feed shows as the original by its own author.
         "is_retweet": pl.lit(False),
-        "lang": pl.col(f"{record}.langs.0").str.replace(r"-.*", ""),
+        "lang": first(under(record, "langs.0 langs")).str.extract(r"([a-zA-Z]+)"),
         # Lists and feeds are embedded in the same way.
         "quote_of": pl.when(embedded.str.contains(_POST, literal=True)).then(embedded),
     }

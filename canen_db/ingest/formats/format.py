@@ -23,8 +23,6 @@ class Format:
     is_escaped: bool = True
     # Whether the fields that are not given are to be found by the names of columns.
     is_partial: bool = False
-    # Whether a separated table has an apostrophe before what a spreadsheet would run.
-    is_guarded: bool = False
 
     def fits(self, columns: Container[str]) -> bool:
         return all(any(name in columns for name in names.split()) for names in self.marks)

@@ -19,7 +19,7 @@ def _plain(content: pl.Expr) -> pl.Expr:
     text = (
         content.str.replace_all(r"(?i)<br\s*/?>|</li>", "\n")
         .str.replace_all(r"(?i)</(?:p|blockquote|pre|h\d)>\s*", "\n\n")
-        .str.replace_all(r"""</?[a-zA-Z](?:"[^"]*"|[^">])*>""", "")
+        .str.replace_all(r"""</?[a-zA-Z](?:"[^"<]*"|[^"<>])*>""", "")
         .str.strip_chars_end("\n")
     )
     return mended(text, _ENTITY, _unescape)

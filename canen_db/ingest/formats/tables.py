@@ -1,7 +1,6 @@
 """Tables with habits of their own. The fields that are not given here go by name."""
 
 import json
-import re
 
 import polars as pl
 
@@ -13,14 +12,14 @@ _JSON_STRING = r'^"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$'
 
 def _twarc_text(text: pl.Expr) -> pl.Expr:
     """twarc-csv writes either every text as a JSON string, or each line break as \\n."""
-    are_json = (text.str.contains(_JSON_STRING) | (text == "")).all().over(PART)
+    are_json = (text.str.contains(_JSON_STRING).mean() > 0.5).over(PART)
     decoded = mended(pl.when(are_json).then(text), _JSON_STRING, lambda one: whole(json.loads(one)))
     return pl.coalesce(decoded, text.str.replace_all(r"\n", "\n", literal=True))
 
 
 def _twarc_reference(kind: str) -> pl.Expr:
     """Early versions leave the references as a list. Their `type` column is no tweet's kind."""
-    listed = pl.col("referenced_tweets").str.extract(rf"""["']type["']: ?["']({kind})["']""")
+    listed = pl.col("referenced_tweets").str.extract(rf"""\btype["']? ?[:=] ?["']?({kind})\b""")
     return pl.coalesce(pl.col(f"referenced_tweets.{kind}.id").replace("", None), listed)
 
 
@@ -46,18 +45,6 @@ TWARC_CSV = Format(
     is_partial=True,
 )
 
-_R_ESCAPE = r"<U\+(000[0-9A-F]{5}|[0-9A-F]{4})>"
-
-
-def _r_text(name: str) -> pl.Expr:
-    """On Windows, R writes what the locale lacks as <U+0001F600>. A tweet's own < is &lt;."""
-
-    def decode(text: str) -> str:
-        return whole(re.sub(_R_ESCAPE, lambda found: chr(int(found[1], 16)), text))
-
-    return mended(pl.col(name), _R_ESCAPE, decode)
-
-
 _RTWEET_IDS = {
     "tweet_id": "status_id",
     "user_id": "user_id",
@@ -69,25 +56,35 @@ _RTWEET_IDS = {
 RTWEET = Format(
     "rtweet",
     marks=("status_id", "text", "screen_name user_id"),
-    fields={"text": _r_text("text"), "retweeted_text": _r_text("retweet_text")}
+    fields=paths(text="text", retweeted_text="retweet_text")
     # An x before each id keeps spreadsheets from rounding it.
     | {field: pl.col(name).str.replace(r"^x(\d+)$", "${1}") for field, name in _RTWEET_IDS.items()},
     is_partial=True,
 )
 
+# Since late 2010, an id holds its time: milliseconds, above 22 other bits.
+_id = pl.col("id").cast(pl.Int64, strict=False)
+_seconds_in_id = pl.when(_id >= 10**16).then((_id // 2**22 + 1_288_834_974_657) // 1000)
+
 TWINT = Format(
     "twint",
     marks=("tweet", "conversation_id", "retweet", "quote_url"),
     fields=paths(is_retweet="retweet", quote_of="quote_url")
-    | {"is_reply": pl.col("conversation_id") != pl.col("id")},
+    | {
+        "is_reply": pl.col("conversation_id") != pl.col("id"),
+        # twint writes the collector's local time, with the offset of the day of collecting.
+        "created_at": pl.coalesce(
+            _seconds_in_id.cast(pl.String),
+            pl.concat_str("date", "time", "timezone", separator=" ", ignore_nulls=True),
+        ),
+    },
     is_partial=True,
 )
 
 EXPORT = Format(
     "canen-db export",
-    marks=("tweet_id", "user_id", "region", "created_at", "text", "kind", "length", "extra"),
+    marks=("tweet_id", "user_id", "region", "created_at", "text", "kind", "length"),
     fields=paths(text="text", length="length", extra="extra"),
     is_escaped=False,
     is_partial=True,
-    is_guarded=True,
 )

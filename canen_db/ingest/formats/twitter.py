@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from canen_db.ingest.formats.format import PART, Format, extras, first, paths, under
+from canen_db.ingest.formats.format import Format, extras, first, paths, under
 
 _V1_TEXT = "note_tweet.text extended_tweet.full_text full_text text"
 # JavaScript tools round `id`, and leave `id_str` alone. Records before 2010 have only `id`.
@@ -29,6 +29,8 @@ V1 = Format(
         is_quote="is_quote_status",
         retweet_of=under("retweeted_status", "id_str id text full_text"),
         retweeted_text=under("retweeted_status", _V1_TEXT),
+        # A record with no `source` has been trimmed, perhaps of what marks a retweet too.
+        shows_retweets=f"source {under('retweeted_status', 'id_str id text full_text')}",
         followers="user.followers_count",
         friends="user.friends_count",
     )
@@ -73,9 +75,6 @@ def _referenced(kind: str, names: str) -> pl.Expr:
     )
 
 
-# The API sends references only when asked to. Where it was not, the text must decide.
-_has_references = pl.col("referenced_tweets.0.type").is_not_null().any().over(PART)
-
 V2_NOTICES = "errors meta"
 
 # A page or a stream's record is opened first, which leaves tweets as twarc flattens them.
@@ -97,7 +96,9 @@ V2 = Format(
         friends="author.public_metrics.following_count",
     )
     | {
-        "is_retweet": pl.when(_has_references).then(_referenced("retweeted", "type").is_not_null()),
+        "retweet_of": _referenced("retweeted", "id type"),
+        # The API sends references only when asked to.
+        "shows_retweets": pl.col("referenced_tweets.0.type"),
         "reply_to": _referenced("replied_to", "id"),
         "quote_of": _referenced("quoted", "id"),
         "retweeted_text": _referenced("retweeted", "note_tweet.text text"),
@@ -112,5 +113,28 @@ V2 = Format(
         possibly_sensitive="possibly_sensitive",
         in_reply_to_user_id="in_reply_to_user_id",
     ),
-    is_notice=first("text data").is_null() & first(V2_NOTICES).is_not_null(),
+    is_notice=pl.col("text").is_null() & first(V2_NOTICES).is_not_null(),
+)
+
+# What Gnip and PowerTrack delivered, unless asked for version 1.1's records.
+ACTIVITY = Format(
+    "Gnip activity",
+    marks=("verb", "actor.id", "postedTime"),
+    fields=paths(
+        text="long_object.body body",
+        retweeted_text="object.long_object.body object.body",
+        created_at="postedTime",
+        lang="twitter_lang",
+        reply_to="inReplyTo.link",
+        quote_of="twitter_quoted_status.id",
+        followers="actor.followersCount",
+        friends="actor.friendsCount",
+    )
+    | {
+        "tweet_id": pl.col("id").str.replace(r".*:", ""),
+        "user_id": pl.col("actor.id").str.replace(r".*:", ""),
+        "is_retweet": pl.col("verb") == "share",
+    }
+    | extras(screen_name="actor.preferredUsername", location="actor.location.displayName"),
+    is_notice=pl.col("info.message").is_not_null() | ~pl.col("verb").is_in(["post", "share"]),
 )

@@ -1,7 +1,7 @@
 """Parquet files, and frames passed from Python."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
@@ -39,29 +39,44 @@ def read_parquet(content: Content) -> Table:
 
 
 def read_frame(name: str, frame: Any) -> Table:
-    if isinstance(frame, pl.LazyFrame):
-        frame = frame.collect()
-    elif name == "<pandas DataFrame>":
+    if name.endswith(" Series>"):
+        frame = frame.to_frame()
+    if name.startswith("<pandas "):
         frame = _from_pandas(frame)
-    if not hasattr(frame, "__arrow_c_stream__"):
-        raise CanenError(f"{name} is not a path, a polars or pandas frame, or an Arrow table.")
     with _explained(name):
-        batches = pa.RecordBatchReader.from_stream(frame)
-    return _table("frame", batches.schema, batches)
+        if isinstance(frame, pl.LazyFrame | pl.DataFrame):
+            objects = cs.object().map_elements(str, return_dtype=pl.String)
+            frame = frame.lazy().with_columns(objects).collect()
+        if not hasattr(frame, "__arrow_c_stream__"):
+            raise CanenError(f"{name} is not a path, a polars or pandas frame, or an Arrow table.")
+        reader = pa.RecordBatchReader.from_stream(frame)
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        with _explained(name):
+            yield from reader
+
+    return _table("frame", reader.schema, batches())
 
 
-def _from_pandas(frame: Any) -> pa.Table:
-    """An index with a name is data. A column of mixed types, which Arrow refuses, becomes text."""
-    if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
-    arrays = []
-    for _, column in frame.items():
-        try:
-            arrays.append(pa.array(column, from_pandas=True))
-        except (pa.ArrowException, OverflowError, UnicodeError):
-            texts = column.map(lambda cell: whole(str(cell)), na_action="ignore")
-            arrays.append(pa.array(texts, pa.string(), from_pandas=True))
+def _from_pandas(frame: Any) -> Any:
+    """An index with a name is data."""
+    if not hasattr(frame, "columns"):
+        return None
+    if levels := [name for name in frame.index.names if name not in (None, *frame.columns)]:
+        frame = frame.reset_index(levels)
+    arrays = [_from_series(column) for _, column in frame.items()]
     return pa.table(arrays, names=list(map(str, frame.columns)))
+
+
+def _from_series(column: Any) -> pa.Array:
+    """What Arrow refuses, or would change, becomes text: mixed types, mixed zones, periods."""
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):
+        array = pa.array(column, from_pandas=True)
+        is_mixed_time = column.dtype == object and pa.types.is_timestamp(array.type)
+        if not is_mixed_time and not isinstance(array.type, pa.BaseExtensionType):
+            return array
+    texts = column.astype(object).map(lambda cell: whole(str(cell)), na_action="ignore")
+    return pa.array(texts, pa.string(), from_pandas=True)
 
 
 def _table(container: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Table:
@@ -143,5 +158,5 @@ def _at(path: Path) -> pl.Expr:
 def _explained(what: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, pa.ArrowException, pl.exceptions.PolarsError) as error:
         raise CanenError(f"Could not read {what}: {error}") from error

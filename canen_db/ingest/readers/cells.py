@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
+from canen_db.errors import CanenError
 from canen_db.ingest import table
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.readers.header import Header
@@ -16,18 +17,24 @@ _ROWS_A_PART = 20_000
 
 
 def as_table(
-    container: str, header: Header, above: Iterable[str], rows: Iterable[Row], extent: Extent
+    file: str,
+    container: str,
+    header: Header,
+    above: Iterable[str],
+    rows: Iterable[Row],
+    extent: Extent,
 ) -> Table:
     names = table.column_names(header.names)
     remarks = [f"taken for a title above the header: {line[:100]}" for line in above if line]
     if not header.position:
         remarks.append("read as having no header, so its first line is a record.")
-    parts = _parts(rows, header.names if header.position else None)
+    parts = _parts(file, rows, header.names if header.position else [])
     columns = {name: (name,) for name in names}
     return Table(container, columns, parts, _assemble, remarks=remarks, extent=extent)
 
 
-def _parts(rows: Iterable[Row], header: list[str] | None) -> Iterator[Part]:
+def _parts(file: str, rows: Iterable[Row], header: list[str]) -> Iterator[Part]:
+    headings = set(header)
     rows = iter(rows)
     while True:
         cells: list[list[str]] = []
@@ -37,7 +44,12 @@ def _parts(rows: Iterable[Row], header: list[str] | None) -> Iterator[Part]:
             if isinstance(row, Broken):
                 broken.append(row)
                 n_bytes += len(row.record)
-            elif row[1] == header:
+            elif row[1][-1] in headings and set(row[1]) == headings:
+                if row[1] != header:
+                    raise CanenError(
+                        f"{file} has another header at position {row[0]}, with the columns in "
+                        "another order. Ingest the files that were joined, each as it is."
+                    )
                 n_headers += 1
             else:
                 positions.append(row[0])

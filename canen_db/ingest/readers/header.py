@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import mode
 
 from canen_db.errors import CanenError
-from canen_db.ingest import columns
+from canen_db.ingest import columns, formats
 
 # How far down a title and notes may push the header.
 ROWS_TO_HEADER = 30
@@ -46,15 +46,24 @@ def naming_text(
             width = sum(map(bool, cells))
             # Under a line as full as itself, a line is a row that happens to say "tweet".
             is_fullest = width > widest_above[separator] or width == widest_above[separator] == 1
-            if is_fullest and any(columns.names_text(cell, chosen) for cell in cells):
+            if is_fullest and _could_be_header(cells, chosen):
                 found.append(Header(row + 1, separator, _trimmed(cells)))
-            widest_above[separator] = max(widest_above[separator], width)
+            if width > 1:
+                widest_above[separator] = max(widest_above[separator], len(_trimmed(cells)))
         if found:
             header = max(found, key=lambda one: sum(map(bool, one.names)))
             if re.findall(r"\w+", " ".join(header.names).lower()) != ["tweets"]:
                 return header
             title = title or header
     return title
+
+
+def _could_be_header(cells: list[str], chosen: Mapping[str, str]) -> bool:
+    texts = [cell for cell in cells if columns.names_text(cell, chosen)]
+    # Beside a number, "tweet" is the kind of a row.
+    if texts == ["tweet"] and "text" not in chosen and any(map(str.isdigit, cells)):
+        return sum(map(columns.names_field, cells)) > 1
+    return bool(texts) or (len(cells) > 2 and formats.recognise(cells) is not None)
 
 
 def _by_position(

@@ -7,16 +7,17 @@ import duckdb
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from canen_db.ingest import limits, table
 from canen_db.ingest.layout import Layout, roots
-from canen_db.ingest.readers import json_posts, json_survey
+from canen_db.ingest.readers import json_posts, json_survey, pages
 from canen_db.ingest.table import Batch, Part, Path
 from canen_db.store.sql_files import literal
 
 # The parser keeps every document of a chunk. Few at a time stay in the processor's cache.
 _RECORDS_A_CHUNK = 128
-_MENDED = {"part": pl.Int64, "position": pl.Int64, "record": pl.String, "fault": pl.String}
+_MENDED = {"part": pl.Int64, "position": pl.Int64, "fault": pl.String, "record": pl.String}
 
 _local = threading.local()
 
@@ -24,14 +25,19 @@ _local = threading.local()
 def assemble(chosen: Mapping[str, str], parts: Sequence[Part], layout: Layout) -> Batch:
     """Each part's records are Arrow arrays of bytes: lines, or the items of an array."""
     raw = pa.chunked_array([one for part in parts for one in part.records], pa.large_binary())
+    # What is too large or may be too deep is kept from DuckDB, whose parser would take much memory.
+    is_large = pc.binary_length(raw).to_numpy() > limits.LONGEST_POST
+    is_large |= np.concatenate([_most_brackets(chunk) > limits.DEEPEST for chunk in raw.chunks])
     records = pa.chunked_array([_as_text(chunk) for chunk in raw.chunks], pa.large_string())
-    places = table.places(parts).with_columns(
-        record=pl.Series(records), fault=pl.lit(None, pl.String)
-    )
+    if is_large.any():
+        records = pc.if_else(is_large, None, records)
+    places = table.places(parts).with_columns(record=pl.Series(records))
     rows = _extract(records, layout)
 
-    could_be_deep = np.concatenate([_most_brackets(chunk) > limits.DEEPEST for chunk in raw.chunks])
-    is_doubtful = _lacks(rows, layout, "text") | pl.Series(could_be_deep)
+    is_doubtful = _lacks(rows, layout, "text")
+    # A page may have errors or other marks of a notice beside its posts.
+    notices = rows.select(layout.is_notice).to_series().arg_true()
+    is_doubtful.scatter(notices.filter(places["record"][notices].str.contains(pages.MARK)), True)
     if is_doubtful.any():
         mended = _mend(raw.filter(is_doubtful.to_arrow()), places.filter(is_doubtful), chosen)
         sound = mended.select(pl.when(pl.col("fault").is_null()).then("record")).to_series()
@@ -109,7 +115,12 @@ def _lacks(rows: pl.DataFrame, layout: Layout, field: str) -> pl.Series:
 
 def _mend(raw: pa.ChunkedArray, places: pl.DataFrame, chosen: Mapping[str, str]) -> pl.DataFrame:
     mended = [
-        (part, position, value.text, value.fault)
+        (
+            part,
+            position,
+            value.fault,
+            limits.kept(value.fault, value.text) if value.fault else value.text,
+        )
         for line, part, position in zip(
             raw.to_pylist(), places["part"], places["position"], strict=True
         )

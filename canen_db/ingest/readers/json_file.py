@@ -101,8 +101,8 @@ def _gathered(values: Iterable[Value]) -> Iterator[Part]:
         n_bytes = 0
         for value in values:
             if value.fault:
-                kept = limits.KEPT_OF_OVERSIZE if value.fault == limits.TOO_DEEP else None
-                broken.append(Broken(value.position, value.fault, value.text[:kept]))
+                record = limits.kept(value.fault, value.text)
+                broken.append(Broken(value.position, value.fault, record))
             else:
                 texts.append(value.text)
                 positions.append(value.position)

@@ -1,5 +1,6 @@
 """The careful reading of JSON, in Python: what DuckDB's quick one cannot take is mended here."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -7,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from canen_db.ingest import limits
-from canen_db.ingest.halves import whole
+from canen_db.ingest.halves import HALF_EMOJI, whole
 from canen_db.ingest.readers import json_values, pages
 from canen_db.ingest.readers.json_values import NOT_JSON, Scanner, Value
 from canen_db.ingest.table import CUT_OFF
@@ -34,13 +35,17 @@ def written(position: int, post: Any) -> Value:
 def in_line(line: bytes, chosen: Mapping[str, str]) -> list[Value]:
     """Return the posts of a line, and what is left of it as faults."""
     try:
-        text = line.decode("utf-8", "half_emoji")
+        text = line.decode("utf-8", HALF_EMOJI)
     except UnicodeError:
         return [Value(1, line.decode("utf-8", "backslashreplace").strip(), fault=NOT_UTF8)]
     with suppress(ValueError, RecursionError):
-        if isinstance(parsed := json.loads(text), dict):
+        parsed = json.loads(text)
+        # Scripts that were handed a stream's text often saved it as a JSON string.
+        if isinstance(parsed, str) and parsed.startswith("{"):
+            parsed = json.loads(text := whole(parsed))
+        if isinstance(parsed, dict):
             return list(posts([Value(1, text, parsed)], chosen))
-    values = list(Scanner(text.strip()))
+    values = list(Scanner(io.StringIO(text.strip(), newline="").read))
     if not any(value.parsed is not None for value in values):
         fault = next((value.fault for value in values), NOT_JSON)
         is_deep = text.count("[") > limits.DEEPEST and not text.strip("[] \r\n")
@@ -51,9 +56,11 @@ def in_line(line: bytes, chosen: Mapping[str, str]) -> list[Value]:
 
 
 def strict(value: Value) -> Value:
-    """Write a post again as JSON that any parser takes, unless it is nested too deeply."""
+    """Write a post again as JSON that any parser takes, unless it is over a limit."""
     if value.parsed is None:
         return value
+    if len(value.text) > limits.LONGEST_POST:
+        return Value(value.position, value.text, fault=limits.POST_TOO_LONG)
     could_be_deep = value.text.count("{") + value.text.count("[") > limits.DEEPEST
     if could_be_deep and json_values.depth(value.parsed) > limits.DEEPEST:
         return Value(value.position, value.text, fault=limits.TOO_DEEP)

@@ -41,8 +41,10 @@ def survey(records: Iterable[dict[str, Any]]) -> Survey:
         if new := list(islice(unseen, _MOST_PATHS - len(seen))):
             seen.update(new)
             filled |= {name: path for path in new if _is_whole(name := column_name(path))}
-            if format := formats.recognise(filled, partial=False):
-                return Survey(format, _top_of(record) | _with_dots(filled))
+            # Records that were flattened are a table, whose columns must all be seen.
+            is_flattened = any("." in key for key in record)
+            if not is_flattened and (format := formats.recognise(filled, partial=False)):
+                return Survey(format, _top_of(record))
     if keys and only_notices:
         return Survey(twitter.V2 if keys & set(twitter.V2_NOTICES.split()) else twitter.V1)
     # A key that holds a text in one record and an object in another is a column all the same.
@@ -58,11 +60,6 @@ def format_of(record: dict[str, Any]) -> Format | None:
 def _top_of(record: dict[str, Any]) -> dict[str, Path]:
     plain = (key for key, value in record.items() if not isinstance(value, dict | list))
     return {column_name((key,)): (key,) for key in sorted(plain) if _is_whole(key)}
-
-
-def _with_dots(names: dict[str, Path]) -> dict[str, Path]:
-    """Return the keys that only look like paths, as in records that were flattened."""
-    return {name: path for name, path in names.items() if len(path) == 1 and "." in name}
 
 
 def _is_whole(key: str) -> bool:

@@ -5,7 +5,7 @@ The values may be in one array or several, a line each, or simply one after anot
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,8 +19,14 @@ NOT_JSON = "it is not a JSON object"
 
 _decode = json.JSONDecoder(strict=False).raw_decode
 _BETWEEN = re.compile(r"[\s,;\[\]\ufeff\x00\x1e]*")
-_OPENING = re.compile(r'\{(\s*)"[^"\n]{0,100}"')
-_WINDOW = 2**18
+_INDENTED = re.compile(r'\{\r?\n[ \t]*"')
+# After a colon or a bracket an object is inside another, and so after a comma outside any array.
+_STARTS_IN_ARRAY = re.compile(r'(?P<sure>(?<=\n)[ \t]{0,4}\{)|(?<![:\[])(?<![:\[] )\{"')
+_STARTS = re.compile(r'(?P<sure>(?<=\n)[ \t]{0,4}\{)|(?<![:\[,])(?<![:\[,] )\{"')
+_NESTING = re.compile(r":\s*[\[{]")
+_KEY = re.compile(r'[{,]\s*"([^"]{1,60})"\s*:')
+_MOST_TRIES = 1000
+_WINDOW = 2**16
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ def values_of(content: Content, is_array: bool) -> Iterator[Value]:
         start = text.read(_WINDOW).removeprefix("\ufeff")
         if assignment := ASSIGNMENT.match(start):
             start = start[assignment.end() :]
-        scanner = Scanner(start, text.read)
+        scanner = Scanner(text.read, start)
         try:
             for number, value in enumerate(scanner, start=1):
                 yield replace(value, position=number) if is_array else value
@@ -58,10 +64,12 @@ class _TooLongError(Exception):
 class Scanner:
     """Iterates over the values of a text. `read(n)` gives more of it, and '' at its end."""
 
-    def __init__(self, start: str, read: Callable[[int], str] = lambda _: "") -> None:
+    def __init__(self, read: Callable[[int], str], start: str = "") -> None:
         self._text, self._read = start, read
         self._at = self._depth = 0
         self._line = 1
+        # The keys of the fullest object so far.
+        self._keys: Set[str] = frozenset()
         # Whether the text ended inside a value or an array.
         self.is_cut_off = False
 
@@ -69,27 +77,31 @@ class Scanner:
         while self._skip_to_value():
             line = self._line
             try:
-                parsed, end = self._parse()
+                parsed, end = self._parse(0)
             except RecursionError:
                 yield Value(line, self._take(self._next_value()), fault=limits.TOO_DEEP)
             except ValueError as error:
-                end = self._next_value()
-                is_cut = end == len(self._text) and _ran_out(error, self._text)
-                self.is_cut_off |= is_cut
-                fault = CUT_OFF if is_cut else NOT_JSON
-                if self._text.startswith("{'", self._at):
-                    fault = "it is Python's way of printing a record, not JSON"
-                text = self._take(end)
-                # Its closing bracket went with it.
-                self._depth -= text.rstrip().endswith("]") and end == len(self._text)
-                yield Value(line, text.rstrip(", \r\n"), fault=fault)
+                yield self._broken(line, _ran_out(error, self._text))
             else:
                 if isinstance(parsed, dict):
+                    self._keys = max(self._keys, parsed.keys(), key=len)
                     yield Value(line, self._take(end), parsed)
                 else:
-                    text = self._take(end if self._depth else max(end, self._next_value()))
+                    text = self._take(end if self._depth else self._next_value())
                     yield Value(line, text.rstrip(), fault=NOT_JSON)
         self.is_cut_off |= self._depth > 0
+
+    def _broken(self, line: int, ran_out: bool) -> Value:
+        text = self._take(self._next_value()).rstrip()
+        fault = (
+            "it is Python's way of printing a record, not JSON" if text[:2] == "{'" else NOT_JSON
+        )
+        if self._at == len(self._text):
+            if self._depth and text.endswith(("}]", "\n]")):
+                self._depth = 0
+            elif ran_out:
+                self.is_cut_off, fault = True, CUT_OFF
+        return Value(line, text.rstrip(","), fault=fault)
 
     def _skip_to_value(self) -> bool:
         while True:
@@ -100,30 +112,45 @@ class Scanner:
             if self._at < len(self._text) or not self._extend():
                 return self._at < len(self._text)
 
-    def _parse(self) -> tuple[Any, int]:
+    def _parse(self, offset: int) -> tuple[Any, int]:
         while True:
             try:
-                return _decode(self._text, self._at)
+                return _decode(self._text, self._at + offset)
             except ValueError as error:
                 if not (_ran_out(error, self._text) and self._extend()):
                     raise
 
     def _next_value(self) -> int:
-        """Return where the value after a broken one starts, going by how this one does."""
-        opening = _OPENING.match(self._text, self._at)
-        if opening and "\n" in opening[1]:
-            pattern = re.escape("{" + opening[1] + '"')
+        """Return where the value after a broken one starts.
+
+        Indented JSON shows that by its indentation, and JSON Lines by a new line. Within a line, an
+        object must parse and look like the others, or it may be a piece of the broken one.
+        """
+        if indented := _INDENTED.match(self._text, self._at):
+            starts = re.compile(f"(?P<sure>{re.escape(indented[0])})")
         else:
-            pattern = r"(?<=\n)[ \t]{0,4}\{"
-            if opening:
-                # After a colon it is inside this one, and so after a comma outside any array.
-                before = r":\[" if self._depth else r":\[,"
-                pattern += rf"|(?<![{before}])(?<![{before}] ){re.escape(opening[0])}"
-        starts = re.compile(pattern)
-        while not (found := starts.search(self._text, self._at + 1)):
-            if not self._extend():
-                return len(self._text)
-        return found.start()
+            starts = _STARTS_IN_ARRAY if self._depth else _STARTS
+        offset, n_tried = 1, 0
+        while True:
+            if not (found := starts.search(self._text, self._at + offset)):
+                if not self._extend():
+                    return len(self._text)
+                continue
+            offset = found.start() - self._at
+            n_tried += 1
+            if found["sure"] or (n_tried < _MOST_TRIES and self._is_record(offset)):
+                return self._at + offset
+            offset += 1
+
+    def _is_record(self, offset: int) -> bool:
+        try:
+            parsed, _ = self._parse(offset)
+        except (ValueError, RecursionError):
+            return False
+        # With no whole record to go by, there are the keys before the broken one's first bracket.
+        start = _NESTING.split(self._text[self._at : self._at + min(offset, 2000)], maxsplit=1)[0]
+        keys = self._keys or set(_KEY.findall(start + ":"))
+        return not keys or 2 * len(keys & parsed.keys()) > len(keys)
 
     def _extend(self) -> bool:
         """Read more, doubling what is held of the current value."""

@@ -10,11 +10,12 @@ HEAD = 2**16
 # A personal archive's files are scripts that assign an array.
 ASSIGNMENT = re.compile(r"\s*(?:window\.YTD|Grailbird)[\w.]*\s*=\s*")
 _JSON_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*(?:[\[{]|\]\s*$|"?\d{6,}"?\s*[,\]]|null\b|$))""")
-_OBJECT_LINE = re.compile(r'\{\s*".*\}')
+_OBJECT_LINE = re.compile(r'\{\s*".*\}|"\{\\".*\}(?:\\[rn])*"')
 _OTHERS = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook. Save it as .xlsx or CSV",
     rb"(?s).{257}ustar[\x00 ]": "a tar archive. Unpack it, and ingest the folder",
     rb"SQLite format 3\0|(?s:.{8})DUCK": "a database. Export its tweets as Parquet or CSV",
+    rb"ARROW1|FEA1": "a Feather file. Save it as Parquet, or pass the frame to Corpus.ingest",
     rb"RD[AX][23]\n|X\n\0\0\0": "saved by R. Write its tweets as Parquet or CSV",
     rb"\x80[\x02-\x05]": "a Python pickle. Load it, and pass the frame to Corpus.ingest",
     rb"(?i)\s*<(?:!doctype|html|\?xml)": "a web page or XML. Check what was downloaded",

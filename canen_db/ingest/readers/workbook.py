@@ -1,14 +1,17 @@
 """Excel workbooks."""
 
 import io
+import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from itertools import chain, islice
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from canen_db.errors import CanenError, listed, unknown
@@ -21,6 +24,7 @@ from canen_db.ingest.table import Broken, Extent, Table
 
 # A sheet has no separator, and so one way to be split.
 _UNSPLIT = [""]
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})" ?/>')
 
 
 def read(content: Content, chosen: Mapping[str, str], sheet: str | None) -> Table:
@@ -37,7 +41,7 @@ def read(content: Content, chosen: Mapping[str, str], sheet: str | None) -> Tabl
     found = header.find(str(content), len(top), _splitter(top), _UNSPLIT, chosen)
     titles = (" ".join(filter(None, row)) for row in top[: max(found.position - 1, 0)])
     rows = _fitted(rows_of(content, name), found)
-    table = cells.as_table("workbook", found, titles, rows, Extent())
+    table = cells.as_table(str(content), "workbook", found, titles, rows, Extent())
     if len(tops) > 1 and sheet is None:
         table.remarks.append(f"only the sheet '{name}' was read: no other names a text.")
     return table
@@ -87,17 +91,45 @@ def rows_of(content: Content, sheet: str) -> Iterator[list[str]]:
     """Yield every row as text, without its empty cells at the end.
 
     A tweet that starts with = is often saved as a formula. So a formula stands for itself, unless
-    the workbook has its result.
+    the workbook has its result. Cells that are merged down a column all have the value.
     """
+    merged_down = _merged_down(content, sheet)
+    # The value of each column that is in such a merge, and the index of the merge's last row.
+    carried: dict[int, tuple[str, int]] = {}
     results = enumerate(_values(content, sheet, formulas=False))
     for index, row in enumerate(_values(content, sheet, formulas=True)):
         if any(map(_is_formula, row)):
             computed = next(values for at, values in results if at == index)
             row = tuple(map(_result_or_formula, row, computed))
         texts = list(map(_text, row))
+        for column, last in merged_down.get(index, []):
+            carried[column] = ("".join(texts[column : column + 1]), last)
+        carried = {column: one for column, one in carried.items() if index <= one[1]}
+        for column, (text, _) in carried.items() if any(texts) else []:
+            texts += [""] * (column + 1 - len(texts))
+            texts[column] = text
         while texts and not texts[-1]:
             texts.pop()
         yield texts
+
+
+def _merged_down(content: Content, sheet: str) -> dict[int, list[tuple[int, int]]]:
+    """Return the column and last row of each merge, by its first row. All count from 0."""
+    merges = defaultdict(list)
+    # openpyxl does not give merges when it streams a sheet, and they come after the rows.
+    with (
+        closing(_open(content, formulas=True)) as book,
+        content.explained(),
+        book[sheet]._get_source() as xml,
+    ):
+        end = b""
+        while block := xml.read(2**20):
+            text = end + block
+            end = text[text.rfind(b">") + 1 :][-100:]
+            for cells_named in _MERGE.findall(text):
+                column, first, _, last = range_boundaries(cells_named.decode())
+                merges[first - 1].append((column - 1, last - 1))
+    return merges
 
 
 def _is_formula(value: Any) -> bool:
