@@ -1,6 +1,7 @@
 """How one kind of table becomes tweets: what the user chose, then its format, then names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,7 +41,11 @@ class Layout:
     def mapping(self) -> dict[str, list[str]]:
         """The columns that each field is taken from, leaving out what only `extra` takes."""
         taken = {
-            field: [name for name in roots(value) if self.is_open or name in self.known_paths]
+            field: [
+                column_name(self.columns[name])
+                for name in roots(value)
+                if self.is_open or name in self.known_paths
+            ]
             for field, value in self.fields.items()
             if field in FIELDS
         }
@@ -72,52 +77,28 @@ def roots(value: pl.Expr) -> list[str]:
 
 
 def layout(file: str, table: Table, options: Options) -> Layout:
-    chosen = options.chosen
-    is_open = table.format is not None
-    format = table.format or _recognised(table)
+    chosen, is_open = options.chosen, table.format is not None
     known = {name: (name,) for name in table.nested} | dict(table.columns)
+    format = table.format or _recognised(table)
     fields = {
         field: pl.col(
             column_name((name,))
             if is_open
-            else columns.find(file, name, list(table.columns), table.nested)
+            else columns.find(file, name, [*table.columns], table.nested)
         )
         for field, name in chosen.items()
         if name
     }
     taken = {name for value in fields.values() for name in roots(value)}
-    # In a flat table, every other column is kept under its own name.
-    has_own_extras = is_open or bool(table.nested)
-    for field, value in (format.fields if format else {}).items():
-        is_there = is_open or not roots(value) or any(name in known for name in roots(value))
-        is_wanted = has_own_extras or not field.startswith(EXTRA)
-        if field not in chosen and is_there and is_wanted:
-            fields[field] = value
-    if "is_retweet" in chosen or "retweet_of" in chosen:
+    if format:
+        known |= {} if is_open else _respelled(format, table)
+        fields |= _of_format(format, table, known, options)
+    fields |= _by_name(file, table, format, {*fields, *chosen}, taken, fields)
+    # A column that says so has the last word on retweets.
+    if "is_retweet" in fields or "retweet_of" in chosen:
         fields.pop("shows_retweets", None)
-    if "text" in chosen or not options.keep_retweets:
-        fields.pop("retweeted_text", None)
 
-    free = [name for name in table.columns if name not in taken]
-    is_complete = format is not None and not format.is_partial
-    # In a format's records, a name such as `kind` may mean something else.
-    sought = ["region", "is_retweet"] if is_open else [*FIELDS]
-    if is_complete and not is_open:
-        sought.remove("kind")
-    sought = [field for field in sought if field not in fields and field not in chosen]
-    found = columns.by_name(file, sought, free, () if is_complete else table.nested)
-    fields |= {field: first_of(*names) for field, names in found.items()}
-    if is_open and "region" not in {*fields, *chosen}:
-        fields["region"] = pl.col("region")
-    if "is_retweet" in found:
-        fields.pop("shows_retweets", None)
-    if "truncated" in free and roots(fields["text"]) == ["text"] and "is_cut" not in fields:
-        fields["is_cut"] = pl.when(fields["text"].str.contains("…")).then("truncated")
-    if "created_at" in fields and "time_of_day" not in chosen and not is_complete:
-        for name in columns.clock_beside(roots(fields["created_at"])[0], free):
-            fields["time_of_day"] = pl.col(name)
-
-    others = _others(table, fields, is_open)
+    others = _others(table, fields, known)
     if others and "extra" in fields:
         others[f"{EXTRA}extra"] = fields.pop("extra")
     name = table.container if format is None else f"{format.name} ({table.container})"
@@ -125,24 +106,104 @@ def layout(file: str, table: Table, options: Options) -> Layout:
     return Layout(name, format, fields | others, known, is_open, is_guarded)
 
 
+def _loosely(name: str) -> str:
+    """Make 'Status ID' and status_id the same, but not the path user.id and the name user_id."""
+    return re.sub(r"[\s_-]+", "", name.lower())
+
+
+class _Loose:
+    """A table's names, as a format's marks are looked for in them."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._keys = set(map(_loosely, names))
+
+    def __contains__(self, name: object) -> bool:
+        return _loosely(str(name)) in self._keys
+
+
 def _recognised(table: Table) -> Format | None:
     """Nested records are never taken for the flat table that a tool would make of them."""
-    as_records = formats.recognise(table.columns, partial=False) if table.nested else None
-    return as_records or formats.recognise({*table.columns, *table.nested})
+    as_records = formats.recognise(_Loose(table.columns), partial=False) if table.nested else None
+    return as_records or formats.recognise(_Loose([*table.columns, *table.nested]))
 
 
-def _others(table: Table, fields: Mapping[str, pl.Expr], is_open: bool) -> dict[str, pl.Expr]:
+def _respelled(format: Format, table: Table) -> dict[str, Path]:
+    """Return the paths of the format's columns that this table spells in another way."""
+    paths = {_loosely(name): path for name, path in table.columns.items()}
+    values = [*format.fields.values(), *([] if format.is_notice is None else [format.is_notice])]
+    names = (name for value in values for name in roots(value) if name not in table.columns)
+    return {name: paths[_loosely(name)] for name in names if _loosely(name) in paths}
+
+
+def _of_format(
+    format: Format, table: Table, known: Container[str], options: Options
+) -> dict[str, pl.Expr]:
+    """Return the format's fields that the table has, and that the user has not chosen."""
+    unwanted = set(options.chosen)
+    if "text" in unwanted or not options.keep_retweets:
+        unwanted.add("retweeted_text")
+    if not table.format and not table.nested:
+        # In a flat table, every other column is kept under its own name.
+        unwanted |= {field for field in format.fields if field.startswith(EXTRA)}
+    return {
+        field: value
+        for field, value in format.fields.items()
+        if field not in unwanted
+        and (table.format or not roots(value) or any(name in known for name in roots(value)))
+    }
+
+
+def _by_name(
+    file: str,
+    table: Table,
+    format: Format | None,
+    settled: Container[str],
+    taken: Container[str],
+    fields: Mapping[str, pl.Expr],
+) -> dict[str, pl.Expr]:
+    """Return the fields that are not yet settled and that a column's name gives."""
+    free = [name for name in table.columns if name not in taken]
+    is_complete = format is not None and not format.is_partial
+    # In a format's records, a name such as `kind` may mean something else.
+    trusted = (
+        ["region", "is_retweet"]
+        if table.format
+        else [one for one in FIELDS if one != "kind" or not is_complete]
+    )
+    sought = [field for field in trusted if field not in settled]
+    names = columns.by_name(file, sought, free, () if is_complete else table.nested)
+    found = {field: first_of(*names[field]) for field in names}
+    if table.format and "region" in sought:
+        found.setdefault("region", pl.col("region"))
+    text, time = (found.get(field, fields.get(field)) for field in ("text", "created_at"))
+    if (
+        "truncated" in free
+        and text is not None
+        and roots(text) == ["text"]
+        and "is_cut" not in settled
+    ):
+        found["is_cut"] = pl.when(text.str.contains("…")).then("truncated")
+    if time is not None and "time_of_day" not in settled and not is_complete:
+        for name in columns.clock_beside(roots(time)[0], free):
+            found["time_of_day"] = pl.col(name)
+    return found
+
+
+def _others(
+    table: Table, fields: Mapping[str, pl.Expr], known: Mapping[str, Path]
+) -> dict[str, pl.Expr]:
     """Return the keys of `extra` for the plain values at the top that no field has taken."""
+    is_open = table.format is not None
     used = {
-        name
+        known.get(name, name.split("."))[0]
         for field, value in fields.items()
         if is_open or field not in (*_REFERENCES, "time_of_day", "is_cut")
         for name in roots(value)
+        if is_open or name in known
     }
-    used |= {name.partition(".")[0] for name in used if name not in table.columns}
     others = {}
     for name, path in table.columns.items():
-        if len(path) == 1 and name not in used and EXTRA + name not in fields:
+        if len(path) == 1 and path[0] not in used and EXTRA + name not in fields:
             value = pl.col(name)
             # What is null in the first post may be an object in another.
             others[EXTRA + name] = (

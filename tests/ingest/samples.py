@@ -229,5 +229,9 @@ TWITTER = {
     "Zeeschuimer": (json_lines(map(zeeschuimer, POSTS)), "Zeeschuimer"),
     "twarc-csv": (as_csv(list(map(twarc_csv, POSTS))), "twarc-csv"),
     "early twarc-csv": (as_csv([twarc_csv(post, True) for post in POSTS]), "twarc-csv"),
+    "rtweet, retitled": (
+        as_csv([{k.title().replace("_", " "): v for k, v in rtweet(p).items()} for p in POSTS]),
+        "rtweet",
+    ),
     "rtweet": (as_csv(list(map(rtweet, POSTS))), "rtweet"),
 }

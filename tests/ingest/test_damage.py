@@ -183,10 +183,21 @@ def test_a_line_over_the_limit_is_rejected_and_an_endless_one_refused(
             corpus.ingest(write(tmp_path, name, before + "x" * 2**23))
     rejects = corpus.sql("select distinct reason, length(record) from rejects").rows()
     assert rejects == [(limits.TOO_LONG, limits.KEPT_OF_OVERSIZE)]
-    with pytest.raises(CanenError, match="cannot be read past line 2"):
+    with pytest.raises(CanenError, match="cannot be read past the value at line 2"):
         corpus.ingest(
             write(tmp_path, "t.json", '[{"text": "a"},\n{"text": "' + "x" * 2**21 + '"}]')
         )
+
+
+def test_endless_brackets_are_refused_at_the_limit(corpus, tmp_path):
+    brackets = "[" * 10**6
+    with pytest.raises(CanenError, match="nested over 500 deep"):
+        corpus.ingest(write(tmp_path, "t.json", brackets))
+    (source,) = corpus.ingest(write(tmp_path, "t.jsonl", f'{{"text": "a"}}\n{brackets}\n'))
+    assert (counts(source), one(corpus, "select reason from rejects")) == (
+        (1, 0, 0, 1),
+        limits.TOO_DEEP,
+    )
 
 
 def test_a_workbook_over_the_limit_is_refused_unread(corpus, tmp_path, monkeypatch):

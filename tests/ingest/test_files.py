@@ -70,6 +70,7 @@ FILES = {
     "misnamed.csv": LINES,
     "no extension": gzip.compress(table().encode()),
     "book.xlsx": workbook([["My tweets"], [], HEADER, ROWS[0], [], *ROWS[1:]]),
+    "margin.xlsx": workbook([[None, None, *row] for row in [HEADER, *ROWS]]),
     "typed.xlsx": workbook([HEADER, *EXPECTED]),
     "plain.csv": table(),
     "semicolons.CSV": table(delimiter=";"),
@@ -97,6 +98,7 @@ def test_every_way_of_saving_gives_the_same_rows(corpus, tmp_path, name):
     (source,) = corpus.ingest(write(tmp_path, name, FILES[name]))
     assert corpus.sql(STORED).rows() == EXPECTED
     assert (source.n_read, source.n_stored) == (3, 3)
+    assert one(corpus, "select max(len(json_keys(extra))) from tweets") == 1 + ("row names" in name)
 
 
 def test_another_encoding_is_refused_until_it_is_named(corpus, tmp_path):

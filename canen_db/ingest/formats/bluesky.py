@@ -25,7 +25,7 @@ def _post(record: str) -> dict[str, pl.Expr]:
 
 JETSTREAM = Format(
     "Bluesky Jetstream",
-    marks=("did", "time_us"),
+    marks=("did", "time_us", "commit.collection identity.did account.did"),
     fields=_post("commit.record")
     | {
         "tweet_id": pl.format("at://{}/{}/{}", "did", "commit.collection", "commit.rkey"),

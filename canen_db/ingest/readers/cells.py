@@ -1,6 +1,7 @@
 """Rows of cells, as separated tables and workbooks have them, gathered into parts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -30,7 +31,9 @@ def as_table(
         remarks.append("read as having no header, so its first line is a record.")
     parts = _parts(file, rows, header.names if header.position else [])
     columns = {name: (name,) for name in names}
-    return Table(container, columns, parts, _assemble, remarks=remarks, extent=extent)
+    return Table(
+        container, columns, parts, partial(_assemble, names), remarks=remarks, extent=extent
+    )
 
 
 def _parts(file: str, rows: Iterable[Row], header: list[str]) -> Iterator[Part]:
@@ -62,9 +65,10 @@ def _parts(file: str, rows: Iterable[Row], header: list[str]) -> Iterator[Part]:
         yield Part(cells, positions, n_bytes, broken, n_headers)
 
 
-def _assemble(parts: Sequence[Part], layout: Layout) -> Batch:
+def _assemble(names: list[str], parts: Sequence[Part], layout: Layout) -> Batch:
     rows = [row for part in parts for row in part.records]
-    indexes = {name: index for index, name in enumerate(layout.known_paths)}
+    places: dict[table.Path, int] = {(name,): index for index, name in enumerate(names)}
+    indexes = {name: places[path] for name, path in layout.known_paths.items()}
     columns = {
         name: [row[i] for row in rows]
         if (i := indexes.get(name)) is not None

@@ -10,10 +10,11 @@ from typing import Any
 from canen_db.ingest import limits
 from canen_db.ingest.halves import HALF_EMOJI, whole
 from canen_db.ingest.readers import json_values, pages
-from canen_db.ingest.readers.json_values import NOT_JSON, Scanner, Value
+from canen_db.ingest.readers.json_values import NOT_JSON, OverLimitError, Scanner, Value
 from canen_db.ingest.table import CUT_OFF
 
 NOT_UTF8 = "it is not utf-8 text (see --encoding)"
+_MOST_FAULTS = 1000
 
 
 def posts(values: Iterable[Value], chosen: Mapping[str, str]) -> Iterator[Value]:
@@ -45,14 +46,26 @@ def in_line(line: bytes, chosen: Mapping[str, str]) -> list[Value]:
             parsed = json.loads(text := whole(parsed))
         if isinstance(parsed, dict):
             return list(posts([Value(1, text, parsed)], chosen))
-    values = list(Scanner(io.StringIO(text.strip(), newline="").read))
-    if not any(value.parsed is not None for value in values):
-        fault = next((value.fault for value in values), NOT_JSON)
-        is_deep = text.count("[") > limits.DEEPEST and not text.strip("[] \r\n")
-        values = [Value(1, text.strip(), fault=limits.TOO_DEEP if is_deep else fault)]
+    values = _scanned(text.strip())
     if line.endswith(b"\n"):
         values = [replace(one, fault=NOT_JSON) if one.fault == CUT_OFF else one for one in values]
     return list(posts(values, chosen))
+
+
+def _scanned(line: str) -> list[Value]:
+    """Return the objects of a line with what lies between them, or else the line as one fault."""
+    values: list[Value] = []
+    n_faults = 0
+    try:
+        for value in Scanner(io.StringIO(line, newline="").read):
+            values.append(value)
+            if (n_faults := n_faults + bool(value.fault)) > _MOST_FAULTS:
+                return [Value(1, line, fault=NOT_JSON)]
+    except OverLimitError as error:
+        return [Value(1, line, fault=error.args[1])]
+    if n_faults < len(values):
+        return values
+    return [Value(1, line, fault=values[0].fault if values else NOT_JSON)]
 
 
 def strict(value: Value) -> Value:

@@ -48,17 +48,17 @@ def values_of(content: Content, is_array: bool) -> Iterator[Value]:
         try:
             for number, value in enumerate(scanner, start=1):
                 yield replace(value, position=number) if is_array else value
-        except _TooLongError as error:
+        except OverLimitError as error:
+            line, reason = error.args
             raise CanenError(
-                f"{content} cannot be read past line {error}: a value there is over "
-                f"{limits.LONGEST_RECORD // 2**20} MB, the limit for a record. Save its tweets as "
-                "one array, or one a line."
+                f"{content} cannot be read past the value at line {line}: {reason}. Save its "
+                "tweets as one array, or one a line."
             ) from None
         content.is_cut_off |= scanner.is_cut_off
 
 
-class _TooLongError(Exception):
-    """A value is over the limit, and there is no telling where the next one starts."""
+class OverLimitError(Exception):
+    """There is no telling where the next value starts. The arguments are the line and reason."""
 
 
 class Scanner:
@@ -109,6 +109,8 @@ class Scanner:
                 self._extend()
             between = self._take(_BETWEEN.match(self._text, self._at).end())  # type: ignore[union-attr]
             self._depth = max(self._depth + between.count("[") - between.count("]"), 0)
+            if self._depth > limits.DEEPEST:
+                raise OverLimitError(self._line, limits.TOO_DEEP)
             if self._at < len(self._text) or not self._extend():
                 return self._at < len(self._text)
 
@@ -158,7 +160,7 @@ class Scanner:
         if not (more := self._read(min(max(held, _WINDOW), limits.LONGEST_RECORD // 8))):
             return False
         if held > limits.LONGEST_RECORD:
-            raise _TooLongError(self._line)
+            raise OverLimitError(self._line, limits.TOO_LONG)
         self._text, self._at = self._text[self._at :] + more, 0
         return True
 

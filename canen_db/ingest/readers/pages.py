@@ -31,7 +31,7 @@ def posts(value: Object, chosen: Mapping[str, str]) -> list[Any] | None:
     if isinstance(data, dict) and "text" in data:
         return _with_includes([data], value)
     for key in _LISTS:
-        if isinstance(items := value.get(key), list):
+        if isinstance(items := value.get(key), list) and (not items or _objects(items[:9])):
             inner = [post for item in items for post in _unwrapped(item)]
             return _with_includes(inner, value) if key == "data" else inner
     inner = list(_unwrapped(value))

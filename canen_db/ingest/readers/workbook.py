@@ -7,6 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -40,7 +41,11 @@ def read(content: Content, chosen: Mapping[str, str], sheet: str | None) -> Tabl
     top = [row + [""] * (width - len(row)) for row in tops[name]]
     found = header.find(str(content), len(top), _splitter(top), _UNSPLIT, chosen)
     titles = (" ".join(filter(None, row)) for row in top[: max(found.position - 1, 0)])
-    rows = _fitted(rows_of(content, name), found)
+    # The empty columns to the left of a table are no part of it.
+    margin = min(next(i for i, cell in enumerate(row) if cell) for row in top if any(row))
+    margin *= not any(map(columns.is_position, chosen.values()))
+    found = replace(found, names=found.names[margin:])
+    rows = _fitted(rows_of(content, name), found, margin)
     table = cells.as_table(str(content), "workbook", found, titles, rows, Extent())
     if len(tops) > 1 and sheet is None:
         table.remarks.append(f"only the sheet '{name}' was read: no other names a text.")
@@ -72,14 +77,13 @@ def _choose_sheet(
     return next(chain(fitting, tops))
 
 
-def _fitted(rows: Iterator[list[str]], top: header.Header) -> Iterator[cells.Row]:
-    width = len(top.names)
+def _fitted(rows: Iterator[list[str]], top: header.Header, margin: int) -> Iterator[cells.Row]:
+    end = margin + len(top.names)
     for position, row in islice(enumerate(rows, start=1), top.position, None):
-        if len(row) > width:
-            reason = f"it has a cell in column {len(row)}, and the table ends at {width}"
-            yield Broken(position, reason, "\t".join(row))
+        if len(row) > end or any(row[:margin]):
+            yield Broken(position, "it has a cell outside the table's columns", "\t".join(row))
         elif "".join(row).strip():
-            yield position, row + [""] * (width - len(row)), sum(map(len, row))
+            yield position, row[margin:] + [""] * (end - len(row)), sum(map(len, row))
 
 
 def sheet_names(content: Content) -> list[str]:
