@@ -24,7 +24,7 @@ from canen_db import Corpus
 
 N_RECORDS = 1_000_000
 N_FILES = 2000
-ROUNDS = 2
+ROUNDS = 5
 
 # What fills the columns of `tweets`, and then what goes into `extra`.
 MAIN_FIELDS = {
@@ -116,7 +116,7 @@ def scale(whole: Path, folder: Path) -> None:
 def files(folder: Path) -> None:
     print(f"\n{N_FILES:,} files, as times the time of one file with the same rows")
     tweets = pl.read_parquet(data_folder() / "tweets" / "congress.parquet")
-    for n_each in (10, 100):
+    for n_each in (10, 100, 500):
         n = n_each * N_FILES
         records = list(api_records.lines(n))
         for extension in ("jsonl", "jsonl.gz", "csv", "parquet"):

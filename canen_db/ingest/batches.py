@@ -16,7 +16,8 @@ import polars as pl
 from canen_db.errors import CanenError
 from canen_db.ingest import path_names, readers, table
 from canen_db.ingest.inputs import Input
-from canen_db.ingest.layout import Layout, layout
+from canen_db.ingest.layout import Layout
+from canen_db.ingest.mapping import choose_layout
 from canen_db.ingest.options import Options, check_region
 from canen_db.ingest.readers.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest.reading import Reading
@@ -90,7 +91,7 @@ class Batches:
         options = self._options
         shape = (found.container, found.format, found.types, *found.columns.items(), *found.nested)
         if shape not in self._layouts:
-            self._layouts[shape] = layout(one.name, found, options)
+            self._layouts[shape] = choose_layout(one.name, found, options)
         region = (options.region or "").strip() or _from_path(one, options.region_from)
         if region is not None:
             check_region(region)

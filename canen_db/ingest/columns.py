@@ -29,6 +29,7 @@ _NAMES = {
         "tweet_created_at tweet_created tweet_created_ts",
         "created_at",
         "timestamp datetime tweet_time timestamp_ms created created_utc date_created publish_date",
+        "tweet_date",
         "date",
         "time",
     ],
