@@ -16,6 +16,7 @@ _IMAGES = ("background_image_url", "image_url", "banner_url")
 def lines(n: int) -> Iterator[str]:
     """Yield n distinct tweets. None is a retweet, since those would be skipped and cost less."""
     texts = pl.read_parquet(data_folder() / "tweets" / "congress.parquet", columns=["text"])["text"]
+    texts = texts.filter(~texts.str.strip_chars_start().str.starts_with("RT @"))
     users = [json.dumps(_user(number)) for number in range(5000)]
     for number, text in enumerate(islice(cycle(texts), n)):
         tweet = _tweet(number, text, "USER")

@@ -36,10 +36,9 @@ MAIN_FIELDS = {
     "user": "struct(id_str varchar, followers_count bigint, friends_count bigint)",
 }
 ALL_FIELDS = MAIN_FIELDS | {
-    **dict.fromkeys(["source", "filter_level"], "varchar"),
-    **dict.fromkeys(["in_reply_to_user_id_str", "in_reply_to_screen_name"], "varchar"),
+    **dict.fromkeys(["source", "in_reply_to_user_id_str", "in_reply_to_screen_name"], "varchar"),
     **dict.fromkeys(["quote_count", "reply_count", "retweet_count", "favorite_count"], "bigint"),
-    **dict.fromkeys(["truncated", "favorited", "retweeted", "possibly_sensitive"], "boolean"),
+    **dict.fromkeys(["truncated", "possibly_sensitive"], "boolean"),
     "place": "struct(full_name varchar)",
     "user": MAIN_FIELDS["user"][:-1] + ", screen_name varchar, location varchar)",
 }

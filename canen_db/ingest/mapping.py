@@ -144,6 +144,7 @@ def _others(
         for name in roots(value)
         if is_open or name in known
     }
+    used.update(table.format.ignored.split() if table.format else [])
     others = {}
     for name, path in table.columns.items():
         if len(path) == 1 and path[0] not in used and EXTRA + name not in fields:

@@ -53,7 +53,8 @@ class Batch:
     # The layout's columns: text, except for times that are stored as times.
     rows: pl.DataFrame
     # Each row's `part` (an index into those assembled) and `position`, and the `fault` for
-    # which it is to be rejected, if its reader knows one. JSON adds the `record`.
+    # which it is to be rejected, if its reader knows one. `has_notice` says that it has a key of
+    # the format's `notices`. JSON adds the `record`.
     places: pl.DataFrame
 
 
@@ -91,7 +92,7 @@ def places(parts: Sequence[Part]) -> pl.DataFrame:
     positions = [np.asarray(part.positions, np.int64) for part in parts]
     indexes = np.repeat(np.arange(len(parts)), list(map(len, positions)))
     return pl.DataFrame({"part": indexes, "position": np.concatenate(positions)}).with_columns(
-        fault=pl.lit(None, pl.String)
+        fault=pl.lit(None, pl.String), has_notice=False
     )
 
 

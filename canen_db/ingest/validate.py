@@ -54,7 +54,8 @@ def validate(batch: Batch, readings: Sequence[Reading]) -> Validated:
         read_followers=values.count(cells["followers"]),
         read_friends=values.count(cells["friends"]),
     )
-    is_retweet, is_notice = pl.col("read_kind") == "retweet", pl.col("is_notice")
+    is_retweet = pl.col("read_kind") == "retweet"
+    is_notice = pl.col("is_notice") | (pl.col("has_notice") & pl.col("text").is_null())
     is_sound = pl.col("fault").is_null()
     cells = cells.with_columns(
         reason=_reason(layout),

@@ -10,27 +10,33 @@ from canen_db.ingest.layout import Layout
 _MISSING = r"|NA|N/A|n/a|#N/A|NaN|nan|NaT|NULL|null|None|\N|<NA>".split("|")  # noqa: SIM905
 # `following` is also Twitter's flag for whether the collector follows the author.
 _NO_COUNT = ["true", "True", "TRUE", "false", "False", "FALSE"]
-# Fields that only a format can give.
-_OF_FORMATS = ("retweeted_text", "is_cut", "shows_retweets")
+# With the fields that only a format can give.
+_ALL = (*FIELDS, "retweeted_text", "is_cut", "shows_retweets")
 
 
 def cells(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Return a column for every field: trimmed, and null where the value is missing."""
-    values = {}
-    for field in (*FIELDS, *_OF_FORMATS):
-        if (value := layout.fields.get(field)) is None:
-            value = pl.repeat(None, pl.len(), dtype=pl.String)
-        elif field.endswith("text"):
-            value = value.cast(pl.String)
-            # Only a table has been through R or Python.
-            value = value if layout.is_open or layout.is_own else escapes.undone(value)
-        elif field != "created_at" or rows.head(0).select(value).dtypes == [pl.String]:
-            missing = [mark for mark in _MISSING if (field, mark) != ("region", "NA")]
-            value = value.cast(pl.String).str.strip_chars()
-            value = pl.when(~value.is_in(missing + _NO_COUNT * (field == "friends"))).then(value)
-        values[field] = value
-    frame = rows.lazy().select(**values, is_notice=layout.is_notice).collect()
+    given = {field: layout.fields[field] for field in _ALL if field in layout.fields}
+    frame = rows.lazy().select(**given, is_notice=layout.is_notice).collect()
+    is_typed = isinstance(frame.schema.get("created_at"), pl.Datetime)
+    as_text = [field for field in given if not (field == "created_at" and is_typed)]
+    texts = [field for field in as_text if field.endswith("text")]
+    others = [field for field in as_text if field not in texts]
+    frame = frame.with_columns(pl.col(as_text).cast(pl.String))
+    frame = frame.with_columns(pl.col(others).str.strip_chars())
+    # Only a table has been through R or Python.
+    if not layout.is_open and not layout.is_own:
+        frame = frame.with_columns(escapes.undone(pl.col(field)).alias(field) for field in texts)
+    frame = frame.with_columns(
+        *(pl.when(~pl.col(field).is_in(_missing(field))).then(field) for field in others),
+        *(pl.lit(None, pl.String).alias(field) for field in _ALL if field not in given),
+    )
     return frame.with_columns(_with_clock()) if "time_of_day" in layout.fields else frame
+
+
+def _missing(field: str) -> list[str]:
+    marks = [mark for mark in _MISSING if (field, mark) != ("region", "NA")]
+    return marks + _NO_COUNT * (field == "friends")
 
 
 def _with_clock() -> pl.Expr:

@@ -17,8 +17,12 @@ class Format:
     # Each field, and each `extra.NAME`, as an expression over text columns. A column that a record
     # lacks is null.
     fields: Mapping[str, pl.Expr]
-    # True of a record that is not a post, such as a stream's notice of a deletion.
+    # True of a record that is not a post.
     is_notice: pl.Expr | None = None
+    # Keys that mark a JSON record with no text as no post, such as a stream's notice of a deletion.
+    notices: str = ""
+    # Keys that say nothing of the post, and are left out of `extra`.
+    ignored: str = ""
     # Whether texts have &amp;, &lt; and &gt;.
     is_escaped: bool = True
     # Whether the fields that are not given are to be found by the names of columns.

@@ -16,9 +16,16 @@ _V1_FIELDS = paths(
     quote_of="quoted_status_id_str quoted_status_id",
 )
 
-V1_NOTICES = (
-    "delete limit scrub_geo status_withheld user_withheld disconnect warning event friends "
-    "friends_str direct_message control errors"
+_V1_EXTRAS = extras(
+    screen_name="user.screen_name",
+    location="user.location",
+    place="place.full_name",
+    source="source",
+    retweet_count="retweet_count",
+    favorite_count="favorite_count",
+    possibly_sensitive="possibly_sensitive",
+    in_reply_to_user_id="in_reply_to_user_id_str in_reply_to_user_id",
+    in_reply_to_screen_name="in_reply_to_screen_name",
 )
 
 V1 = Format(
@@ -35,18 +42,13 @@ V1 = Format(
         friends="user.friends_count",
     )
     | {"is_cut": pl.when(first(_V1_TEXT) == pl.col("text")).then("truncated")}
-    | extras(
-        screen_name="user.screen_name",
-        location="user.location",
-        place="place.full_name",
-        source="source",
-        retweet_count="retweet_count",
-        favorite_count="favorite_count",
-        possibly_sensitive="possibly_sensitive",
-        in_reply_to_user_id="in_reply_to_user_id_str in_reply_to_user_id",
-        in_reply_to_screen_name="in_reply_to_screen_name",
+    | _V1_EXTRAS,
+    notices=(
+        "delete limit scrub_geo status_withheld user_withheld disconnect warning event friends "
+        "friends_str direct_message control errors"
     ),
-    is_notice=first(_V1_TEXT).is_null() & first(V1_NOTICES).is_not_null(),
+    # The first two are about the collector's own account.
+    ignored="favorited retweeted filter_level timestamp_ms contributors geo coordinates",
 )
 
 # The reader gives each tweet its `user` and `note_tweet` from the archive's other files. Nothing
@@ -54,16 +56,7 @@ V1 = Format(
 ARCHIVE = Format(
     "Twitter archive",
     marks=(),
-    fields=_V1_FIELDS
-    | extras(
-        screen_name="user.screen_name",
-        source="source",
-        retweet_count="retweet_count",
-        favorite_count="favorite_count",
-        possibly_sensitive="possibly_sensitive",
-        in_reply_to_user_id="in_reply_to_user_id_str in_reply_to_user_id",
-        in_reply_to_screen_name="in_reply_to_screen_name",
-    ),
+    fields=_V1_FIELDS | _V1_EXTRAS,
 )
 
 
@@ -74,8 +67,6 @@ def _referenced(kind: str, names: str) -> pl.Expr:
         pl.when(pl.col(f"{item}.type") == kind).then(first(under(item, names))) for item in items
     )
 
-
-V2_NOTICES = "errors meta"
 
 # A page or a stream's record is opened first, which leaves tweets as twarc flattens them.
 V2 = Format(
@@ -113,7 +104,7 @@ V2 = Format(
         possibly_sensitive="possibly_sensitive",
         in_reply_to_user_id="in_reply_to_user_id",
     ),
-    is_notice=pl.col("text").is_null() & first(V2_NOTICES).is_not_null(),
+    notices="errors meta",
 )
 
 # What Gnip and PowerTrack delivered, unless asked for version 1.1's records.

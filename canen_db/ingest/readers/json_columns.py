@@ -11,13 +11,19 @@ import pyarrow.compute as pc
 
 from canen_db.ingest import limits, table
 from canen_db.ingest.layout import Layout, roots
-from canen_db.ingest.readers import json_posts, json_survey, pages
+from canen_db.ingest.readers import json_posts, json_survey
 from canen_db.ingest.table import Batch, Part, Path
 from canen_db.store.sql_files import literal
 
 # The parser keeps every document of a chunk. Few at a time stay in the processor's cache.
 _RECORDS_A_CHUNK = 128
-_MENDED = {"part": pl.Int64, "position": pl.Int64, "fault": pl.String, "record": pl.String}
+_MENDED = {
+    "part": pl.Int64,
+    "position": pl.Int64,
+    "fault": pl.String,
+    "has_notice": pl.Boolean,
+    "record": pl.String,
+}
 
 _local = threading.local()
 
@@ -35,11 +41,10 @@ def assemble(chosen: Mapping[str, str], parts: Sequence[Part], layout: Layout) -
     rows = _extract(records, layout)
 
     is_doubtful = _lacks(rows, layout, "text")
-    # A page may have errors or other marks of a notice beside its posts.
-    notices = rows.select(layout.is_notice).to_series().arg_true()
-    is_doubtful.scatter(notices.filter(places["record"][notices].str.contains(pages.MARK)), True)
     if is_doubtful.any():
-        mended = _mend(raw.filter(is_doubtful.to_arrow()), places.filter(is_doubtful), chosen)
+        mended = _mend(
+            raw.filter(is_doubtful.to_arrow()), places.filter(is_doubtful), layout, chosen
+        )
         sound = mended.select(pl.when(pl.col("fault").is_null()).then("record")).to_series()
         rows = rows.filter(~is_doubtful).vstack(_extract(_chunked(sound), layout))
         places = places.filter(~is_doubtful).vstack(mended)
@@ -110,23 +115,28 @@ def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> lis
 
 def _lacks(rows: pl.DataFrame, layout: Layout, field: str) -> pl.Series:
     has_none = pl.all_horizontal(pl.col(name).is_null() for name in roots(layout.fields[field]))
-    return rows.select(has_none & ~layout.is_notice).to_series()
+    lacks = rows.select(has_none).to_series()
+    return (
+        lacks & ~rows.with_columns(is_notice=layout.is_notice)["is_notice"]
+        if lacks.any()
+        else lacks
+    )
 
 
-def _mend(raw: pa.ChunkedArray, places: pl.DataFrame, chosen: Mapping[str, str]) -> pl.DataFrame:
-    mended = [
-        (
-            part,
-            position,
-            value.fault,
-            limits.kept(value.fault, value.text) if value.fault else value.text,
-        )
-        for line, part, position in zip(
-            raw.to_pylist(), places["part"], places["position"], strict=True
-        )
-        if line.strip()
-        for value in map(json_posts.strict, json_posts.in_line(line, chosen))
-    ]
+def _mend(
+    raw: pa.ChunkedArray, places: pl.DataFrame, layout: Layout, chosen: Mapping[str, str]
+) -> pl.DataFrame:
+    notices = set(layout.format.notices.split() if layout.format else [])
+    mended = []
+    for line, part, position in zip(
+        raw.to_pylist(), places["part"], places["position"], strict=True
+    ):
+        for value in map(
+            json_posts.strict, json_posts.in_line(line, chosen) if line.strip() else []
+        ):
+            record = limits.kept(value.fault, value.text) if value.fault else value.text
+            has_notice = not notices.isdisjoint(value.parsed or ())
+            mended.append((part, position, value.fault, has_notice, record))
     return pl.DataFrame(mended, _MENDED, orient="row")
 
 
@@ -134,13 +144,19 @@ def _faults(rows: pl.DataFrame, places: pl.DataFrame, layout: Layout) -> pl.Seri
     """Add the faults of records that would be misread: they are rare, and looked at one by one."""
     faults, records = places["fault"].clone(), places["record"]
     for name in roots(layout.fields["text"]):
-        could_be_other = rows[name].str.contains(r"^(?:[\[{]|NaN$)").arg_true()
+        could_be_other = (
+            rows[name]
+            .str.contains(r'^(?:\{["}]|\[[^A-Za-z]|\[(?:true|false|null)|NaN$)')
+            .arg_true()
+        )
         if len(could_be_other):
             (kinds,) = _call("json_type", _chunked(records[could_be_other]), [layout.columns[name]])
             others = could_be_other.filter(kinds != "VARCHAR")
             faults.scatter(others, f"its {name} is not a text")
     if layout.is_open and "user_id" in layout.fields:
-        for index in (_lacks(rows, layout, "user_id") & faults.is_null()).arg_true():
+        for index in (
+            _lacks(rows, layout, "user_id") & faults.is_null() & ~places["has_notice"]
+        ).arg_true():
             record = json_posts.in_line(records[index].encode(), {})[0].parsed or {}
             if (format := json_survey.format_of(record)) not in (None, layout.format):
                 faults[index] = f"it is in another format, {format.name}, which needs its own file"

@@ -1,5 +1,6 @@
 """JSON files: an object a line, which is read quickly, or values laid out in any other way."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -72,7 +73,8 @@ def _lines(content: Content) -> Iterator[Part]:
     n_lines = 0
     with content.open() as stream:
         while block := stream.read(table.BYTES_A_PART):
-            ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
+            lengths = np.fromiter(map(len, io.BytesIO(block)), np.int64)
+            ends = np.cumsum(lengths if block.endswith(b"\n") else lengths[:-1])
             offsets = np.concatenate([[0], ends])
             buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
             lines = [pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)]

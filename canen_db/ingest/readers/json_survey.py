@@ -15,7 +15,7 @@ from canen_db.ingest.table import Path, column_name
 _DEEPEST_PATH = 6
 # Objects whose keys are ids or row numbers have no end of them.
 _MOST_PATHS = 2000
-_OF_NOTICES = {*f"{twitter.V1_NOTICES} {twitter.V2_NOTICES} __twarc".split()}
+_OF_NOTICES = {*f"{twitter.V1.notices} {twitter.V2.notices} __twarc".split()}
 
 
 @dataclass
@@ -46,7 +46,7 @@ def survey(records: Iterable[dict[str, Any]]) -> Survey:
             if not is_flattened and (format := formats.recognise(filled, partial=False)):
                 return Survey(format, _top_of(record))
     if keys and only_notices:
-        return Survey(twitter.V2 if keys & set(twitter.V2_NOTICES.split()) else twitter.V1)
+        return Survey(twitter.V2 if keys & set(twitter.V2.notices.split()) else twitter.V1)
     # A key that holds a text in one record and an object in another is a column all the same.
     nested = {str(path[0]) for path in seen if len(path) > 1} - filled.keys()
     columns = _top_of(dict.fromkeys(keys - nested)) | dict(sorted(filled.items()))

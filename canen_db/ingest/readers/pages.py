@@ -10,8 +10,6 @@ Object = dict[str, Any]
 # Where a page lists its posts. A feed's item, a thread and an archive's item hold one.
 _LISTS = ("data", "statuses", "results", "tweets", "posts", "feed")
 _WRAPPERS = ("tweet", "post", "thread")
-# What the text of a page has.
-MARK = rf'"(?:{"|".join(_LISTS)})"\s*:\s*[\[{{]'
 
 
 def posts(value: Object, chosen: Mapping[str, str]) -> list[Any] | None:
