@@ -133,7 +133,7 @@ def files(folder: Path) -> None:
             one = save(folder / f"{n_each}-in-one.{extension}", 0, n)
             rounds = [
                 (in_own_process(load, many, n)[0].wall, in_own_process(load, one, n)[0].wall)
-                for _ in range(ROUNDS)
+                for _ in range(3)
             ]
             print(
                 f"  {n_each:>3} rows each, {extension:<8}: {spread([a / b for a, b in rounds])}; "

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from canen_db.ingest.layout import Layout
 
 ROWS_A_BATCH = 100_000
-BYTES_A_BATCH = 32 * 2**20
+BYTES_A_BATCH = 64 * 2**20
 BYTES_A_PART = 2**20
 
 # The reason for rejecting the record that a file ends in.

@@ -149,6 +149,12 @@ def test_in_a_one_line_array_no_piece_of_a_broken_item_is_a_tweet(corpus, tmp_pa
     assert one(corpus, "select distinct text from tweets") == "said"
 
 
+def test_pages_of_any_length_are_lines_of_which_one_may_be_bad(corpus, tmp_path):
+    page = json_lines([{"statuses": [RECORDS[0] | {"id_str": str(n)} for n in range(300)]}])
+    (source,) = corpus.ingest(write(tmp_path, "t.jsonl", page.encode() + b"\xff\n" + page.encode()))
+    assert counts(source) == (300, 300, 0, 1)
+
+
 def test_a_line_in_another_encoding_is_rejected_and_a_record_after_a_torn_one_kept(
     corpus, tmp_path
 ):

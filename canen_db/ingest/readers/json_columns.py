@@ -17,6 +17,8 @@ from canen_db.store.sql_files import literal
 
 # The parser keeps every document of a chunk. Few at a time stay in the processor's cache.
 _RECORDS_A_CHUNK = 128
+# How an object, a list or NaN starts when it is asked for as text.
+_COULD_BE_OTHER = r'^(?:\{["}]|\[[^A-Za-z]|\[(?:true|false|null)|NaN$)'
 _MENDED = {
     "part": pl.Int64,
     "position": pl.Int64,
@@ -116,11 +118,9 @@ def _call(function: str, records: pa.ChunkedArray, paths: Sequence[Path]) -> lis
 def _lacks(rows: pl.DataFrame, layout: Layout, field: str) -> pl.Series:
     has_none = pl.all_horizontal(pl.col(name).is_null() for name in roots(layout.fields[field]))
     lacks = rows.select(has_none).to_series()
-    return (
-        lacks & ~rows.with_columns(is_notice=layout.is_notice)["is_notice"]
-        if lacks.any()
-        else lacks
-    )
+    if not lacks.any():
+        return lacks
+    return lacks & ~rows.with_columns(is_notice=layout.is_notice)["is_notice"]
 
 
 def _mend(
@@ -128,12 +128,11 @@ def _mend(
 ) -> pl.DataFrame:
     notices = set(layout.format.notices.split() if layout.format else [])
     mended = []
-    for line, part, position in zip(
-        raw.to_pylist(), places["part"], places["position"], strict=True
+    for line, (part, position, *_) in zip(
+        raw.to_pylist(), places.drop("record").rows(), strict=True
     ):
-        for value in map(
-            json_posts.strict, json_posts.in_line(line, chosen) if line.strip() else []
-        ):
+        values = json_posts.in_line(line, chosen) if line.strip() else []
+        for value in map(json_posts.strict, values):
             record = limits.kept(value.fault, value.text) if value.fault else value.text
             has_notice = not notices.isdisjoint(value.parsed or ())
             mended.append((part, position, value.fault, has_notice, record))
@@ -144,19 +143,14 @@ def _faults(rows: pl.DataFrame, places: pl.DataFrame, layout: Layout) -> pl.Seri
     """Add the faults of records that would be misread: they are rare, and looked at one by one."""
     faults, records = places["fault"].clone(), places["record"]
     for name in roots(layout.fields["text"]):
-        could_be_other = (
-            rows[name]
-            .str.contains(r'^(?:\{["}]|\[[^A-Za-z]|\[(?:true|false|null)|NaN$)')
-            .arg_true()
-        )
+        could_be_other = rows[name].str.contains(_COULD_BE_OTHER).arg_true()
         if len(could_be_other):
             (kinds,) = _call("json_type", _chunked(records[could_be_other]), [layout.columns[name]])
             others = could_be_other.filter(kinds != "VARCHAR")
             faults.scatter(others, f"its {name} is not a text")
     if layout.is_open and "user_id" in layout.fields:
-        for index in (
-            _lacks(rows, layout, "user_id") & faults.is_null() & ~places["has_notice"]
-        ).arg_true():
+        has_no_author = _lacks(rows, layout, "user_id") & faults.is_null() & ~places["has_notice"]
+        for index in has_no_author.arg_true():
             record = json_posts.in_line(records[index].encode(), {})[0].parsed or {}
             if (format := json_survey.format_of(record)) not in (None, layout.format):
                 faults[index] = f"it is in another format, {format.name}, which needs its own file"

@@ -29,7 +29,7 @@ def read(content: Content, head: str, options: Options) -> Table:
     if head.lstrip().startswith("window.YTD"):
         found = Survey(twitter.ARCHIVE)
         parts = _gathered(archive.tweets(content, head, "user_id" not in options.chosen))
-    elif not is_array and content.encoding == "utf-8" and sniffing.has_an_object_a_line(head):
+    elif not is_array and _is_lines(content, head):
         found = _survey(content, _posts_by_line(content, chosen))
         parts = _lines(content)
     else:
@@ -37,6 +37,16 @@ def read(content: Content, head: str, options: Options) -> Table:
         parts = _gathered(json_posts.posts(values_of(content, is_array), chosen))
     assemble = partial(json_columns.assemble, chosen)
     return Table("JSON", found.columns, parts, assemble, found.nested, found.format)
+
+
+def _is_lines(content: Content, head: str) -> bool:
+    if content.encoding != "utf-8":
+        return False
+    # A page of tweets is longer than the head.
+    if "\n" not in head:
+        with content.open() as stream:
+            head = stream.readline(limits.LONGEST_RECORD).decode("utf-8-sig", "replace")
+    return sniffing.has_an_object_a_line(head)
 
 
 def _survey(content: Content, values: Iterable[Value]) -> Survey:
