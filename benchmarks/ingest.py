@@ -47,7 +47,8 @@ ALL_FIELDS = MAIN_FIELDS | {
 def load(path: Path, n_expected: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         # Libraries import much on their first use.
-        Corpus(Path(folder) / "warm.duckdb", quiet=True).ingest(pl.DataFrame({"text": ["warm"]}))
+        warm = write(Path(folder) / "warm.jsonl", ['{"text": "warm"}'])
+        Corpus(Path(folder) / "warm.duckdb", quiet=True).ingest(warm, pl.read_ndjson(warm))
         corpus = Corpus(Path(folder) / "load.duckdb", quiet=True)
         spent = cost(lambda: corpus.ingest(path, keep_retweets=path.suffix != ".jsonl"))
         assert corpus.sql("select count(*) from tweets").item() == n_expected

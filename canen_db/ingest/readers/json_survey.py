@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import filterfalse, islice
 from typing import Any
 
@@ -33,6 +34,11 @@ def survey(records: Iterable[dict[str, Any]]) -> Survey:
     filled: dict[str, Path] = {}
     only_notices = True
     for record in records:
+        # Records that were flattened are a table, whose columns must all be seen.
+        is_flattened = any("." in key for key in record)
+        # The first record mostly shows the format, and listing all its paths is the slower way.
+        if not keys and not is_flattened and (format := format_of(record)):
+            return Survey(format, _top_of(record))
         is_event = "event" in record and "target" in record
         only_notices = only_notices and (is_event or record.keys() <= _OF_NOTICES)
         if len(keys) < _MOST_PATHS:
@@ -41,8 +47,6 @@ def survey(records: Iterable[dict[str, Any]]) -> Survey:
         if new := list(islice(unseen, _MOST_PATHS - len(seen))):
             seen.update(new)
             filled |= {name: path for path in new if _is_whole(name := column_name(path))}
-            # Records that were flattened are a table, whose columns must all be seen.
-            is_flattened = any("." in key for key in record)
             if not is_flattened and (format := formats.recognise(filled, partial=False)):
                 return Survey(format, _top_of(record))
     if keys and only_notices:
@@ -54,12 +58,33 @@ def survey(records: Iterable[dict[str, Any]]) -> Survey:
 
 
 def format_of(record: dict[str, Any]) -> Format | None:
-    return formats.recognise({column_name(path) for path in _paths(record)}, partial=False)
+    return formats.recognise(_Filled(record), partial=False)
+
+
+class _Filled:
+    """The names of a record's plain values, looked up and never listed."""
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        self._record = record
+
+    def __contains__(self, name: object) -> bool:
+        value: Any = self._record
+        for step in str(name).split("."):
+            if isinstance(value, list):
+                value = {"0": next(iter(value), None)}
+            if not isinstance(value, dict):
+                return False
+            value = value.get(step)
+        return not isinstance(value, dict | list | None)
 
 
 def _top_of(record: dict[str, Any]) -> dict[str, Path]:
-    plain = (key for key, value in record.items() if not isinstance(value, dict | list))
-    return {column_name((key,)): (key,) for key in sorted(plain) if _is_whole(key)}
+    return _columns(tuple(key for key in record if type(record[key]) not in (dict, list)))
+
+
+@lru_cache(maxsize=64)
+def _columns(keys: tuple[str, ...]) -> dict[str, Path]:
+    return {column_name((key,)): (key,) for key in sorted(keys) if _is_whole(key)}
 
 
 def _is_whole(key: str) -> bool:

@@ -53,5 +53,6 @@ def container(content: Content) -> tuple[str, str]:
 
 def has_an_object_a_line(head: str) -> bool:
     *lines, _ = head.split("\n", 20)
-    are_objects = [bool(_OBJECT_LINE.fullmatch(line.rstrip())) for line in lines if line.strip()]
-    return bool(are_objects) and (are_objects[0] or 2 * sum(are_objects) >= len(are_objects))
+    lines = [line for line in map(str.rstrip, lines) if line]
+    are_objects = (bool(_OBJECT_LINE.fullmatch(line)) for line in lines)
+    return bool(lines) and (next(are_objects) or 2 * sum(are_objects) >= len(lines))
