@@ -116,7 +116,7 @@ def scale(whole: Path, folder: Path) -> None:
 def files(folder: Path) -> None:
     print(f"\n{N_FILES:,} files, as times the time of one file with the same rows")
     tweets = pl.read_parquet(data_folder() / "tweets" / "congress.parquet")
-    for n_each in (10, 100, 500):
+    for n_each in (10, 100):
         n = n_each * N_FILES
         records = list(api_records.lines(n))
         for extension in ("jsonl", "jsonl.gz", "csv", "parquet"):
