@@ -108,9 +108,12 @@ create table internal.spellings (
 create view internal.regions as
 select distinct
     spelling,
-    if(lower(spelling) = 'unknown', 'unknown', first_value(spelling) over (
-        partition by lower(spelling) order by source_id asc, n_tweets desc, spelling asc
-    )) as region
+    case
+        when lower(spelling) = 'unknown' then 'unknown'
+        else first_value(spelling) over (
+            partition by lower(spelling) order by source_id asc, n_tweets desc, spelling asc
+        )
+    end as region
 from internal.spellings;
 
 -- Every valid record, stored or repeated, with its own values.
@@ -204,11 +207,10 @@ with rejected as (
     select
         source_id,
         position,
-        if(
-            outcome = 'conflict',
-            'its id is known in this region, with another author or text',
-            'the file is cut off in the middle of it, as a longer copy shows'
-        ) as reason,
+        case outcome
+            when 'conflict' then 'its id is known in this region, with another author or text'
+            else 'the file is cut off in the middle of it, as a longer copy shows'
+        end as reason,
         cast(to_json(struct_pack(
             tweet_id, user_id := own.user_id, region, created_at := own.created_at,
             text := own.text, lang := own.lang, kind := own.kind, followers := own.followers,

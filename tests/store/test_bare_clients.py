@@ -40,6 +40,8 @@ def relations(topics, tmp_path):
     topics.add_filter("chain", "length_q25 then mine & last_5_years")
     words = "".join(f"{word} {i % 2}\n" for i, word in enumerate(TOPICS[0]))
     topics.add_testset("words", write(tmp_path, "words", words), kind="change")
+    clashes = topics.sql("select tweet_id, region, 'other' as text from tweets order by 1 limit 2")
+    assert topics.ingest(clashes)[0].n_rejected == 2
     topics.train(**QUICK)
     topics.evaluate()
     names = topics.sql(
