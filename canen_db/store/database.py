@@ -8,12 +8,15 @@ import json
 import os
 import re
 import shutil
+import signal
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -89,7 +92,7 @@ class Database:
 
     @contextmanager
     def _open(self, mode: str) -> Iterator[Connection]:
-        with _interruptible(), self._connect() as con:
+        with self._connect() as con, _interruptible(con):
             self._attach(con, mode)
             try:
                 yield con
@@ -160,14 +163,33 @@ class Database:
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
-    """Give Ctrl-C back its own exception, which DuckDB replaces."""
+def _interruptible(con: Connection) -> Iterator[None]:
+    """Make Ctrl-C stop a query, and give it back its own exception, which DuckDB replaces.
+
+    Left to itself, DuckDB 2.0 sometimes takes the signal and then waits for the query to end.
+    """
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        con.interrupt()
+        signal.default_int_handler(number, frame)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    stopping = [
+        number
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if is_main and signal.getsignal(number) is signal.default_int_handler
+    ]
+    for number in stopping:
+        signal.signal(number, stop)
     try:
         yield
     except RuntimeError as error:
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
         raise
+    finally:
+        for number in stopping:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _lock_timeout() -> float:
