@@ -8,7 +8,7 @@ from pathlib import Path
 
 from canen_db.errors import CanenError
 from canen_db.ingest.content import Content
-from canen_db.ingest.readers import dialects
+from canen_db.ingest.readers import dialects, sniffing
 
 KINDS = {
     "similarity": "two words and a rating, as in: tiger cat 7.35",
@@ -69,7 +69,7 @@ def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], li
 
 
 def _lines(content: Content) -> Iterator[str]:
-    if content.start(4) == b"PK\x03\x04":
+    if content.start(len(sniffing.ZIP)) == sniffing.ZIP:
         from canen_db.ingest.readers import workbook
 
         filled = [

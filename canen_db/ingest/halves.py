@@ -23,8 +23,7 @@ def _half_emoji(error: UnicodeError) -> tuple[str, int]:
                     halves = bad[:length].decode("utf-8", "surrogatepass")
                 except UnicodeError:
                     continue
-                pair = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                return pair, error.start + len(bad[:length])
+                return whole(halves), error.start + len(bad[:length])
         is_half = bad.startswith(b"\xf0\x9f") or "surrogate" in error.reason
         if is_half or error.reason in ("unexpected end of data", "truncated data"):
             return "\ufffd", error.end

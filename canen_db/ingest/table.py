@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 ROWS_A_BATCH = 100_000
 BYTES_A_BATCH = 64 * 2**20
+ROWS_A_PART = 20_000
 BYTES_A_PART = 2**20
 
 # The reason for rejecting the record that a file ends in.

@@ -21,7 +21,6 @@ from canen_db.ingest.table import Batch, Part, Path, Table
 
 # A tweet refers to two others at most, and no format looks further into a list.
 _ITEMS = 2
-_ROWS_A_PART = 20_000
 
 
 def read_parquet(content: Content) -> Table:
@@ -32,7 +31,7 @@ def read_parquet(content: Content) -> Table:
             pq.ParquetFile(stream, pre_buffer=False) as file,
         ):
             yield file.schema_arrow
-            yield from file.iter_batches(_ROWS_A_PART, use_threads=False)
+            yield from file.iter_batches(table.ROWS_A_PART, use_threads=False)
 
     schema_then_batches = batches()
     return _table("Parquet", next(schema_then_batches), schema_then_batches)
@@ -119,8 +118,8 @@ def _paths(kind: pa.DataType, *path: str | int) -> Iterator[Path]:
 def _parts(batches: Iterable[pa.RecordBatch]) -> Iterator[Part]:
     done = 0
     for batch in batches:
-        for start in range(0, len(batch), _ROWS_A_PART):
-            rows = batch.slice(start, _ROWS_A_PART)
+        for start in range(0, len(batch), table.ROWS_A_PART):
+            rows = batch.slice(start, table.ROWS_A_PART)
             n_bytes = batch.get_total_buffer_size() * len(rows) // len(batch)
             yield Part(rows, np.arange(done + 1, done + len(rows) + 1), n_bytes)
             done += len(rows)

@@ -14,8 +14,6 @@ from canen_db.ingest.table import Batch, Broken, Extent, Part, Table
 # A row's position, its cells and its size, or a record that is no row.
 Row = tuple[int, list[str], int] | Broken
 
-_ROWS_A_PART = 20_000
-
 
 def as_table(
     file: str,
@@ -58,7 +56,7 @@ def _parts(file: str, rows: Iterable[Row], header: list[str]) -> Iterator[Part]:
                 positions.append(row[0])
                 cells.append(row[1])
                 n_bytes += row[2]
-            if n_bytes > table.BYTES_A_PART or len(cells) + len(broken) >= _ROWS_A_PART:
+            if n_bytes > table.BYTES_A_PART or len(cells) + len(broken) >= table.ROWS_A_PART:
                 break
         if not (cells or broken or n_headers):
             return

@@ -46,12 +46,15 @@ class _Lines:
         self.most_lines = limits.MOST_LINES
 
     def __iter__(self) -> Iterator[str]:
-        while line := self._again.popleft() if self._again else next(self._lines, None):
+        while line := self._next():
             self.taken.append(line)
             self.size += len(line[1])
             if self.size > limits.LONGEST_RECORD or len(self.taken) > self.most_lines:
                 raise csv.Error("record limit")
             yield line[1]
+
+    def _next(self) -> _Line | None:
+        return self._again.popleft() if self._again else next(self._lines, None)
 
     def keep(self, n_lines: int) -> str:
         """Return the first of the lines taken, and have the rest read again."""
@@ -60,9 +63,7 @@ class _Lines:
         return "".join(line for _, line in self.taken)
 
     def look_ahead(self) -> None:
-        while len(self.taken) < _FEW_LINES and (
-            line := self._again.popleft() if self._again else next(self._lines, None)
-        ):
+        while len(self.taken) < _FEW_LINES and (line := self._next()):
             self.taken.append(line)
 
     @property

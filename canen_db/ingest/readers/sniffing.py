@@ -6,6 +6,8 @@ from canen_db.errors import CanenError
 from canen_db.ingest.content import Content
 
 HEAD = 2**16
+# How a zip file starts, and so a workbook.
+ZIP = b"PK\x03\x04"
 
 # A personal archive's files are scripts that assign an array.
 ASSIGNMENT = re.compile(r"\s*(?:window\.YTD|Grailbird)[\w.]*\s*=\s*")
@@ -37,7 +39,7 @@ def container(content: Content) -> tuple[str, str]:
     start = content.start(HEAD)
     if start.startswith(b"PAR1"):
         return "parquet", ""
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith(ZIP):
         return "workbook", ""
     for magic, what in _OTHERS.items():
         if re.match(magic, start):
