@@ -1,5 +1,7 @@
 """The `canen` command. It parses arguments, calls `Corpus`, and prints."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -15,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     # A scheduler's request to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Or Python would spend half a second, on leaving, in collecting the libraries' objects.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:

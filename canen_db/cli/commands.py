@@ -69,7 +69,7 @@ def train(
     ] = None,
     profile: Profile = "canen",
     skip: Skip = None,
-    engine: Annotated[str, Option(help="What trains the models.")] = "gensim",
+    engine: Annotated[str, Option(help="gensim, or fast: quicker, but skip-gram only.")] = "gensim",
     seed: Seed = 0,
     workers: Annotated[int | None, Option(help="Models trained at once.  [default: cores]")] = None,
     threads: Annotated[int, Option(help="Threads a model. Only 1 is reproducible.")] = 1,
@@ -84,8 +84,8 @@ def train(
     ns_exponent: Annotated[
         float, Option(help="Exponent of negatives' counts.")
     ] = Params.ns_exponent,
-    cbow: Annotated[bool, Option("--cbow", help="CBOW in place of skip-gram.")] = False,
-    hs: Annotated[bool, Option("--hs", help="Add hierarchical softmax.")] = False,
+    cbow: Annotated[bool, Option("--cbow", help="CBOW in place of skip-gram (gensim).")] = False,
+    hs: Annotated[bool, Option("--hs", help="Add hierarchical softmax (gensim).")] = False,
 ) -> None:
     """Train a model for each filter and region.
 

@@ -21,7 +21,7 @@ _MODEL_COLUMNS = "model_id filter region n_users n_tweets n_tokens vocab_size se
 def print_models(models: Sequence["Model"]) -> None:
     names = _MODEL_COLUMNS.split()
     rows = [[getattr(model, name) for name in names] for model in models]
-    tables.print_rows(names, rows, "Models")
+    tables.print_rows(names, rows, f"Models from the {models[0].engine} engine")
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:

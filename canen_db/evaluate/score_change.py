@@ -25,6 +25,7 @@ class _Group:
 
     filter: str
     profile: str
+    engine: str
     n_dimensions: int
     # The id of each region's model, in order of region.
     models: dict[str, int]
@@ -39,14 +40,17 @@ def score_all(db: Database, focus: str | None, as_typed: bool) -> None:
     with db.read() as con:
         sets = testsets.stored(con, "change")
         rows = con.sql(query("evaluate/groups")).fetchall() if sets else []
-    groups = [_Group(name, profile, size, dict(members)) for name, profile, size, members in rows]
+    groups = [
+        _Group(name, profile, engine, size, dict(ids)) for name, profile, engine, size, ids in rows
+    ]
     lookup = Lookup(sets, as_typed)
     with db.reporter.bar("Semantic change", len(groups)) as advance:
         for group in groups:
             if len(group.models) < 2 or (focus and focus not in group.models):
                 db.reporter.warn(
                     f"No change scores for '{group.filter}', which has models only for "
-                    f"{', '.join(group.models)}. They need {focus or 'one region'} and another."
+                    f"{', '.join(group.models)} from the {group.engine} engine. "
+                    f"They need {focus or 'one region'} and another."
                 )
             else:
                 foci = [focus] if focus else group.models

@@ -8,20 +8,18 @@ import json
 import os
 import re
 import shutil
-import signal
 import tempfile
-import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import duckdb
 
+from canen_db import interrupts
 from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
 from canen_db.store.sql_files import literal
@@ -92,7 +90,8 @@ class Database:
 
     @contextmanager
     def _open(self, mode: str) -> Iterator[Connection]:
-        with self._connect() as con, _interruptible(con):
+        # Left to itself, DuckDB 2.0 sometimes takes Ctrl-C and then waits for the query to end.
+        with self._connect() as con, interrupts.caught(con.interrupt):
             self._attach(con, mode)
             try:
                 yield con
@@ -160,36 +159,6 @@ class Database:
             raise CanenError(f"Could not open {self.path}: {first_line(error)}") from error
         con.execute("use canen")
         return None
-
-
-@contextmanager
-def _interruptible(con: Connection) -> Iterator[None]:
-    """Make Ctrl-C stop a query, and give it back its own exception, which DuckDB replaces.
-
-    Left to itself, DuckDB 2.0 sometimes takes the signal and then waits for the query to end.
-    """
-
-    def stop(number: int, frame: FrameType | None) -> None:
-        con.interrupt()
-        signal.default_int_handler(number, frame)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    stopping = [
-        number
-        for number in (signal.SIGINT, signal.SIGTERM)
-        if is_main and signal.getsignal(number) is signal.default_int_handler
-    ]
-    for number in stopping:
-        signal.signal(number, stop)
-    try:
-        yield
-    except RuntimeError as error:
-        if str(error) == "Query interrupted":
-            raise KeyboardInterrupt from None
-        raise
-    finally:
-        for number in stopping:
-            signal.signal(number, signal.default_int_handler)
 
 
 def _lock_timeout() -> float:

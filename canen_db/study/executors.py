@@ -12,6 +12,7 @@ import loky
 
 from canen_db.errors import counted
 from canen_db.reporter import Reporter, printable
+from canen_db.train.engines import ENGINES
 from canen_db.train.job import Job, run
 
 
@@ -30,7 +31,10 @@ def run_jobs(
     jobs = sorted(jobs, key=lambda job: -job.subset.n_tokens)
     with _local(workers) as executor, reporter.bars() as bars:
         total = sum(job.subset.n_tokens for job in jobs)
-        overall = bars.add_task(f"Training {counted(len(jobs), 'model')}", total=total)
+        overall = bars.add_task(f"Starting the {jobs[0].engine} engine", total=total)
+        if workers == 1:
+            # Loading may compile, and Ctrl-C can stop that only in this thread.
+            ENGINES[jobs[0].engine].load()
         tasks = {}
         running = {executor.submit(run, job): job for job in jobs}
         try:
@@ -43,6 +47,9 @@ def run_jobs(
                 for future, job in running.items():
                     if shares[job]:
                         if job not in tasks:
+                            bars.update(
+                                overall, description=f"Training {counted(len(jobs), 'model')}"
+                            )
                             tasks[job] = bars.add_task(printable(f"  {job.label}"), total=1)
                         bars.update(tasks[job], completed=shares[job], visible=future not in ended)
                 for future in ended:

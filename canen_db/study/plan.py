@@ -11,7 +11,7 @@ from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, Database, value
 from canen_db.text import tokens
 from canen_db.text.profiles import Profile
-from canen_db.train.job import ENGINES
+from canen_db.train.engines import check_engine
 from canen_db.train.params import Params, check_number
 from canen_db.train.runs import Prepared, Request
 from canen_db.train.spool import SpoolWriter
@@ -27,8 +27,7 @@ def requests(
     seed: int,
 ) -> list[Request]:
     """Return a request for each filter in each region. Any mistake shows here, before the work."""
-    if engine not in ENGINES:
-        raise unknown("engine", engine, ENGINES)
+    check_engine(engine, params)
     if not filters:
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
     seed = check_number("seed", seed, 0, 2**31 - 1)

@@ -67,7 +67,7 @@ def _warn_if_not_reproducible(db: Database, model_ids: list[int]) -> None:
         threaded = "select count(*) from models where threads > 1 and model_id in ?"
         if n_threaded := value(con, threaded, [model_ids]):
             db.reporter.warn(
-                f"{n_threaded:,} of these models were trained earlier with several threads, and "
+                f"{counted(n_threaded, 'model')} here, trained earlier with several threads, "
                 "cannot be reproduced exactly. For ones that can, give another --seed."
             )
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from gensim.models import Word2Vec
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
+from canen_db.train.checks import NothingLearned, Watch
 from canen_db.train.params import Params
 from canen_db.train.streamer import Streamer
 
@@ -13,8 +15,8 @@ from canen_db.train.streamer import Streamer
 def train(
     streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
 ) -> NDArray[np.float32]:
-    from gensim.models import Word2Vec
-
+    if params.hs and len(streamer.words) == 1:  # gensim would wait for ever.
+        raise NothingLearned("hierarchical softmax needs two words that reach the minimum count")
     model = Word2Vec(
         vector_size=params.vector_size,
         window=params.window,
@@ -31,6 +33,7 @@ def train(
         sorted_vocab=0,  # It comes sorted, with ties in a fixed order.
     )
     model.build_vocab_from_freq(dict(zip(streamer.words, streamer.counts.tolist(), strict=True)))
+    watch = Watch(streamer, params, model.wv.vectors)
     feed = _Feed(streamer, advance)
     _, n_seen = model.train(feed, total_words=streamer.n_tokens, epochs=params.epochs)
     if feed.error:
@@ -38,6 +41,12 @@ def train(
     # gensim says nothing when it is given too little, and returns an untrained model.
     if n_seen != streamer.n_tokens * params.epochs:
         raise CanenError(f"gensim saw {n_seen:,} of {streamer.n_tokens * params.epochs:,} words.")
+    watch.check_moved()
+    if params.negative:
+        watch.check_negative_sampling(model.syn1neg)
+    if params.hs:
+        tree = model.wv.expandos
+        watch.check_hierarchical_softmax(model.syn1, tree["point"], tree["code"])
     return np.asarray(model.wv[streamer.words])
 
 

@@ -14,14 +14,11 @@ import pyarrow.parquet as pq
 
 from canen_db import __version__
 from canen_db.errors import CanenError, counted
-from canen_db.train import gensim_engine
+from canen_db.train import checks
+from canen_db.train.engines import ENGINES
 from canen_db.train.params import Params
 from canen_db.train.spool import Subset
 from canen_db.train.streamer import Streamer
-
-# An engine returns a vector for each of the streamer's words, and calls its last argument with the
-# number of words that it has read since the last call.
-ENGINES = {"gensim": gensim_engine.train}
 
 
 class Signals:
@@ -63,8 +60,9 @@ class Job:
 
 def run(job: Job) -> str | None:
     """Train the model and write it to job.output, or return why there is nothing to train."""
+    train = ENGINES[job.engine].load()
     started = time.perf_counter()
-    streamer = Streamer(job.subset, job.seed, job.params.min_count)
+    streamer = Streamer(job.subset, job.seed, job.params.min_count, lambda: job.signals.advance(0))
     if not streamer.words:
         return (
             f"no word reaches the minimum count of {job.params.min_count} in its "
@@ -74,17 +72,21 @@ def run(job: Job) -> str | None:
     if not any(len(ranks) >= len(bounds) for ranks, bounds in streamer.batches(0)):
         return "no sentence has two words that reach the minimum count, so nothing can be learned"
     total = streamer.n_tokens * job.params.epochs
-    vectors = ENGINES[job.engine](
-        streamer, job.params, job.seed, job.threads, lambda n: job.signals.advance(n / total)
-    )
+    try:
+        vectors = train(
+            streamer, job.params, job.seed, job.threads, lambda n: job.signals.advance(n / total)
+        )
+    except checks.NothingLearned as reason:
+        return str(reason)
     if not np.isfinite(vectors).all():
-        raise CanenError(f"Its vectors diverged. Lower alpha from {job.params.alpha}.")
+        raise checks.diverged(job.params)
     _save(job, streamer, vectors, time.perf_counter() - started)
     return None
 
 
 def _save(job: Job, streamer: Streamer, vectors: np.ndarray, seconds: float) -> None:
-    versions = {name: version(name) for name in ("gensim", "nltk", "numpy", "duckdb")}
+    libraries = (ENGINES[job.engine].library, "nltk", "numpy", "duckdb")
+    versions = {name: version(name) for name in libraries}
     provenance = {
         "seconds": seconds,
         "threads": job.threads,

@@ -52,7 +52,7 @@ class Params:
             values[name] = kind(check_number(name, value, low, high, whole=kind is not float))
         params = cls(**values)
         if not params.negative and not params.hs:
-            raise CanenError("With negative at 0 and no hs, nothing is trained. Set one of them.")
+            raise CanenError("With negative at 0 and no hs, nothing is trained. Raise negative.")
         if params.min_alpha > params.alpha:
             raise CanenError("The learning rate falls from alpha to min_alpha. Lower min_alpha.")
         if params.sample == 1:

@@ -1,6 +1,6 @@
 """Replaying a selection from its spool as sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,8 @@ MAX_SENTENCE = 10_000
 _TWEETS_A_BATCH = 2048
 
 Ids = NDArray[np.int32]
+# Where each sentence begins among some ids, and where the last one ends.
+Bounds = NDArray[np.intp]
 
 
 class Streamer:
@@ -25,7 +27,14 @@ class Streamer:
     `min_count` are left out, as gensim would leave them out before it forms a window.
     """
 
-    def __init__(self, subset: Subset, seed: int, min_count: int = 1) -> None:
+    def __init__(
+        self,
+        subset: Subset,
+        seed: int,
+        min_count: int = 1,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Count the selection's words, calling `pause` often so that it may raise and stop this."""
         folder = subset.bitmap.parent
         lengths = np.load(folder / "lengths.npy", mmap_mode="r")
         kept = np.unpackbits(np.load(subset.bitmap), count=len(lengths)).view(bool) & (lengths > 0)
@@ -41,6 +50,7 @@ class Streamer:
         counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
         for ids in self._gather(np.argsort(self._starts)):
             np.add.at(counts, np.abs(ids), 1)
+            pause()
         frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
         vocabulary = (
             lexicon.join(
@@ -66,7 +76,7 @@ class Streamer:
         batches = self.batches(self._passes - 1)
         return (sentence for batch in batches for sentence in self.sentences(*batch))
 
-    def batches(self, epoch: int) -> Iterator[tuple[Ids, NDArray[np.intp]]]:
+    def batches(self, epoch: int) -> Iterator[tuple[Ids, Bounds]]:
         """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences."""
         # Unlike Generator, RandomState promises the same stream in every version of NumPy.
         order = np.random.RandomState([self._seed, epoch]).permutation(len(self._starts))
@@ -78,7 +88,7 @@ class Streamer:
             if len(sentence):
                 yield ranks[known], _cut_long_sentences(bounds)
 
-    def sentences(self, ranks: Ids, bounds: NDArray[np.intp]) -> list[list[str]]:
+    def sentences(self, ranks: Ids, bounds: Bounds) -> list[list[str]]:
         words = self._word_objects[ranks].tolist()
         return [words[start:end] for start, end in pairwise(bounds.tolist())]
 
@@ -91,7 +101,7 @@ class Streamer:
             yield np.asarray(self._ids[shifts + np.arange(ends[-1])])
 
 
-def _cut_long_sentences(bounds: NDArray[np.intp]) -> NDArray[np.intp]:
+def _cut_long_sentences(bounds: Bounds) -> Bounds:
     too_long = np.flatnonzero(np.diff(bounds) > MAX_SENTENCE)
     cuts = [np.arange(bounds[i], bounds[i + 1], MAX_SENTENCE) for i in too_long]
     return np.unique(np.concatenate([bounds, *cuts])) if cuts else bounds

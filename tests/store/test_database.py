@@ -3,7 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import duckdb
 import pytest
@@ -127,3 +127,18 @@ def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(corpus):
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         corpus.sql("select sum(hash(range)) from range(100000000000)")
+
+
+@pytest.mark.parametrize("reads_on", [True, False])
+def test_ctrl_c_that_a_library_swallows_still_ends_the_work(corpus, reads_on):
+    def read():
+        with corpus._db.read() as con:
+            batches = con.sql("from range(10000000)").to_arrow_reader(1000)
+            with suppress(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGINT)
+            if reads_on:
+                batches.read_all()
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        read()

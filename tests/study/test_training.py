@@ -5,20 +5,20 @@ import pytest
 
 from canen_db import CanenError
 from canen_db.study import training
-from canen_db.train import job
+from canen_db.train import gensim_engine, job
 from tests.making import QUICK, Loader, one
 
 
 @pytest.fixture
 def trained(monkeypatch):
     """The size of the selection of each model that the engine is asked for."""
-    calls, engine = [], job.ENGINES["gensim"]
+    calls, engine = [], gensim_engine.train
 
     def counting(streamer, *rest):
         calls.append(streamer.n_tokens)
         return engine(streamer, *rest)
 
-    monkeypatch.setitem(job.ENGINES, "gensim", counting)
+    monkeypatch.setattr(gensim_engine, "train", counting)
     return calls
 
 
@@ -119,7 +119,7 @@ def test_untrained_vectors_are_never_passed_off_as_a_model(corpus, load, text, r
 
 
 def test_diverged_vectors_are_an_error_and_are_not_stored(topics, monkeypatch):
-    monkeypatch.setitem(job.ENGINES, "gensim", lambda *_: np.full((24, 8), np.nan))
+    monkeypatch.setattr(gensim_engine, "train", lambda *_: np.full((24, 8), np.nan))
     with pytest.raises(CanenError, match="diverged"):
         topics.train(regions="East", **QUICK)
     assert one(topics, "select count(*) from vectors") == 0
@@ -130,7 +130,7 @@ def test_an_error_while_streaming_fails_that_model_alone(topics, monkeypatch):
     calls = iter(range(100))
 
     def failing(signals, share):
-        if next(calls) == 0:
+        if share and next(calls) == 0:
             raise OSError("the disk has gone")
         advance(signals, share)
 

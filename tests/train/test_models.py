@@ -88,6 +88,7 @@ def test_neighbours_in_sql_equal_gensims(topics):
         ({"negative": 0}, "nothing is trained"),
         ({"epoch": 3}, "Did you mean 'epochs'"),
         ({"engine": "glove"}, "no engine 'glove'"),
+        ({"engine": ["fast"]}, "no engine"),
         ({"regions": "east"}, "Did you mean 'East'"),
         ({"profile": "canan"}, "Did you mean 'canen'"),
         ({"filters": ["all_tweets", "cap_10"]}, "no filter 'cap_10'"),

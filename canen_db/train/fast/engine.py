@@ -1,0 +1,78 @@
+"""Training with the fast engine, from gensim's first vectors and at its learning rates."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from canen_db.train.checks import Watch
+from canen_db.train.fast import lanes, update
+from canen_db.train.fast.lanes import Matrix
+from canen_db.train.fast.steps import Planner
+from canen_db.train.fast.threads import share_out
+from canen_db.train.params import Params
+from canen_db.train.streamer import Bounds, Ids, Streamer
+
+# Vectors that fly out can find their way back as the rate falls, but not to a sound model. So they
+# are checked this many times along the way.
+_N_CHECKS = 20
+
+_WORDS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class _Batch:
+    tokens: Ids
+    bounds: Bounds
+    # How many tokens came before these, over all epochs.
+    n_before: int
+    subsampling_seed: np.uint64
+    steps_seed: np.uint64
+
+
+def train(
+    streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
+) -> Matrix:
+    planner = Planner(streamer.counts, params)
+    words = _first_vectors(len(streamer.words), params.vector_size, seed, advance)
+    contexts = lanes.zeros(*words.shape)
+    watch = Watch(streamer, params, words)
+    total = streamer.n_tokens * params.epochs
+    fall_a_token = (params.alpha - params.min_alpha) / total
+
+    def learn(batch: _Batch) -> Iterator[int]:
+        tokens, bounds = planner.subsample(batch.tokens, batch.bounds, batch.subsampling_seed)
+        n_done, alpha = 0, params.alpha - fall_a_token * batch.n_before
+        for steps in planner.steps(tokens, bounds, alpha, batch.steps_seed):
+            alpha = params.alpha - fall_a_token * (batch.n_before + n_done)
+            update.learn(words, contexts, tokens, steps, alpha, planner.centre_weight)
+            reached = (int(steps["centre"][-1]) + 1) * len(batch.tokens) // len(tokens)
+            yield reached - n_done
+            n_done = reached
+        n_after = batch.n_before + len(batch.tokens)
+        if n_after * _N_CHECKS // total > batch.n_before * _N_CHECKS // total:
+            watch.check_negative_sampling(contexts)
+        yield len(batch.tokens) - n_done
+
+    share_out(_batches(streamer, params.epochs, seed), learn, threads, advance)
+    watch.check_moved()
+    watch.check_negative_sampling(contexts)
+    return words[:, : params.vector_size]
+
+
+def _first_vectors(n_words: int, size: int, seed: int, advance: Callable[[int], None]) -> Matrix:
+    """Return what gensim starts from with this seed: numbers between -1 / size and 1 / size."""
+    words, rng = lanes.zeros(n_words, size), np.random.default_rng(seed)
+    for first in range(0, n_words, _WORDS_AT_ONCE):
+        vectors = words[first : first + _WORDS_AT_ONCE, :size]
+        vectors[:] = (2 * rng.random(vectors.shape, np.float32) - 1) / size
+        advance(0)
+    return words
+
+
+def _batches(streamer: Streamer, epochs: int, seed: int) -> Iterator[_Batch]:
+    seeds, n_before = np.random.PCG64(seed).jumped(), 0
+    for epoch in range(epochs):
+        for tokens, bounds in streamer.batches(epoch):
+            yield _Batch(tokens, bounds, n_before, *seeds.random_raw(2))
+            n_before += len(tokens)
