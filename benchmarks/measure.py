@@ -15,6 +15,9 @@ from canen_db import Corpus
 
 T = TypeVar("T")
 
+# The `canen` command, whether or not it is on the path.
+CANEN = [sys.executable, "-c", "from canen_db.cli import main; main()"]
+
 
 @dataclass(frozen=True)
 class Cost:
