@@ -16,10 +16,12 @@ create table internal.canen_db (
     -- A digest of the built-in filters, reports and profiles that are installed in the file.
     built_in_stamp varchar,
     -- The highest tweet_key ever given out. Keys are never used again.
-    last_tweet_key bigint not null
+    last_tweet_key bigint not null,
+    -- Likewise the highest model_id.
+    last_model_id integer not null
 );
 
-insert into internal.canen_db values (1, null, 0);
+insert into internal.canen_db values (1, null, 0, 0);
 
 
 -- Tweets -----------------------------------------------------------------------------------------
@@ -455,6 +457,64 @@ from internal.testset_items as items
 inner join internal.testsets as testsets on items.testset_id = testsets.testset_id;
 
 
+-- Studies ----------------------------------------------------------------------------------------
+
+-- A study as it was last run with one engine and one set of parameters.
+create table internal.studies (
+    study_id integer not null,
+    study varchar not null,
+    engine varchar not null,
+    settings varchar not null,
+    -- Null for each region in turn.
+    focus varchar,
+    lookup varchar not null
+);
+
+create table internal.study_requests (
+    study_id integer not null,
+    -- The selection's place in the study, from 1.
+    position integer not null,
+    filter varchar not null,
+    -- The filters that the selection combines. all_tweets has none.
+    parts varchar[] not null,
+    profile varchar not null,
+    region varchar not null,
+    seed integer not null
+);
+
+create table internal.study_testsets (
+    study_id integer not null,
+    testset varchar not null
+);
+
+-- A study's request, with its current answer if it has one.
+create view internal.study_runs as
+select
+    studies.*,
+    requests.* exclude (study_id),
+    runs.embedding_id,
+    runs.n_users,
+    runs.n_tweets,
+    runs.reason,
+    case when runs.embedding_id is not null then runs.model_id end as model_id,
+    case
+        when runs.embedding_id is not null then 'trained'
+        when runs.reason is not null then 'empty'
+        else 'waiting'
+    end as status
+from internal.studies as studies
+inner join internal.study_requests as requests on studies.study_id = requests.study_id
+left join internal.stamped_runs as runs
+    on
+        runs.is_current
+        and requests.filter = runs.filter
+        and requests.region = runs.region
+        and requests.profile = runs.profile
+        and requests.seed = runs.seed
+        and studies.engine = runs.engine
+        and studies.settings = runs.settings;
+
+
 -- Scores -----------------------------------------------------------------------------------------
 -- `lookup` says how a test word was found in a model: in the form that the model's 'profile' gives
 -- it, or 'as typed'.
@@ -480,7 +540,8 @@ inner join main.models as models on scores.model_id = models.model_id
 left join internal.testsets as testsets
     on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
 
--- The current models that differ only in their region, and so are compared with each other.
+-- The current models that differ only in their region, and so are compared with each other: all
+-- that there are, and those of a study, which may have fewer regions.
 -- The pooled tweets and those with no region are not a place, and are no control.
 create view internal.model_groups as
 select
@@ -492,7 +553,26 @@ select
     list_sort(list(model_id)) as model_ids
 from main.models
 where is_current and region not in ('all', 'unknown')
-group by all;
+group by all
+union
+select
+    filter,
+    profile,
+    engine,
+    seed,
+    settings,
+    list_sort(list(model_id)) as model_ids
+from internal.study_runs
+where status = 'trained' and region not in ('all', 'unknown')
+group by study_id, filter, profile, engine, seed, settings;
+
+-- The form in which a word of a change test set is looked for. Null if the profile leaves it none.
+create table internal.word_forms (
+    profile varchar not null,
+    lookup varchar not null,
+    word varchar not null,
+    form varchar
+);
 
 -- model_a is the lower id. The distance is the same in both directions.
 create table internal.change_distances (

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from canen_db.built_ins import open_database
 from canen_db.errors import CanenError, counted
 from canen_db.reporter import Reporter
-from canen_db.store import queries
+from canen_db.store import queries, sql_files
 from canen_db.store.database import Database
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from canen_db.filters.selection import FilterSummary
     from canen_db.ingest.preview import Preview
     from canen_db.ingest.sources import Source
+    from canen_db.study.estimate import Plan
+    from canen_db.study.running import Results
     from canen_db.train.models import Model
     from canen_db.train.streamer import Streamer
 
@@ -197,6 +199,8 @@ class Corpus:
         seed: int = 0,
         workers: int | None = None,
         threads: int = 1,
+        memory: str | None = None,
+        scheduler: str | None = None,
         **params: float,
     ) -> list[Model]:
         """Return a model of each filter in each region, training those that are not yet stored.
@@ -204,23 +208,105 @@ class Corpus:
         `region` is another name for `regions`, as on the command line.
         `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
         ns_exponent, epochs, cbow and hs. `workers` models train at once, each with `threads`
-        threads. A selection that can have no model is explained and left out.
+        threads, within `memory` such as '8GB', here or on the cluster of a Dask `scheduler`. A
+        selection that can have no model is explained and left out.
         """
         from canen_db.study import plan, training
+        from canen_db.study.resources import Resources
         from canen_db.text.profiles import get_profile
         from canen_db.train.models import read_models
         from canen_db.train.params import Params
 
+        resources = Resources.checked(workers, threads, memory, scheduler)
         requests = plan.requests(
             self._db,
-            _listed(filters),
+            [(text, get_profile(profile, _listed(skip))) for text in _listed(filters)],
             _listed(regions) + _listed(region),
-            get_profile(profile, _listed(skip)),
             engine,
             Params.checked(params),
-            seed,
+            [seed],
         )
-        return read_models(self._db, training.train(self._db, requests, workers, threads))
+        return read_models(self._db, training.train(self._db, requests, resources))
+
+    def run(
+        self,
+        study: StrPath,
+        *,
+        plan: bool = False,
+        filters: str | Sequence[str] | None = None,
+        regions: str | Sequence[str] = (),
+        region: str | Sequence[str] = (),
+        profile: str | None = None,
+        skip: Sequence[str] | None = None,
+        engine: str | None = None,
+        seed: int | None = None,
+        testsets: str | Sequence[str] | None = None,
+        focus: str | None = None,
+        as_typed: bool | None = None,
+        workers: int | None = None,
+        threads: int = 1,
+        memory: str | None = None,
+        scheduler: str | None = None,
+        **params: float,
+    ) -> Results | Plan:
+        """Train and score a study, built in or in a TOML file, doing only what is not yet done.
+
+        The options are those of `train` and `evaluate`, and override the study's own. With `plan`,
+        return the jobs and an estimate of their cost, and train nothing. If a model fails, the rest
+        are trained and scored, and then an error is raised whose `results` has them.
+        """
+        from canen_db.study import estimate, files, running
+        from canen_db.study.resources import Resources
+
+        resources = Resources.checked(workers, threads, memory, scheduler)
+        chosen = files.load(study).overridden(
+            params,
+            filters=None if filters is None else _listed(filters),
+            regions=_listed(regions) + _listed(region) or None,
+            profile=profile,
+            skip=None if skip is None else _listed(skip),
+            engine=engine,
+            seeds=None if seed is None else [seed],
+            testsets=None if testsets is None else _listed(testsets),
+            focus=focus,
+            as_typed=as_typed,
+        )
+        if plan:
+            return estimate.estimate(self._db, running.requests_of(self._db, chosen)[0], resources)
+        return running.run(self._db.waiting(), chosen, resources)
+
+    @staticmethod
+    def show_study(name: str) -> str:
+        """Return the TOML text of a built-in study, to save and edit."""
+        from canen_db.study import files
+
+        return files.built_in(name)
+
+    def list_studies(self) -> pl.DataFrame:
+        return self.sql("from studies")
+
+    def drop_study(self, name: str) -> None:
+        """Take a study out of the reporting views. Its models and scores stay."""
+        from canen_db.study import record
+
+        record.drop(self._db, name)
+
+    def list_models(self) -> pl.DataFrame:
+        return self.sql(sql_files.query("study/model_list"))
+
+    def drop_model(
+        self, *model_ids: int, where: str | None = None, dry_run: bool = False
+    ) -> pl.DataFrame:
+        """Delete models and their scores, by id or by a condition on `models`, and return them."""
+        from canen_db.study import housekeeping
+
+        return housekeeping.drop(self._db, model_ids, where, dry_run)
+
+    def prune(self, *, dry_run: bool = False) -> pl.DataFrame:
+        """Delete and return the stale models whose tweets have changed, and shrink the file."""
+        from canen_db.study import housekeeping
+
+        return housekeeping.prune(self._db, dry_run)
 
     def model(self, model_id: int) -> Model:
         """Return a stored model, by its id in the table `models`."""

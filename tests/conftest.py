@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from canen_db import Corpus
-from tests.making import Loader, topic_tweets
+from tests.making import Loader, add_topic_testsets, topic_tweets
 
 settings.register_profile(
     "seeded",
@@ -46,6 +46,34 @@ def topics_file(blank, tmp_path_factory):
 def topics(topics_file, tmp_path):
     """A corpus of three regions, small enough to train on in an instant."""
     return Corpus(shutil.copy(topics_file, tmp_path / "topics.duckdb"))
+
+
+@pytest.fixture(scope="session")
+def rated_file(topics_file, tmp_path_factory):
+    corpus = Corpus(shutil.copy(topics_file, tmp_path_factory.mktemp("rated") / "rated.duckdb"))
+    add_topic_testsets(corpus, corpus.path.parent)
+    return corpus.path
+
+
+@pytest.fixture
+def rated(rated_file, tmp_path):
+    """The same corpus with two test sets of its own words, `pairs` and `words`, and no others."""
+    return Corpus(shutil.copy(rated_file, tmp_path / "rated.duckdb"))
+
+
+@pytest.fixture
+def trained(monkeypatch):
+    """The size of the selection of each model that gensim is asked for in this process."""
+    from canen_db.train import gensim_engine
+
+    calls, engine = [], gensim_engine.train
+
+    def counting(streamer, *rest):
+        calls.append(streamer.n_tokens)
+        return engine(streamer, *rest)
+
+    monkeypatch.setattr(gensim_engine, "train", counting)
+    return calls
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import io
 import json
 import random
 from datetime import datetime
-from itertools import count
+from itertools import combinations, count
 
 import openpyxl
 import polars as pl
@@ -17,6 +17,20 @@ TOPICS = [
 ]
 # Parameters that train these corpora in milliseconds, without worker processes.
 QUICK = {"vector_size": 8, "epochs": 2, "sample": 0, "workers": 1}
+
+# Six selections: one is empty, and one is all_tweets again. So there are 12 models to train.
+SMALL_STUDY = """
+[parameters]
+vector_size = 8
+epochs = 2
+sample = 0
+
+[[selections]]
+filters = ["all_tweets", "cap_1000", "users_over_1000", "length_q50", "last_5_years"]
+
+[[selections]]
+product = [["length_q50"], ["last_5_years"]]
+"""
 
 
 class Loader:
@@ -39,6 +53,16 @@ def topic_tweets(n=900):
         "created_at": [datetime(2012 + i % 10, 6, 1, i % 24) for i in range(n)],
         "text": [" ".join(rng.choices(rng.choice(TOPICS), k=rng.randint(3, 9))) for _ in range(n)],
     }
+
+
+def add_topic_testsets(corpus, folder):
+    for name in corpus.list_testsets()["name"]:
+        corpus.drop_testset(name)
+    rng, words = random.Random(2), [word for topic in TOPICS for word in topic]
+    pairs = "".join(f"{a} {b} {rng.random():.3f}\n" for a, b in combinations(words[::2], 2))
+    classes = "".join(f"{word} {number % 2}\n" for number, word in enumerate(words))
+    corpus.add_testset("pairs", write(folder, "pairs.txt", pairs), kind="similarity")
+    corpus.add_testset("words", write(folder, "words.txt", classes), kind="change", synthetic=True)
 
 
 def write(folder, name, text):

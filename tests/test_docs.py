@@ -28,8 +28,9 @@ def blocks(page, language):
 def commands(page):
     for block in blocks(page, "sh"):
         for line in re.findall(r"""^canen ((?:[^\n"']|"[^"]*"|'[^']*')*)""", block, re.MULTILINE):
-            # The one command that needs the network is tested against a local server.
-            if not line.startswith("testset fetch"):
+            # The one command that needs the network is tested against a local server,
+            # and a cluster against a local one.
+            if not line.startswith("testset fetch") and "--scheduler" not in line:
                 yield shlex.split(line, comments=True)
 
 
@@ -55,9 +56,11 @@ def workplace(tmp_path, monkeypatch):
     "page", sorted(p for p in PAGES if any(commands(p)) or blocks(p, "python"))
 )
 def test_the_examples_run(page):
+    for block in blocks(page, "toml"):
+        write(Path(), "my_study.toml", block)
     for arguments in commands(page):
         with pytest.raises(SystemExit) as ended:
-            main(arguments)
+            main(arguments[: arguments.index(">")] if ">" in arguments else arguments)
         assert ended.value.code == 0, arguments
     for block in blocks(page, "python"):
         exec(block, {})

@@ -14,6 +14,12 @@ Profile = Annotated[str, typer.Option(help="How text is cleaned: canen or raw.")
 Skip = Annotated[
     list[str] | None, typer.Option(metavar="STEP", help="A step to switch off. Repeatable.")
 ]
+Focus = Annotated[
+    str | None, typer.Option(help="The region compared with the others.  [default: each in turn]")
+]
+AsTyped = Annotated[
+    bool, typer.Option("--as-typed", help="Look test words up without applying the profile.")
+]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace another of the same name.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 

@@ -1,13 +1,16 @@
 """The distance between a word's vectors in two models that were trained apart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from canen_db.evaluate.statistics import Floats, cosines, unit_rows
 from canen_db.train.models import Embedding
+
+# Sums are taken in double precision, over so many rows that no whole model is ever copied.
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -17,32 +20,44 @@ class Distances:
     n_shared: int
 
 
-def centred(vectors: NDArray[np.floating]) -> Floats:
-    """Scale rows to unit length, then subtract their mean."""
-    rows = unit_rows(vectors)
-    rows -= rows.mean(axis=0)
-    return rows
+@dataclass(frozen=True)
+class Centred:
+    """A model's vectors scaled to unit length, less the mean of all of them."""
+
+    model: Embedding
+
+    @cached_property
+    def _mean(self) -> Floats:
+        vectors = self.model.vectors
+        sums = [unit_rows(vectors[part]).sum(axis=0) for part in _parts(len(vectors))]
+        return np.asarray(np.sum(sums, axis=0) / len(vectors))
+
+    def rows(self, numbers: Sequence[int]) -> Floats:
+        return unit_rows(self.model.vectors[list(numbers)]) - self._mean
 
 
-def rotation(source: Floats, target: Floats) -> Floats:
-    """Return the orthogonal map that brings source's rows closest to target's."""
-    from scipy.linalg import orthogonal_procrustes
+def rotation(products: Floats) -> Floats:
+    """Return the orthogonal map that brings A's rows closest to B's, given the product A'B."""
+    left, _, right = np.linalg.svd(products)
+    return np.asarray(left @ right)
 
-    return np.asarray(orthogonal_procrustes(source, target)[0])
 
-
-def distances(a: Embedding, b: Embedding, forms: Mapping[str, str]) -> Distances:
+def distances(a: Centred, b: Centred, forms: Mapping[str, str]) -> Distances:
     """Return the cosine distance of each word whose form both models know, after aligning them."""
-    shared = [word for word in a.words if word in b.index]
+    in_b = b.model.index
+    shared = [(row, in_b[word]) for row, word in enumerate(a.model.words) if word in in_b]
     if not shared:
         return Distances({}, 0)
-    in_a, in_b = centred(a.vectors), centred(b.vectors)
-    turn = rotation(
-        in_a[[a.index[word] for word in shared]], in_b[[b.index[word] for word in shared]]
-    )
-    row_a, row_b = a.rows(forms), b.rows(forms)
+    of_a, of_b = zip(*shared, strict=True)
+    products = sum(a.rows(of_a[part]).T @ b.rows(of_b[part]) for part in _parts(len(shared)))
+    row_a, row_b = a.model.rows(forms), b.model.rows(forms)
     words = [word for word in row_a if word in row_b]
     alike = cosines(
-        in_a[[row_a[word] for word in words]] @ turn, in_b[[row_b[word] for word in words]]
+        a.rows([row_a[word] for word in words]) @ rotation(np.asarray(products)),
+        b.rows([row_b[word] for word in words]),
     )
     return Distances(dict(zip(words, (1 - alike).tolist(), strict=True)), len(shared))
+
+
+def _parts(n_rows: int) -> Iterator[slice]:
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, n_rows, _ROWS_AT_ONCE))

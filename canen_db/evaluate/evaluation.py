@@ -7,9 +7,15 @@ import polars as pl
 from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.evaluate import score_change, score_similarity
 from canen_db.evaluate.lookup import lookup_name
+from canen_db.evaluate.scope import Scope
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database, column, value
 from canen_db.store.sql_files import query
+
+NO_CHANGE_SET = (
+    "There is no test set for semantic change. To add one: "
+    "canen testset add DB NAME FILE --kind change"
+)
 
 
 @dataclass(frozen=True)
@@ -27,15 +33,11 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
     if superseded:
         db.reporter.warn(
             f"Leaving out {counted(superseded, 'stale model')}, whose tweets, filter or profile "
-            "may have changed. `canen train` brings them up to date."
+            "may have changed. `canen train` or `canen run` brings them up to date."
         )
     if "change" not in kinds:
-        db.reporter.note(
-            "There is no test set for semantic change. To add one: "
-            "canen testset add DB NAME FILE --kind change"
-        )
-    score_similarity.score_all(db, as_typed)
-    score_change.score_all(db, focus, as_typed)
+        db.reporter.note(NO_CHANGE_SET)
+    score(db, Scope(focus, as_typed))
     lookup = lookup_name(as_typed)
     with db.read() as con:
         similarity = con.sql("from similarity_by_region where lookup = ?", params=[lookup]).pl()
@@ -50,6 +52,12 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
     if "change" in kinds and change.is_empty():
         db.reporter.warn("Semantic change needs models of two named regions or more.")
     return Evaluation(similarity, change)
+
+
+def score(db: Database, scope: Scope) -> None:
+    """Store the scores that are missing."""
+    score_similarity.score_all(db, scope)
+    score_change.score_all(db, scope)
 
 
 def _check(con: Connection, focus: str | None) -> None:

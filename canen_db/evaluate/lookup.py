@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from canen_db.evaluate.testsets import Testset
+from canen_db.store.database import Connection, Database, column, insert_frame
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 
@@ -35,3 +36,21 @@ class Lookup:
                 if sum(map(len, text)) == 1
             }
         return self._forms[profile]
+
+    def store_forms(self, db: Database) -> None:
+        """Store the forms under each profile in use, so that SQL can find the words in models."""
+        with db.read() as con:
+            if self._unstored(con).is_empty():
+                return
+        with db.write() as con:
+            insert_frame(con, "word_forms", self._unstored(con).to_arrow())
+
+    def _unstored(self, con: Connection) -> pl.DataFrame:
+        rows = [
+            (profile, self.name, word, self.forms(profile).get(word))
+            for profile in column(con, "select name from internal.profiles")
+            for word in self._words
+        ]
+        stored = con.sql("from internal.word_forms").pl()
+        wanted = pl.DataFrame(rows, stored.schema, orient="row")
+        return wanted.join(stored, on=["profile", "lookup", "word"], how="anti")

@@ -6,17 +6,20 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from canen_db.evaluate import alignment, change, testsets
-from canen_db.evaluate.alignment import Distances
+from canen_db.errors import listed
+from canen_db.evaluate import alignment, change
+from canen_db.evaluate.alignment import Centred, Distances
 from canen_db.evaluate.change import Pair
 from canen_db.evaluate.lookup import Lookup
+from canen_db.evaluate.scope import Scope
+from canen_db.evaluate.spells import work_through
 from canen_db.evaluate.testsets import Testset
 from canen_db.store.database import Connection, Database, insert_frame
 from canen_db.store.sql_files import query
 from canen_db.train.models import read_embedding
 
-# A focus region, and a test set's name and stamp.
-_Task = tuple[str, str, str]
+# A group's model ids, a focus region, and a test set's name and stamp.
+_Task = tuple[tuple[int, ...], str, str, str]
 
 
 @dataclass(frozen=True)
@@ -35,59 +38,73 @@ class _Group:
         return sorted(self.models.values())
 
 
-def score_all(db: Database, focus: str | None, as_typed: bool) -> None:
+def score_all(db: Database, scope: Scope) -> None:
     """Compare each group of current models on each change set, with one focus or each in turn."""
     with db.read() as con:
-        sets = testsets.stored(con, "change")
-        rows = con.sql(query("evaluate/groups")).fetchall() if sets else []
-    groups = [
-        _Group(name, profile, engine, size, dict(ids)) for name, profile, engine, size, ids in rows
-    ]
-    lookup = Lookup(sets, as_typed)
-    with db.reporter.bar("Semantic change", len(groups)) as advance:
-        for group in groups:
-            if len(group.models) < 2 or (focus and focus not in group.models):
-                db.reporter.warn(
-                    f"No change scores for '{group.filter}', which has models only for "
-                    f"{', '.join(group.models)} from the {group.engine} engine. "
-                    f"They need {focus or 'one region'} and another."
-                )
-            else:
-                foci = [focus] if focus else group.models
-                tasks = {(region, one.name, one.stamp): one for region in foci for one in sets}
-                _score_group(db, group, tasks, lookup)
-            advance(1)
-
-
-def _score_group(db: Database, group: _Group, tasks: dict[_Task, Testset], lookup: Lookup) -> None:
-    with db.read() as con:
-        if not tasks.keys() - _scored(con, group, lookup):
+        if not (sets := scope.sets(con, "change")):
             return
-        embeddings = {region: read_embedding(con, key) for region, key in group.models.items()}
-    forms = lookup.forms(group.profile)
-    distances = {
-        (a, b): alignment.distances(embeddings[a], embeddings[b], forms)
-        for a, b in combinations(group.models, 2)
-    }
-    for (a, b), found in distances.items():
-        if found.n_shared <= group.n_dimensions:
+        lookup = Lookup(sets, scope.as_typed)
+        groups = _comparable(db, con, scope)
+        scored = _scored(con, lookup)
+    lookup.store_forms(db)
+
+    def tasks(group: _Group) -> dict[_Task, Testset]:
+        foci = [scope.focus] if scope.focus else group.models
+        ids = tuple(group.model_ids)
+        return {(ids, focus, one.name, one.stamp): one for focus in foci for one in sets}
+
+    def compute(con: Connection, group: _Group) -> dict[Pair, Distances]:
+        models = {region: Centred(read_embedding(con, key)) for region, key in group.models.items()}
+        return {
+            (a, b): alignment.distances(models[a], models[b], lookup.forms(group.profile))
+            for a, b in combinations(models, 2)
+        }
+
+    too_small = set()
+
+    def store(con: Connection, done: list[tuple[_Group, dict[Pair, Distances]]]) -> None:
+        scored = _scored(con, lookup)
+        for group, distances in done:
+            _store_distances(con, group, distances, lookup)
+            for task, testset in tasks(group).items():
+                if task not in scored:
+                    _store_scores(con, group, task[1], testset, distances, lookup)
+            if any(found.n_shared <= group.n_dimensions for found in distances.values()):
+                too_small.add(group.filter)
+
+    waiting = [group for group in groups if tasks(group).keys() - scored]
+    work_through(db, "Semantic change", waiting, compute, store)
+    if too_small:
+        db.reporter.warn(
+            "Two regions share too few words to align, no more than the dimensions, so distances "
+            f"mean little under: {listed(sorted(too_small))}."
+        )
+
+
+def _comparable(db: Database, con: Connection, scope: Scope) -> list[_Group]:
+    groups = []
+    for name, profile, engine, size, members in con.sql(query("evaluate/groups")).fetchall():
+        group = _Group(name, profile, engine, size, dict(members))
+        if not scope.covers(group.model_ids):
+            continue
+        if len(group.models) > 1 and scope.focus in (None, *group.models):
+            groups.append(group)
+        elif scope.model_ids is None:  # A study's tables show its gaps.
             db.reporter.warn(
-                f"Under '{group.filter}', {a} and {b} share {found.n_shared} words, too few to "
-                f"align {group.n_dimensions} dimensions. Their distances mean little."
+                f"No change scores for '{name}', which has models only for "
+                f"{', '.join(group.models)} from the {engine} engine. "
+                f"They need {scope.focus or 'one region'} and another."
             )
-    with db.write() as con:
-        _store_distances(con, group, distances, lookup)
-        for task in sorted(tasks.keys() - _scored(con, group, lookup)):
-            _store_scores(con, group, task[0], tasks[task], distances, lookup)
+    return groups
 
 
-def _scored(con: Connection, group: _Group, lookup: Lookup) -> set[_Task]:
+def _scored(con: Connection, lookup: Lookup) -> set[_Task]:
     rows = con.execute(
-        "select focus, testset, testset_stamp from internal.change_scores "
-        "where model_ids = ? and lookup = ?",
-        [group.model_ids, lookup.name],
+        "select distinct model_ids, focus, testset, testset_stamp from internal.change_scores "
+        "where lookup = ?",
+        [lookup.name],
     )
-    return set(rows.fetchall())
+    return {(tuple(ids), focus, name, stamp) for ids, focus, name, stamp in rows.fetchall()}
 
 
 def _store_distances(

@@ -33,6 +33,13 @@ class Selection:
     definitions: list[Definition]
     # A query for the cut-offs of each step that has a CTE of that name.
     cutoffs: dict[str, str]
+    # For `a & b & c`, each of the three. Otherwise none.
+    sides: list["Selection"]
+
+    @property
+    def is_random(self) -> bool:
+        """Whether another seed could select other tweets."""
+        return any("_seed" in definition.source.lower() for definition in self.definitions)
 
     @property
     def stamps(self) -> list[str]:
@@ -44,7 +51,14 @@ def compose(text: str, definitions: Definitions, seed: int = 0) -> Selection:
     used = closure(expressions.leaves(expression), definitions)
     chain = _Chain(definitions, seed)
     last = chain.add(expression, "tweets")
-    return Selection(str(expression), chain.query(f"select * from {last}"), used, chain.cutoffs)
+    sides = expressions.sides(expression) if isinstance(expression, Both) else []
+    return Selection(
+        str(expression),
+        chain.query(f"select * from {last}"),
+        used,
+        chain.cutoffs,
+        [compose(str(side), definitions, seed) for side in sides],
+    )
 
 
 class _Chain:

@@ -66,6 +66,13 @@ def leaves(expression: Expression) -> list[Named | Call]:
     return leaves(expression.left) + leaves(expression.right)
 
 
+def sides(expression: Expression) -> list[Expression]:
+    """Return what an intersection intersects, or else the expression alone."""
+    if isinstance(expression, Both):
+        return sides(expression.left) + sides(expression.right)
+    return [expression]
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text

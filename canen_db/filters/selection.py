@@ -1,6 +1,6 @@
 """A filter expression applied to the corpus as it stands: whether it can be, and what it keeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -30,25 +30,43 @@ class FilterSummary:
 
 
 def resolve(con: Connection, text: str, seed: int, reporter: Reporter) -> Selection:
-    """Compose an expression, refusing one that needs authors or dates where there are none."""
-    selection = compose(text, definitions.stored(con), seed)
-    for field, what in _NEEDED.items():
-        if not any(field in definition.needs for definition in selection.definitions):
-            continue
-        total, having = value(con, f"select (count(*), count({field})) from tweets")
-        if total and not having:
-            raise CanenError(
-                f"'{selection.name}' needs each tweet's {what}, and no tweet has one. Drop their "
-                f"sources, and ingest them again with --map {field}=COLUMN."
-            )
-        if having < total:
-            reporter.warn(
-                f"'{selection.name}' cannot judge {counted(total - having, 'tweet')} with no "
-                f"{what}, and leaves {'it' if total - having == 1 else 'them'} out."
-            )
-    with explained(selection):
-        con.sql(selection.sql)  # Binds the query without running it.
-    return selection
+    return resolve_all(con, [(text, seed)], reporter)[0]
+
+
+def resolve_all(
+    con: Connection, asked: Iterable[tuple[str, int]], reporter: Reporter
+) -> list[Selection]:
+    """Compose expressions with seeds, refusing any that needs authors or dates where none are."""
+    known = definitions.stored(con)
+    selections = [compose(text, known, seed) for text, seed in asked]
+    distinct = {selection.name: selection for selection in selections}
+    for field in _NEEDED:
+        needing = [
+            name
+            for name, selection in distinct.items()
+            if any(field in definition.needs for definition in selection.definitions)
+        ]
+        if needing:
+            _check_field(con, field, needing, reporter)
+    for selection in distinct.values():
+        with explained(selection):
+            con.sql(selection.sql)  # Binds the query without running it.
+    return selections
+
+
+def _check_field(con: Connection, field: str, needing: list[str], reporter: Reporter) -> None:
+    total, having = value(con, f"select (count(*), count({field})) from tweets")
+    who = f"'{needing[0]}'" + (f", like {len(needing) - 1} more," if needing[1:] else "")
+    if total and not having:
+        raise CanenError(
+            f"{who} needs each tweet's {_NEEDED[field]}, and no tweet has one. Drop their "
+            f"sources, and ingest them again with --map {field}=COLUMN."
+        )
+    if having < total:
+        reporter.warn(
+            f"{who} cannot judge {counted(total - having, 'tweet')} with no "
+            f"{_NEEDED[field]}, and leaves {'it' if total - having == 1 else 'them'} out."
+        )
 
 
 @contextmanager

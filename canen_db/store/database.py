@@ -5,12 +5,10 @@ opened for one operation at a time, and a lock held by someone else is waited fo
 """
 
 import json
+import math
 import os
 import re
-import shutil
-import tempfile
 import time
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,22 +20,37 @@ import duckdb
 from canen_db import interrupts
 from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
+from canen_db.store import disk, scratch
 from canen_db.store.sql_files import literal
 
 Connection = duckdb.DuckDBPyConnection
 
 _READ = "read_only"
 # Left to itself, DuckDB 2 writes files that DuckDB 1 cannot open.
-_WRITE = "storage_version 'v1.0.0'"
+WRITE = "storage_version 'v1.0.0'"
+
+_USUAL_PATIENCE = 60.0
+_THIS_PROGRAM = "another connection in this program"
 
 # The connections behind lazy relations. They let go of the file while this process writes to it.
 _lent: WeakKeyDictionary[Connection, Path] = WeakKeyDictionary()
 
 
+class Held(CanenError):
+    """Someone else has the file, and waiting has not helped."""
+
+    holder = ""
+
+
 class Database:
-    def __init__(self, path: Path, reporter: Reporter) -> None:
+    def __init__(self, path: Path, reporter: Reporter, patience: float | None = None) -> None:
         self.path = path.resolve()
         self.reporter = reporter
+        self._patience = patience
+
+    def waiting(self, seconds: float = math.inf) -> "Database":
+        """Return the same database, to be waited for this long, or else for as long as it takes."""
+        return Database(self.path, self.reporter, seconds)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -48,12 +61,18 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Yield a connection whose changes are stored together or not at all."""
+        with self.released(), self._open(WRITE) as con:
+            scratch.sweep_spills(self.path)
+            con.begin()
+            yield con
+            con.commit()
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Take the file from the lazy relations that hold it, and give it back afterwards."""
         lent = self.release()
         try:
-            with self._open(_WRITE) as con:
-                con.begin()
-                yield con
-                con.commit()
+            yield
         finally:
             for borrower in lent:
                 self._lend(borrower)
@@ -72,21 +91,11 @@ class Database:
             del _lent[con]
         return lent
 
-    def scratch_path(self) -> Path:
-        """Name a new temporary path: beside the file, since /tmp may be small or held in memory."""
-        writable = os.access(self.path.parent, os.W_OK)
-        parent = self.path.parent if writable else Path(tempfile.gettempdir())
-        return parent / f"{self.path.name}.tmp-{uuid.uuid4().hex[:12]}"
-
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """Yield a private temporary folder."""
-        folder = self.scratch_path()
-        folder.mkdir(mode=0o700)
-        try:
+        """Yield a private temporary folder, which goes at the end, or later after a crash."""
+        with disk.explained(self.path.parent), scratch.folder(self.path) as folder:
             yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def _open(self, mode: str) -> Iterator[Connection]:
@@ -94,7 +103,8 @@ class Database:
         with self._connect() as con, interrupts.caught(con.interrupt):
             self._attach(con, mode)
             try:
-                yield con
+                with disk.explained(self.path.parent):
+                    yield con
             except duckdb.OutOfMemoryException as error:
                 raise CanenError(
                     f"DuckDB ran out of memory ({first_line(error)}). "
@@ -107,7 +117,7 @@ class Database:
         limit = os.environ.get("CANEN_MEMORY_LIMIT", "4GB")
         config: dict[str, Any] = {
             "memory_limit": limit,
-            "temp_directory": str(self.scratch_path()),
+            "temp_directory": str(scratch.spill_path(self.path)),
             "autoinstall_known_extensions": False,
         }
         try:
@@ -125,29 +135,38 @@ class Database:
         _lent[con] = self.path
 
     def _attach(self, con: Connection, mode: str) -> None:
-        patience = _lock_timeout()
         started = time.monotonic()
         announced = False
         while holder := self._try_attach(con, mode):
-            waited = time.monotonic() - started
+            waited, patience = time.monotonic() - started, self._patience_with(holder)
             if waited >= patience:
-                raise CanenError(
+                held = Held(
                     f"{self.path} is still held by {holder} after {patience:g} seconds. Close that "
                     "connection and try again, or wait longer with CANEN_LOCK_TIMEOUT=SECONDS."
                 )
+                held.holder = holder
+                raise held
             if waited > 2 and not announced:
                 self.reporter.warn(f"Waiting for {self.path.name}, which is held by {holder}.")
                 announced = True
             time.sleep(0.05)
 
+    def _patience_with(self, holder: str) -> float:
+        if self._patience is not None and self._patience < math.inf:
+            return self._patience
+        # A program that waits for itself may wait for ever.
+        is_usual = self._patience is None or holder == _THIS_PROGRAM
+        return _lock_timeout(_USUAL_PATIENCE if is_usual else math.inf)
+
     def _try_attach(self, con: Connection, mode: str) -> str | None:
         """Attach the file under a fixed name, or say who holds it."""
         try:
-            con.execute(f"attach {literal(str(self.path))} as canen (type duckdb, {mode})")
+            with disk.explained(self.path.parent):
+                con.execute(f"attach {literal(str(self.path))} as canen (type duckdb, {mode})")
         except duckdb.Error as error:
             message = str(error)
             if "Unique file handle conflict" in message:
-                return "another connection in this program"
+                return _THIS_PROGRAM
             if re.search("Conflicting lock|used by another process", message):
                 found = re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", message)
                 return found[1] if found else "another program"
@@ -161,8 +180,8 @@ class Database:
         return None
 
 
-def _lock_timeout() -> float:
-    seconds = os.environ.get("CANEN_LOCK_TIMEOUT", "60")
+def _lock_timeout(default: float) -> float:
+    seconds = os.environ.get("CANEN_LOCK_TIMEOUT", default)
     try:
         return float(seconds)
     except ValueError:

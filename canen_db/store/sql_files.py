@@ -27,9 +27,12 @@ def folder(name: str) -> dict[str, str]:
 
 def reports() -> list[str]:
     """Return the statements of sql/reports, each after those that it reads."""
-    texts = folder("reports")
+    texts = {
+        f"{'internal' if f'view internal.{stem} ' in text else 'main'}.{stem}": text
+        for stem, text in folder("reports").items()
+    }
     reads = {
-        name: [used for used in re.findall(r"\bmain\.(\w+)", text) if used in texts]
+        name: [used for used in re.findall(r"\w+\.\w+", text) if used in texts and used != name]
         for name, text in texts.items()
     }
     return [texts[name] for name in TopologicalSorter(reads).static_order()]

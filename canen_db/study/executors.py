@@ -1,80 +1,97 @@
-"""Running jobs side by side, with their progress shown."""
+"""Where jobs run: in this process, in worker processes, or on a cluster."""
 
 import os
 import signal
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import loky
 
-from canen_db.errors import counted
-from canen_db.reporter import Reporter, printable
+from canen_db.errors import CanenError
+from canen_db.reporter import Reporter
+from canen_db.study.dispatch import Site, Sites
+from canen_db.study.resources import Resources
 from canen_db.train.engines import ENGINES
-from canen_db.train.job import Job, run
+from canen_db.train.job import Job
 
-
-def run_jobs(
-    jobs: Sequence[Job], workers: int | None, reporter: Reporter
-) -> Generator[tuple[Job, Future[str | None]], None, None]:
-    """Run the jobs, largest first, and yield each as it ends. Closing this stops the rest."""
-    if not jobs:
-        return
-    cores, threads = loky.cpu_count(), jobs[0].threads
-    workers = min(workers or max(cores // threads, 1), len(jobs))
-    if (spare := cores // len(jobs)) > threads:
-        reporter.note(
-            f"Some cores will be idle. --threads {spare} would be faster, but not reproducible."
-        )
-    jobs = sorted(jobs, key=lambda job: -job.subset.n_tokens)
-    with _local(workers) as executor, reporter.bars() as bars:
-        total = sum(job.subset.n_tokens for job in jobs)
-        overall = bars.add_task(f"Starting the {jobs[0].engine} engine", total=total)
-        if workers == 1:
-            # Loading may compile, and Ctrl-C can stop that only in this thread.
-            ENGINES[jobs[0].engine].load()
-        tasks = {}
-        running = {executor.submit(run, job): job for job in jobs}
-        try:
-            while running:
-                ended, _ = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
-                shares = {job: job.signals.progress for job in jobs}
-                bars.update(
-                    overall, completed=sum(shares[job] * job.subset.n_tokens for job in jobs)
-                )
-                for future, job in running.items():
-                    if shares[job]:
-                        if job not in tasks:
-                            bars.update(
-                                overall, description=f"Training {counted(len(jobs), 'model')}"
-                            )
-                            tasks[job] = bars.add_task(printable(f"  {job.label}"), total=1)
-                        bars.update(tasks[job], completed=shares[job], visible=future not in ended)
-                for future in ended:
-                    yield running.pop(future), future
-        finally:
-            for job in running.values():
-                job.signals.stop()
+# Otherwise every worker's libraries would start a thread for every core.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 
 
 @contextmanager
-def _local(workers: int) -> Iterator[Executor]:
-    if workers == 1:
-        threads = ThreadPoolExecutor(1)
-        try:
-            yield threads
-        finally:
-            threads.shutdown(cancel_futures=True)
+def on_cluster(resources: Resources, reporter: Reporter) -> Iterator[Sites | None]:
+    """Connect to the scheduler, if one is named, and yield its workers."""
+    if resources.scheduler is None:
+        yield None
         return
-    # Unlike multiprocessing, loky does not run the user's script again in each worker, so scripts
-    # and notebooks need no `if __name__ == "__main__"`.
-    processes = loky.ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),))
     try:
-        yield processes
+        from canen_db.study.cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise CanenError(
+            "A cluster needs Dask. Install canen-db with its extra: pip install '.[cluster]'"
+        ) from error
+    with Cluster(resources, reporter) as cluster:
+        yield cluster.sites
+
+
+@contextmanager
+def on_this_machine(workers: int, memory: int) -> Iterator[Sites]:
+    executor = _ThisProcess(1) if workers == 1 else Processes()
+    site = Site("this machine", workers, memory, executor)
+    try:
+        yield lambda: [site]
     finally:
-        processes.shutdown(kill_workers=True)
+        executor.shutdown()
+
+
+class _ThisProcess(ThreadPoolExecutor):
+    def submit(self, work: Callable[[Job], Any], job: Job) -> Future[Any]:  # type: ignore[override]
+        # Loading may compile, and Ctrl-C can stop that only in the main thread.
+        ENGINES[job.engine].load()
+        return super().submit(work, job)
+
+
+class Processes(Executor):
+    """A process for each job that is running. One that dies takes no other's job with it."""
+
+    def __init__(self) -> None:
+        self._last_jobs: dict[Executor, Future[Any]] = {}
+
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        for pool in [pool for pool, last in self._last_jobs.items() if last.done()]:
+            with suppress(BrokenExecutor):
+                self._last_jobs[pool] = pool.submit(work, *args, **kwargs)
+                return self._last_jobs[pool]
+            del self._last_jobs[pool]
+        # Unlike multiprocessing, loky does not run the user's script again in each worker, so
+        # scripts and notebooks need no `if __name__ == "__main__"`.
+        pool = loky.ProcessPoolExecutor(
+            1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
+        with _ctrl_c_blocked():
+            self._last_jobs[pool] = pool.submit(work, *args, **kwargs)
+        return self._last_jobs[pool]
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for pool in self._last_jobs:
+            pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A process that is started meanwhile inherits this, and so is deaf while it loads Python."""
+    if os.name != "posix":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow(coordinator: int) -> None:
@@ -82,9 +99,14 @@ def _follow(coordinator: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == coordinator:
-            time.sleep(0.5)
+        if os.name == "posix":
+            while os.getppid() == coordinator:
+                time.sleep(0.2)
+        else:
+            import psutil
+
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(coordinator).wait()
         os._exit(1)
 
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()

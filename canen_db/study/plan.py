@@ -1,43 +1,48 @@
-"""From what the user asks for to the tweets of each model."""
+"""From what the user asks for to a request for each model."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from pathlib import Path
 
 from canen_db.errors import CanenError, counted, unknown
-from canen_db.filters.selection import explained, resolve
+from canen_db.filters.selection import resolve_all
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, Database, value
-from canen_db.text import tokens
+from canen_db.store.database import Connection, Database
 from canen_db.text.profiles import Profile
 from canen_db.train.engines import check_engine
 from canen_db.train.params import Params, check_number
-from canen_db.train.runs import Prepared, Request
-from canen_db.train.spool import SpoolWriter
+from canen_db.train.runs import Request
+
+MOST_REQUESTS = 20_000
 
 
 def requests(
     db: Database,
-    filters: Sequence[str],
+    selections: Sequence[tuple[str, Profile]],
     regions: Sequence[str],
-    profile: Profile,
     engine: str,
     params: Params,
-    seed: int,
+    seeds: Sequence[int],
 ) -> list[Request]:
-    """Return a request for each filter in each region. Any mistake shows here, before the work."""
+    """Return a request for each selection, seed and region. Mistakes show here, before the work."""
     check_engine(engine, params)
-    if not filters:
+    if not selections:
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
-    seed = check_number("seed", seed, 0, 2**31 - 1)
+    seeds = [check_number("seed", seed, 0, 2**31 - 1) for seed in seeds]
+    asked = [(text, profile, seed) for text, profile in selections for seed in seeds]
     with db.read() as con:
         chosen = _choose_regions(con, regions, db.reporter)
-        selections = [resolve(con, text, seed, db.reporter) for text in filters]
-    distinct = {selection.name: selection for selection in selections}.values()
-    return [
-        Request(one, region, profile, engine, params, seed) for one in distinct for region in chosen
-    ]
+        if (total := len(asked) * len(chosen)) > MOST_REQUESTS:
+            raise CanenError(
+                f"That is {total:,} models, and the most at once is {MOST_REQUESTS:,}. "
+                "Ask for fewer selections, regions or seeds."
+            )
+        resolved = resolve_all(con, [(text, seed) for text, _, seed in asked], db.reporter)
+    every = (
+        Request(selection, region, profile, engine, params, seed)
+        for selection, (_, profile, seed) in zip(resolved, asked, strict=True)
+        for region in chosen
+    )
+    return list({request.key: request for request in every}.values())
 
 
 def _choose_regions(con: Connection, asked: Sequence[str], reporter: Reporter) -> list[str]:
@@ -59,38 +64,3 @@ def _choose_regions(con: Connection, asked: Sequence[str], reporter: Reporter) -
             f"To train on them, give --region {UNKNOWN} or --region {POOLED}."
         )
     return named or [UNKNOWN]
-
-
-def prepare(db: Database, requests: Sequence[Request], folder: Path) -> list[Prepared]:
-    """Spool each region and profile once, and mark in it the tweets of each request."""
-
-    def spool_of(request: Request) -> tuple[str, str]:
-        return request.profile.name, request.region
-
-    for profile in {request.profile for request in requests}:
-        tokens.update(db, profile)
-    prepared: list[Prepared] = []
-    with db.reporter.bar("Selecting tweets", len(requests)) as advance:
-        for number, (_, group) in enumerate(groupby(sorted(requests, key=spool_of), spool_of)):
-            sharing = list(group)
-            prepared += _prepare_spool(db, sharing, folder / f"spool-{number}")
-            advance(len(sharing))
-    order = {request.key: i for i, request in enumerate(requests)}
-    return sorted(prepared, key=lambda one: order[one.request.key])
-
-
-def _prepare_spool(db: Database, requests: list[Request], folder: Path) -> list[Prepared]:
-    profile, region = requests[0].profile, requests[0].region
-    while True:
-        with db.read() as con:
-            # Checked under the same lock as the reading, since tweets may arrive at any time.
-            if not tokens.n_waiting(con, profile):
-                corpus_stamp = value(con, "select stamp from internal.corpus")
-                writer = SpoolWriter(con, folder, tokens.profile_id(con, profile), region)
-                prepared = []
-                for request in requests:
-                    with explained(request.selection):
-                        subset = writer.subset(request.selection.sql)
-                    prepared.append(Prepared(request, subset, corpus_stamp))
-                return prepared
-        tokens.update(db, profile)

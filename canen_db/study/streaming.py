@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from canen_db.errors import CanenError
 from canen_db.store.database import Database
-from canen_db.study import plan
+from canen_db.study import plan, preparing
 from canen_db.text.profiles import Profile
 from canen_db.train.params import Params
 from canen_db.train.streamer import Streamer
@@ -13,9 +13,9 @@ from canen_db.train.streamer import Streamer
 
 def stream(db: Database, expression: str, region: str, profile: Profile, seed: int) -> Streamer:
     """Return a streamer whose spool is deleted when the streamer is."""
-    requests = plan.requests(db, [expression], [region], profile, "gensim", Params(), seed)
+    requests = plan.requests(db, [(expression, profile)], [region], "gensim", Params(), [seed])
     with ExitStack() as cleanup:
-        (prepared,) = plan.prepare(db, requests, cleanup.enter_context(db.scratch()))
+        (prepared,) = preparing.prepare(db, requests, cleanup.enter_context(db.scratch()))
         if not prepared.subset.n_tokens:
             cause = "leaves no word" if prepared.subset.n_tweets else "is empty"
             raise CanenError(

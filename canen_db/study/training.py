@@ -1,65 +1,140 @@
 """Answering requests for models, training only what the database does not have."""
 
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from canen_db.errors import CanenError, counted
-from canen_db.store.database import Database, first_line, value
-from canen_db.study import executors, plan
-from canen_db.train import runs
-from canen_db.train.job import Job, Signals
-from canen_db.train.params import check_number
+import loky
+
+from canen_db.errors import CanenError, counted, in_bytes
+from canen_db.store import scratch
+from canen_db.store.database import Database, value
+from canen_db.study import executors, preparing
+from canen_db.study.batch import Batch
+from canen_db.study.dispatch import Dispatcher, Sites, memory_of
+from canen_db.study.progress import Display
+from canen_db.study.resources import Resources
+from canen_db.study.shelf import Shelf
+from canen_db.train import footprint, runs
+from canen_db.train.job import Job
 from canen_db.train.runs import Prepared, Request
 
 
 @dataclass
-class _Outcomes:
-    """What became of each content that was waiting."""
-
-    trained: set[str] = field(default_factory=set)
-    reasons: dict[str, str] = field(default_factory=dict)
+class Answers:
+    model_ids: list[int] = field(default_factory=list)
+    # The requests that can have no model, and those whose training failed, each with the cause.
+    empty: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    n_trained: int = 0
+
+    @property
+    def summary(self) -> str:
+        reused = len(self.model_ids) - self.n_trained
+        return f"Trained {counted(self.n_trained, 'model')}" + (
+            f"; {reused:,} needed no training, the same being stored already."
+            if reused > 0
+            else "."
+        )
+
+    @property
+    def complaint(self) -> str:
+        failed = counted(len(self.failures), "model")
+        return "\n".join([f"{failed} failed. Any others are stored.", *self.failures])
 
 
-def train(db: Database, requests: list[Request], workers: int | None, threads: int) -> list[int]:
+def train(db: Database, requests: list[Request], resources: Resources) -> list[int]:
     """Return the id of each request's model. One that can have none is explained and left out."""
-    check_number("workers", 1 if workers is None else workers, 1, 1024)
-    check_number("threads", threads, 1, 1024)
-    with db.read() as con:
+    answers = answer(db, requests, resources)
+    for cause in answers.empty:
+        db.reporter.warn(f"No model for {cause}.")
+    if answers.failures:
+        raise CanenError(answers.complaint)
+    db.reporter.note(answers.summary)
+    return answers.model_ids
+
+
+def answer(db: Database, requests: list[Request], resources: Resources) -> Answers:
+    """Train what is missing. A job that fails does not stop the rest."""
+    scratch.sweep(db.path)
+    with db.read() as con, Shelf(db) as shelf:
         known = {key: run for key, run in runs.find_current(con).items() if run.is_answered}
-    outcomes = _Outcomes()
+        shelf.tidy(unwanted=runs.answered_contents(con))
+    ids = {key: run.model_id for key, run in known.items()}
+    answers = Answers()
+    failures: dict[str, str] = {}
     if unanswered := [request for request in requests if request.key not in known]:
-        with db.scratch() as folder:
-            prepared = plan.prepare(db, unanswered, folder)
+        with executors.on_cluster(resources, db.reporter) as cluster, db.scratch() as folder:
+            prepared = preparing.prepare(db, unanswered, folder)
             # Recorded before training, so that ids follow the order of asking, not of finishing.
             with db.write() as con:
-                known |= {one.request.key: runs.record(con, one) for one in prepared}
-            waiting = [one for one in prepared if not known[one.request.key].is_answered]
-            outcomes = _train_waiting(db, waiting, folder, workers, threads)
+                ids |= {one.request.key: runs.record(con, one) for one in prepared}
+                answered = runs.answered_contents(con)
+            waiting = [one for one in prepared if one.content not in answered]
+            answers.n_trained, failures = _train_waiting(db, waiting, resources, cluster)
 
-    model_ids = []
+    with db.read() as con:
+        found = runs.read(con, list(ids.values()))
     for request in requests:
-        run = known[request.key]
-        if reason := run.reason or outcomes.reasons.get(run.content):
-            db.reporter.warn(f"No model for {request}: {reason}.")
+        if not (run := found.get(ids[request.key])):
+            answers.failures.append(f"{request}: Another program dropped it meanwhile.")
+        elif run.has_model:
+            answers.model_ids.append(run.model_id)
+        elif run.reason:
+            answers.empty.append(f"{request}: {run.reason}")
         else:
-            model_ids.append(run.model_id)
-    if outcomes.failures:
-        failed = counted(len(outcomes.failures), "model")
-        raise CanenError(
-            "\n".join([f"{failed} failed. Any others are stored.", *outcomes.failures])
+            answers.failures.append(f"{request}: {failures.get(run.content, 'It was dropped.')}")
+    if resources.threads == 1:
+        _warn_if_not_reproducible(db, answers.model_ids)
+    return answers
+
+
+def jobs_for(waiting: Sequence[Prepared], threads: int, shelf: Shelf) -> list[Job]:
+    """Return one job for each content, named after the first request for it."""
+    jobs: dict[str, Job] = {}
+    for one in waiting:
+        request, content = one.request, one.content
+        how = (request.engine, request.params, request.seed, threads)
+        job = Job(
+            str(request), content, one.subset, *how, footprint.memory(one), shelf.path(content)
         )
-    if threads == 1:
-        _warn_if_not_reproducible(db, model_ids)
-    reused = len(model_ids) - len(outcomes.trained)
-    db.reporter.note(
-        f"Trained {counted(len(outcomes.trained), 'model')}"
-        + (f"; {reused:,} needed no training, the same being stored already." if reused else ".")
-    )
-    return model_ids
+        jobs.setdefault(content, job)
+    return list(jobs.values())
+
+
+def _train_waiting(
+    db: Database, waiting: Sequence[Prepared], resources: Resources, cluster: Sites | None
+) -> tuple[int, dict[str, str]]:
+    with ExitStack() as stack:
+        shelf = stack.enter_context(Shelf(db))
+        jobs = jobs_for(waiting, resources.threads, shelf)
+        refused = {
+            job.content: f"It needs about {in_bytes(memory_of([job]))}. Allow more --memory."
+            for job in jobs
+            if resources.memory and memory_of([job]) > resources.memory
+        }
+        if not (jobs := [job for job in jobs if job.content not in refused]):
+            return 0, refused
+        sites = cluster or stack.enter_context(_this_machine(db, jobs, resources))
+        batch = Batch(db, waiting, shelf, Display(jobs, stack.enter_context(db.reporter.bars())))
+        batch.run(Dispatcher(jobs, sites, resources.workers, db.reporter))
+        return batch.n_trained, refused | batch.failures
+
+
+def _this_machine(
+    db: Database, jobs: list[Job], resources: Resources
+) -> AbstractContextManager[Sites]:
+    if (spare := loky.cpu_count() // len(jobs)) > resources.threads:
+        db.reporter.note(
+            f"Some cores will be idle. --threads {spare} would be faster, but not reproducible."
+        )
+    budget = resources.local_memory()
+    if (largest := max(memory_of([job]) for job in jobs)) > budget:
+        db.reporter.warn(
+            f"The largest model needs about {in_bytes(largest)} of memory, and "
+            f"{in_bytes(budget)} can be spared. It will train alone."
+        )
+    return executors.on_this_machine(min(resources.local_workers(), len(jobs)), budget)
 
 
 def _warn_if_not_reproducible(db: Database, model_ids: list[int]) -> None:
@@ -70,49 +145,3 @@ def _warn_if_not_reproducible(db: Database, model_ids: list[int]) -> None:
                 f"{counted(n_threaded, 'model')} here, trained earlier with several threads, "
                 "cannot be reproduced exactly. For ones that can, give another --seed."
             )
-
-
-def _train_waiting(
-    db: Database, waiting: Sequence[Prepared], folder: Path, workers: int | None, threads: int
-) -> _Outcomes:
-    # Finished models wait here until they are stored, so that a crash or a held lock loses none.
-    finished = db.path.with_name(f"{db.path.name}.finished")
-    jobs: dict[Job, Prepared] = {}
-    for content, one in {one.content: one for one in reversed(waiting)}.items():
-        request, output = one.request, finished / f"{content}.parquet"
-        how = (request.engine, request.params, request.seed, threads)
-        jobs[Job(str(request), one.subset, *how, output, Signals(folder / content))] = one
-
-    outcomes = _Outcomes()
-
-    def store(job: Job) -> None:
-        with db.write() as con:
-            runs.store_embedding(con, jobs[job], job.output)
-        job.output.unlink(missing_ok=True)
-
-    for job in [job for job in jobs if job.output.exists()]:
-        store(job)
-        del jobs[job]
-    with closing(executors.run_jobs(list(jobs), workers, db.reporter)) as ended:
-        for job, future in ended:
-            if error := future.exception():
-                outcomes.failures.append(f"{job.label}: {_explain(error)}")
-            elif reason := future.result():
-                with db.write() as con:
-                    runs.store_reason(con, jobs[job].content, reason)
-                outcomes.reasons[jobs[job].content] = reason
-            else:
-                store(job)
-                outcomes.trained.add(jobs[job].content)
-                db.reporter.note(f"Stored {job.label}.")
-    with suppress(OSError):
-        finished.rmdir()
-    return outcomes
-
-
-def _explain(error: BaseException) -> str:
-    if isinstance(error, CanenError):
-        return str(error)
-    if isinstance(error, MemoryError | BrokenExecutor):
-        return "A worker was killed or ran out of memory. Try again with fewer --workers."
-    return f"{type(error).__name__}: {first_line(error)}"

@@ -1,5 +1,9 @@
 """Keeping each tweet's tokens in the database, so that a profile is applied only once."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -11,6 +15,18 @@ from canen_db.text.tokenise import Tokens, tokenise
 
 # Bounds the memory used, and the work lost to a crash.
 TWEETS_A_BATCH = 1_000_000
+# Storing reads the whole lexicon. So for each so many words in it, one more batch goes into each
+# transaction, or the time would grow with the square of the corpus.
+_WORDS_A_BATCH = 2_000_000
+_MOST_BATCHES = 8
+
+_PLAIN = pl.CompatLevel.oldest()
+
+
+@dataclass(frozen=True)
+class _Batch:
+    keys: np.ndarray
+    tokens: Tokens
 
 
 def profile_id(con: Connection, profile: Profile) -> int | None:
@@ -37,17 +53,30 @@ def update(db: Database, profile: Profile) -> None:
         while True:
             with db.read() as con:
                 after = _done_to(con, profile)
-                batch = con.sql(
-                    query("text/next_batch"), params=[after, TWEETS_A_BATCH]
-                ).to_arrow_table()
-            if not len(batch):
+                lexicon = "select count(*) from internal.lexicon where profile_id = ?"
+                n_batches = 1 + value(con, lexicon, [profile_id(con, profile)]) // _WORDS_A_BATCH
+            batches = []
+            for batch in islice(_batches(db, profile, after), min(n_batches, _MOST_BATCHES)):
+                batches.append(batch)
+                advance(len(batch.keys))
+            if not batches:
                 return
-            tokens = tokenise(pl.Series(batch["text"]), profile)
             with db.write() as con:
-                # Otherwise another process has stored this batch meanwhile.
+                # Otherwise another process has stored these meanwhile.
                 if _done_to(con, profile) == after:
-                    _store(con, profile, batch["tweet_key"].to_numpy(), tokens)
-            advance(len(batch))
+                    _store(con, profile, batches)
+
+
+def _batches(db: Database, profile: Profile, after: int) -> Iterator[_Batch]:
+    while True:
+        with db.read() as con:
+            found = con.sql(query("text/next_batch"), params=[after, TWEETS_A_BATCH])
+            texts = found.to_arrow_table()
+        if not len(texts):
+            return
+        keys = texts["tweet_key"].to_numpy().copy()
+        yield _Batch(keys, tokenise(pl.Series(texts["text"]), profile))
+        after = int(keys.max())
 
 
 def drop_outdated(con: Connection) -> None:
@@ -58,6 +87,7 @@ def drop_outdated(con: Connection) -> None:
         if stamp != get_profile(name).stamp:
             for table in ("tokens", "lexicon", "profiles"):
                 con.execute(f"delete from internal.{table} where profile_id = ?", [key])
+            con.execute("delete from internal.word_forms where profile = ?", [name])
 
 
 def _done_to(con: Connection, profile: Profile) -> int:
@@ -65,7 +95,7 @@ def _done_to(con: Connection, profile: Profile) -> int:
     return int(value(con, last, [profile.stamp]) or 0)
 
 
-def _store(con: Connection, profile: Profile, keys: np.ndarray, tokens: Tokens) -> None:
+def _store(con: Connection, profile: Profile, batches: list[_Batch]) -> None:
     key = profile_id(con, profile)
     if key is None:
         key = next_id(con, "profiles", "profile_id")
@@ -77,25 +107,30 @@ def _store(con: Connection, profile: Profile, keys: np.ndarray, tokens: Tokens) 
             stamp=profile.stamp,
             last_tweet_key=0,
         )
-    con.register(
-        "batch_words", tokens.words.to_frame().with_row_index("batch_id", offset=1).to_arrow()
+    every = pa.concat_arrays(
+        [batch.tokens.words.to_arrow(compat_level=_PLAIN) for batch in batches]
     )
+    numbered = every.dictionary_encode()
+    distinct = {"batch_id": np.arange(len(numbered.dictionary)), "word": numbered.dictionary}
+    con.register("batch_words", pa.table(distinct))
     known = con.sql(query("text/number_words"), params=[key]).to_arrow_table()
     words = pl.DataFrame(known).with_columns(profile_id=key)
     insert_frame(
         con, "lexicon", words.filter("is_new").select("profile_id", "word_id", "word").to_arrow()
     )
 
-    # Entry n is the stored id of the batch's word n; entry -n, from the end, is its negative.
-    stored = words["word_id"].to_numpy().astype(np.int32)
-    renumbered = np.concatenate([[0], stored, -stored[::-1]], dtype=np.int32)[tokens.ids]
-    rows = {
-        "profile_id": np.full(len(keys), key),
-        "tweet_key": keys,
-        "word_ids": pa.LargeListArray.from_arrays(tokens.offsets, renumbered),
-    }
-    insert_frame(con, "tokens", pa.table(rows))
+    word_ids = words["word_id"].to_numpy().astype(np.int32)[numbered.indices.to_numpy()]
+    ends = np.cumsum([len(batch.tokens.words) for batch in batches])
+    for batch, stored in zip(batches, np.split(word_ids, ends[:-1]), strict=True):
+        # Entry n is the stored id of the batch's word n; entry -n, from the end, is its negative.
+        renumbered = np.concatenate([[0], stored, -stored[::-1]], dtype=np.int32)[batch.tokens.ids]
+        rows = {
+            "profile_id": np.full(len(batch.keys), key),
+            "tweet_key": batch.keys,
+            "word_ids": pa.LargeListArray.from_arrays(batch.tokens.offsets, renumbered),
+        }
+        insert_frame(con, "tokens", pa.table(rows))
     con.execute(
         "update internal.profiles set last_tweet_key = ? where profile_id = ?",
-        [int(keys.max()), key],
+        [int(batches[-1].keys.max()), key],
     )

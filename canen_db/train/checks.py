@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from canen_db.errors import CanenError
 from canen_db.train import chances
 from canen_db.train.params import Params
-from canen_db.train.streamer import Ids, Streamer
+from canen_db.train.spool import Ids
+from canen_db.train.streamer import Streamer
 
 Matrix = NDArray[np.float32]
 

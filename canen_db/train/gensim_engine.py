@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from gensim.models import Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
@@ -35,9 +36,9 @@ def train(
     model.build_vocab_from_freq(dict(zip(streamer.words, streamer.counts.tolist(), strict=True)))
     watch = Watch(streamer, params, model.wv.vectors)
     feed = _Feed(streamer, advance)
-    _, n_seen = model.train(feed, total_words=streamer.n_tokens, epochs=params.epochs)
-    if feed.error:
-        raise feed.error
+    _, n_seen = model.train(
+        feed, total_words=streamer.n_tokens, epochs=params.epochs, callbacks=[feed]
+    )
     # gensim says nothing when it is given too little, and returns an untrained model.
     if n_seen != streamer.n_tokens * params.epochs:
         raise CanenError(f"gensim saw {n_seen:,} of {streamer.n_tokens * params.epochs:,} words.")
@@ -50,8 +51,8 @@ def train(
     return np.asarray(model.wv[streamer.words])
 
 
-class _Feed:
-    """Passes over a streamer that end on an error and keep it.
+class _Feed(CallbackAny2Vec):  # type: ignore[misc]
+    """Passes over a streamer that end on an error, and raise it when gensim has ended the epoch.
 
     gensim iterates in a thread of its own, and waits for ever if that thread raises.
     """
@@ -59,15 +60,17 @@ class _Feed:
     def __init__(self, streamer: Streamer, advance: Callable[[int], None]) -> None:
         self._streamer, self._advance = streamer, advance
         self._epoch = 0
-        self.error: Exception | None = None
+        self._error: Exception | None = None
+
+    def on_epoch_end(self, model: Word2Vec) -> None:
+        if self._error:
+            raise self._error
 
     def __iter__(self) -> Iterator[list[str]]:
-        if self.error:
-            return
         self._epoch += 1
         try:
             for ranks, bounds in self._streamer.batches(self._epoch - 1):
                 yield from self._streamer.sentences(ranks, bounds)
                 self._advance(len(ranks))
         except Exception as error:
-            self.error = error
+            self._error = error

@@ -4,13 +4,15 @@ import json
 import os
 import platform
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from canen_db import __version__
 from canen_db.errors import CanenError, counted
@@ -21,12 +23,14 @@ from canen_db.train.spool import Subset
 from canen_db.train.streamer import Streamer
 
 
+@dataclass(frozen=True)
 class Signals:
     """A tiny shared file: a job reports its progress in it, and is told there to stop."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        path.write_bytes(bytes(16))
+    path: Path
+
+    def reset(self) -> None:
+        self.path.write_bytes(bytes(16))
 
     def _cells(self) -> np.memmap:
         return np.memmap(self.path, np.float64, "r+")
@@ -48,21 +52,37 @@ class Signals:
 @dataclass(frozen=True)
 class Job:
     label: str
+    content: str
     subset: Subset
     engine: str
     params: Params
     seed: int
     threads: int
-    # Where the finished model goes, as Parquet with its provenance in the metadata.
+    # An estimate of the most bytes that its process will hold, the spool aside.
+    memory: int
+    # Where the finished model goes, as an Arrow file with its provenance in the metadata.
     output: Path
-    signals: Signals
+
+    @property
+    def work(self) -> int:
+        return self.subset.n_tokens * self.params.epochs
+
+    @property
+    def signals(self) -> Signals:
+        return Signals(self.subset.spool / f"{self.content}.signals")
+
+    def moved(self, folder: Path) -> "Job":
+        """Return the same job with its spool and its output in one other folder."""
+        subset = replace(self.subset, bitmap=folder / self.subset.bitmap.name)
+        return replace(self, subset=subset, output=folder / self.output.name)
 
 
 def run(job: Job) -> str | None:
     """Train the model and write it to job.output, or return why there is nothing to train."""
     train = ENGINES[job.engine].load()
     started = time.perf_counter()
-    streamer = Streamer(job.subset, job.seed, job.params.min_count, lambda: job.signals.advance(0))
+    signals = job.signals
+    streamer = Streamer(job.subset, job.seed, job.params.min_count, lambda: signals.advance(0))
     if not streamer.words:
         return (
             f"no word reaches the minimum count of {job.params.min_count} in its "
@@ -74,7 +94,7 @@ def run(job: Job) -> str | None:
     total = streamer.n_tokens * job.params.epochs
     try:
         vectors = train(
-            streamer, job.params, job.seed, job.threads, lambda n: job.signals.advance(n / total)
+            streamer, job.params, job.seed, job.threads, lambda n: signals.advance(n / total)
         )
     except checks.NothingLearned as reason:
         return str(reason)
@@ -101,10 +121,16 @@ def _save(job: Job, streamer: Streamer, vectors: np.ndarray, seconds: float) -> 
         },
         metadata={"provenance": json.dumps(provenance)},
     )
-    draft = job.signals.path.with_suffix(".parquet")
+    with delivered(job) as file, pa.ipc.new_file(file, table.schema) as writer:
+        writer.write_table(table)
+
+
+@contextmanager
+def delivered(job: Job) -> Iterator[BinaryIO]:
+    """Yield a file that becomes the job's output once all of it is safe on disk."""
+    draft = job.signals.path.with_suffix(".draft")
     with draft.open("wb") as file:
-        pq.write_table(table, file, use_dictionary=False, compression="none")
+        yield file
         file.flush()
         os.fsync(file.fileno())
-    job.output.parent.mkdir(exist_ok=True)
     draft.replace(job.output)

@@ -1,15 +1,17 @@
 """Reading stored models."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
-from canen_db.store.database import Connection, Database, records
+from canen_db.store.database import Connection, Database, records, value
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -69,14 +71,28 @@ def read_models(db: Database, model_ids: Sequence[int]) -> list[Model]:
     found = {row["model_id"]: Model(**row, _db=db) for row in rows}
     for model_id in model_ids:
         if model_id not in found:
-            raise CanenError(f"There is no model {model_id}. The table `models` lists them.")
+            raise _no_model(model_id)
     return [found[model_id] for model_id in model_ids]
 
 
-def read_embedding(con: Connection, model_id: int) -> Embedding:
+def read_embedding(con: Connection, model_id: int, only: Iterable[str] | None = None) -> Embedding:
+    """Return a model's words, or those of them that are among `only`."""
+    found = (
+        "select (embedding_id, params ->> 'vector_size') from internal.runs "
+        "inner join internal.embeddings using (content) where model_id = ?"
+    )
+    if not (row := value(con, found, [model_id])):
+        raise _no_model(model_id)
     table = con.sql(
-        "select word, count, vector from vectors where model_id = ? order by rank",
-        params=[model_id],
+        "select rank, word, count, vector from internal.vectors where embedding_id = ?",
+        params=[row[0]],
     ).to_arrow_table()
-    vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
+    if only is not None:
+        table = table.filter(pc.is_in(table["word"], pa.array(only, table["word"].type)))
+    table = table.sort_by("rank")
+    vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, int(row[1]))
     return Embedding(table["word"].to_pylist(), table["count"].to_numpy(), vectors)
+
+
+def _no_model(model_id: int) -> CanenError:
+    return CanenError(f"There is no model {model_id}. The table `models` lists them.")

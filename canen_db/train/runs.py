@@ -1,17 +1,17 @@
 """Recording runs. A model is its content; a run is a request for one."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from canen_db.filters.compose import Selection
-from canen_db.store.database import Connection, insert_frame, insert_row, next_id, value
-from canen_db.store.sql_files import stamp
+from canen_db.store.database import Connection, column, insert_frame, insert_row, next_id, value
+from canen_db.store.sql_files import query, stamp
 from canen_db.text.profiles import Profile
 from canen_db.train.params import Params
 from canen_db.train.spool import Subset
@@ -32,12 +32,18 @@ class Request:
     seed: int
 
     def __str__(self) -> str:
-        return f"{self.selection.name} in {self.region}"
+        profile = "" if self.profile.name == "canen" else f", {self.profile.name}"
+        seed = f", seed {self.seed}" if self.seed else ""
+        return f"{self.selection.name} in {self.region}{profile}{seed}"
 
     @property
     def key(self) -> Key:
         names = (self.selection.name, self.region, self.profile.name, self.engine)
         return (*names, self.seed, self.params.to_json())
+
+    def content(self, digest: str) -> str:
+        """Return what identifies the model of the tweets that have this digest."""
+        return stamp(digest, self.profile.stamp, self.engine, self.params.to_json(), str(self.seed))
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,11 @@ class Prepared:
     request: Request
     subset: Subset
     corpus_stamp: str
+    likely_vocabulary: int
 
     @property
     def content(self) -> str:
-        request = self.request
-        how = (request.profile.stamp, request.engine, request.params.to_json(), str(request.seed))
-        return stamp(self.subset.digest, *how)
+        return self.request.content(self.subset.digest)
 
 
 @dataclass(frozen=True)
@@ -73,45 +78,79 @@ def find_current(con: Connection) -> dict[Key, Run]:
     return {row[4:]: Run(*row[:4]) for row in rows.fetchall()}
 
 
-def record(con: Connection, prepared: Prepared) -> Run:
-    """Record a run. An earlier one with the same content is stamped anew, and keeps its scores."""
+def read(con: Connection, model_ids: Sequence[int]) -> dict[int, Run]:
+    rows = con.execute(f"select {_RUN} from internal.stamped_runs where model_id in ?", [model_ids])
+    return {row[0]: Run(*row) for row in rows.fetchall()}
+
+
+def answered_contents(con: Connection) -> set[str]:
+    """Return the contents for which no run is waiting."""
+    return set(column(con, query("train/answered_contents")))
+
+
+def record(con: Connection, prepared: Prepared) -> int:
+    """Record a run, and return its id. An earlier one with the same content keeps its scores."""
     request, subset = prepared.request, prepared.subset
-    identity = dict(zip(_KEY, request.key, strict=True)) | {"content": prepared.content}
-    seen = {
+    if model_id := stamp_anew(con, request, prepared.content, prepared.corpus_stamp):
+        return model_id
+    con.execute("update internal.canen_db set last_model_id = last_model_id + 1")
+    model_id = int(value(con, "select last_model_id from internal.canen_db"))
+    insert_row(
+        con,
+        "runs",
+        model_id=model_id,
+        settings=request.params.settings,
+        profile_stamp=request.profile.stamp,
+        n_users=subset.n_users,
+        n_tweets=subset.n_tweets,
+        reason=None if subset.n_tweets else "the selection is empty",
+        **_identity(request, prepared.content),
+        **_seen(request, prepared.corpus_stamp),
+    )
+    return model_id
+
+
+def stamp_anew(con: Connection, request: Request, content: str, corpus_stamp: str) -> int | None:
+    """Make current the earlier run of this request and content, if any, and return its id."""
+    identity, seen = _identity(request, content), _seen(request, corpus_stamp)
+    same = " and ".join(f"{name} = ?" for name in identity)
+    model_id: int | None = value(
+        con, f"select model_id from internal.runs where {same}", [*identity.values()]
+    )
+    if model_id:
+        changes = ", ".join(f"{name} = ?" for name in seen)
+        con.execute(
+            f"update internal.runs set {changes} where model_id = ?", [*seen.values(), model_id]
+        )
+    return model_id
+
+
+def _identity(request: Request, content: str) -> dict[str, object]:
+    return dict(zip(_KEY, request.key, strict=True)) | {"content": content}
+
+
+def _seen(request: Request, corpus_stamp: str) -> dict[str, object]:
+    return {
         "selection_sql": request.selection.sql,
-        "corpus_stamp": prepared.corpus_stamp,
+        "corpus_stamp": corpus_stamp,
         "filter_stamps": json.dumps(request.selection.stamps),
     }
-    same = " and ".join(f"{name} = ?" for name in identity)
-    changes = ", ".join(f"{name} = ?" for name in seen)
-    values = [*seen.values(), *identity.values()]
-    if not value(con, f"update internal.runs set {changes} where {same}", values):
-        insert_row(
-            con,
-            "runs",
-            model_id=next_id(con, "runs", "model_id"),
-            settings=request.params.settings,
-            profile_stamp=request.profile.stamp,
-            n_users=subset.n_users,
-            n_tweets=subset.n_tweets,
-            reason=None if subset.n_tweets else "the selection is empty",
-            **identity,
-            **seen,
-        )
-    found = f"select ({_RUN}) from internal.stamped_runs where {same}"
-    return Run(*value(con, found, list(identity.values())))
 
 
 def store_reason(con: Connection, content: str, reason: str) -> None:
     con.execute("update internal.runs set reason = ? where content = ?", [reason, content])
 
 
+def read_finished(path: Path) -> pa.Table:
+    with pa.OSFile(str(path)) as file:
+        return pa.ipc.open_file(file).read_all()
+
+
 def store_embedding(con: Connection, prepared: Prepared, finished: Path) -> None:
     """Store the model in a job's output file, unless another process already has."""
     if value(con, "select 1 from internal.embeddings where content = ?", [prepared.content]):
         return
-    with pq.ParquetFile(finished) as file:
-        table = file.read()
+    table = read_finished(finished)
     provenance = json.loads(table.schema.metadata[b"provenance"])
     embedding_id = next_id(con, "embeddings", "embedding_id")
     insert_row(

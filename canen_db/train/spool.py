@@ -3,27 +3,25 @@
 A spool is a folder:
 
     ids.bin          every tweet's word ids, end to end, as int32; a sentence's first is negated
-    starts.npy       where each tweet begins in ids.bin
-    lengths.npy      how many ids each tweet has
+    starts.bin       where each tweet of the roster begins in ids.bin, as int64
+    lengths.bin      how many ids each has, as int32
     lexicon.parquet  the word of each id
-    subset-*.npy     a bit for each tweet, set where a selection keeps it
-
-Tweets are indexed in the order of their digests, which does not depend on how they were loaded.
+    subset-*.bin     a bit for each tweet, set where a selection keeps it
 """
 
-import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import polars as pl
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from canen_db.regions import POOLED
-from canen_db.store.database import Connection
-from canen_db.store.sql_files import literal, query
+IDS, STARTS, LENGTHS, LEXICON = "ids.bin", "starts.bin", "lengths.bin", "lexicon.parquet"
 
-_ROWS_A_BATCH = 500_000
+Ids = NDArray[np.int32]
+
+_TWEETS_A_PIECE = 200_000
+BYTES_A_PIECE = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -36,56 +34,55 @@ class Subset:
     n_users: int
     n_tweets: int
     n_tokens: int
+    # The size of the whole spool's ids.bin.
+    spool_bytes: int
+
+    @property
+    def spool(self) -> Path:
+        return self.bitmap.parent
 
 
-class SpoolWriter:
-    """Writes a spool and its subsets. Both must be read through one connection, to agree."""
+class SubsetReader:
+    """The tweets of a subset that have any token, numbered in the roster's order."""
 
-    def __init__(self, con: Connection, folder: Path, profile_id: int | None, region: str) -> None:
-        self._con, self._folder = con, folder
-        self._region = None if region == POOLED else region
-        folder.mkdir()
-        keys, digests, lengths = self._write_ids(profile_id)
-        order = np.argsort(digests)
-        np.save(folder / "starts.npy", (np.cumsum(lengths, dtype=np.int64) - lengths)[order])
-        np.save(folder / "lengths.npy", lengths[order])
-        self._digests, self._lengths = digests[order], lengths[order]
-        keys = keys[order]
-        self._rows_by_key = np.argsort(keys)
-        self._sorted_keys = keys[self._rows_by_key]
-        con.execute(
-            "copy (select word_id, word from internal.lexicon where profile_id = ?) "
-            f"to {literal(str(folder / 'lexicon.parquet'))}",
-            [profile_id],
-        )
+    def __init__(self, subset: Subset) -> None:
+        lengths = _mapped(subset.spool / LENGTHS, np.int32)
+        kept = np.unpackbits(_mapped(subset.bitmap, np.uint8), count=len(lengths)).view(bool)
+        kept &= lengths > 0
+        self.lengths = lengths[kept]
+        self.starts = _mapped(subset.spool / STARTS, np.int64)[kept]
+        self._ids = _mapped(subset.spool / IDS, np.int32)
 
-    def _write_ids(self, profile_id: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        keys, digests, lengths = (
-            [np.empty(0, np.int64)],
-            [np.empty(0, np.uint64)],
-            [np.empty(0, np.int32)],
-        )
-        result = self._con.sql(query("train/spool"), params=[profile_id, self._region])
-        with (self._folder / "ids.bin").open("wb") as file:
-            for batch in result.to_arrow_reader(_ROWS_A_BATCH):
-                file.write(batch["word_ids"].flatten().to_numpy().data)
-                # Copies, since a view would keep the whole batch in memory.
-                keys.append(batch["tweet_key"].to_numpy().copy())
-                digests.append(batch["digest"].to_numpy().copy())
-                lengths.append(pc.list_value_length(batch["word_ids"]).to_numpy())
-        return np.concatenate(keys), np.concatenate(digests), np.concatenate(lengths)
+    def __len__(self) -> int:
+        return len(self.lengths)
 
-    def subset(self, selection_sql: str) -> Subset:
-        in_region = f"where region = {literal(self._region)}" if self._region else ""
-        rows = self._con.sql(f"select tweet_key, user_id from (\n{selection_sql}\n) {in_region}")
-        kept = np.zeros(len(self._digests), dtype=bool)
-        users = pl.Series(dtype=pl.String)
-        for batch in rows.to_arrow_reader(_ROWS_A_BATCH):
-            found = np.searchsorted(self._sorted_keys, np.sort(batch["tweet_key"].to_numpy()))
-            kept[self._rows_by_key[found]] = True
-            users = users.append(pl.Series(batch["user_id"].unique())).unique()
-        digest = hashlib.sha256(self._digests[kept].astype("<u8", copy=False).data).hexdigest()
-        bitmap = self._folder / f"subset-{digest[:32]}.npy"
-        np.save(bitmap, np.packbits(kept))
-        n_tokens = int(self._lengths[kept].sum(dtype=np.int64))
-        return Subset(bitmap, digest, users.count(), int(kept.sum()), n_tokens)
+    def gather(self, order: NDArray[np.integer], tweets_a_batch: int) -> Iterator[Ids]:
+        """Yield the ids of the tweets with these numbers, end to end."""
+        for first in range(0, len(order), tweets_a_batch):
+            rows = order[first : first + tweets_a_batch]
+            lengths = self.lengths[rows]
+            ends = np.cumsum(lengths)
+            shifts = np.repeat(self.starts[rows] - (ends - lengths), lengths)
+            yield self._ids[shifts + np.arange(ends[-1])]
+
+
+def excerpt(subset: Subset) -> Iterator[tuple[str, bytes]]:
+    """Yield, as pieces to append to named files, a spool that has this subset and nothing else."""
+    tweets = SubsetReader(subset)
+    yield IDS, b""
+    for ids in tweets.gather(np.arange(len(tweets)), _TWEETS_A_PIECE):
+        yield IDS, ids.tobytes()
+    others = {
+        LENGTHS: tweets.lengths,
+        STARTS: np.cumsum(tweets.lengths, dtype=np.int64) - tweets.lengths,
+        subset.bitmap.name: np.packbits(np.ones(len(tweets), dtype=bool)),
+        LEXICON: _mapped(subset.spool / LEXICON, np.uint8),
+    }
+    for name, values in others.items():
+        for first in range(0, max(values.nbytes, 1), BYTES_A_PIECE):
+            yield name, values.view(np.uint8)[first : first + BYTES_A_PIECE].tobytes()
+
+
+def _mapped(path: Path, kind: type[np.integer]) -> np.ndarray:
+    # An empty file cannot be mapped.
+    return np.asarray(np.memmap(path, kind, "r")) if path.stat().st_size else np.empty(0, kind)

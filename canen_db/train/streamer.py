@@ -7,14 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from canen_db.train.spool import Subset
+from canen_db.train.spool import LEXICON, Ids, Subset, SubsetReader
 
 # gensim drops whatever a sentence has past this many words.
 MAX_SENTENCE = 10_000
 
 _TWEETS_A_BATCH = 2048
 
-Ids = NDArray[np.int32]
 # Where each sentence begins among some ids, and where the last one ends.
 Bounds = NDArray[np.intp]
 
@@ -35,20 +34,13 @@ class Streamer:
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         """Count the selection's words, calling `pause` often so that it may raise and stop this."""
-        folder = subset.bitmap.parent
-        lengths = np.load(folder / "lengths.npy", mmap_mode="r")
-        kept = np.unpackbits(np.load(subset.bitmap), count=len(lengths)).view(bool) & (lengths > 0)
-        self._lengths = lengths[kept]
-        self._starts = np.load(folder / "starts.npy", mmap_mode="r")[kept]
-        self._ids = (
-            np.memmap(folder / "ids.bin", np.int32, "r") if kept.any() else np.empty(0, np.int32)
-        )
+        self._tweets = SubsetReader(subset)
         self._seed = seed
         self._passes = 0
 
-        lexicon = pl.scan_parquet(folder / "lexicon.parquet", glob=False)
+        lexicon = pl.scan_parquet(subset.spool / LEXICON, glob=False)
         counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
-        for ids in self._gather(np.argsort(self._starts)):
+        for ids in self._tweets.gather(np.argsort(self._tweets.starts), _TWEETS_A_BATCH):
             np.add.at(counts, np.abs(ids), 1)
             pause()
         frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
@@ -79,8 +71,8 @@ class Streamer:
     def batches(self, epoch: int) -> Iterator[tuple[Ids, Bounds]]:
         """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences."""
         # Unlike Generator, RandomState promises the same stream in every version of NumPy.
-        order = np.random.RandomState([self._seed, epoch]).permutation(len(self._starts))
-        for ids in self._gather(order):
+        order = np.random.RandomState([self._seed, epoch]).permutation(len(self._tweets))
+        for ids in self._tweets.gather(order, _TWEETS_A_BATCH):
             ranks = self._ranks[np.abs(ids)]
             known = ranks >= 0
             sentence = np.cumsum(ids < 0)[known]
@@ -91,14 +83,6 @@ class Streamer:
     def sentences(self, ranks: Ids, bounds: Bounds) -> list[list[str]]:
         words = self._word_objects[ranks].tolist()
         return [words[start:end] for start, end in pairwise(bounds.tolist())]
-
-    def _gather(self, order: NDArray[np.integer]) -> Iterator[Ids]:
-        for first in range(0, len(order), _TWEETS_A_BATCH):
-            rows = order[first : first + _TWEETS_A_BATCH]
-            lengths = self._lengths[rows]
-            ends = np.cumsum(lengths)
-            shifts = np.repeat(self._starts[rows] - (ends - lengths), lengths)
-            yield np.asarray(self._ids[shifts + np.arange(ends[-1])])
 
 
 def _cut_long_sentences(bounds: Bounds) -> Bounds:

@@ -4,6 +4,7 @@ select
     region,
     count(distinct user_id) as n_users,
     count(*) as n_tweets,
+    cast(sum(length) as bigint) as total_length,
     avg(length) as mean_length,
     year(min(created_at)) as first_year,
     year(max(created_at)) as last_year

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a PO
 
 
 def has_progress(folder):
-    signals = [path for path in folder.glob("*.tmp-*/*") if path.is_file()]
+    signals = folder.glob("*.tmp-*/*/*.signals")
     return any(np.frombuffer(path.read_bytes()[:8]).any() for path in signals)
 
 

@@ -24,6 +24,15 @@ def named(found):
     return dict(zip(found.words, found.vectors, strict=True))
 
 
+def distances(a, b, forms):
+    return alignment.distances(alignment.Centred(a), alignment.Centred(b), forms)
+
+
+@pytest.fixture(autouse=True)
+def sums_in_several_parts(monkeypatch):
+    monkeypatch.setattr(alignment, "_ROWS_AT_ONCE", 7)
+
+
 @given(st.integers(0, 10**6))
 def test_distances_equal_plain_numpy_on_vocabularies_that_partly_overlap(seed):
     rng = np.random.default_rng(seed)
@@ -35,8 +44,8 @@ def test_distances_equal_plain_numpy_on_vocabularies_that_partly_overlap(seed):
     )
     forms = {word: word for word in map(str, range(40))}
     expected = oracle.distances(named(a), named(b))
-    assert alignment.distances(a, b, forms).by_word == pytest.approx(expected, abs=1e-9)
-    assert alignment.distances(b, a, forms).by_word == pytest.approx(expected, abs=1e-9)
+    assert distances(a, b, forms).by_word == pytest.approx(expected, abs=1e-9)
+    assert distances(b, a, forms).by_word == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_rotated_copy_is_at_distance_zero_and_a_moved_word_is_not():
@@ -44,11 +53,11 @@ def test_a_rotated_copy_is_at_distance_zero_and_a_moved_word_is_not():
     turned = 3 * vectors @ ortho_group.rvs(20, random_state=0)
     forms = {word: word for word in words}
     model = embedding(words, vectors)
-    found = alignment.distances(model, embedding(words[::-1], turned[::-1]), forms).by_word
+    found = distances(model, embedding(words[::-1], turned[::-1]), forms).by_word
     assert len(found) == 300
     assert max(map(abs, found.values())) < 1e-9
     turned[7] = turned[8]
-    found = alignment.distances(model, embedding(words, turned), forms).by_word
+    found = distances(model, embedding(words, turned), forms).by_word
     assert [word for word, distance in found.items() if distance > 0.05] == ["7"]
 
 

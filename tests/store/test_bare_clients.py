@@ -44,6 +44,9 @@ def relations(topics, tmp_path):
     assert topics.ingest(clashes)[0].n_rejected == 2
     topics.train(**QUICK)
     topics.evaluate()
+    product = '[[selections]]\nproduct = [["all_tweets", "chain"], ["all_tweets", "cap_100"]]'
+    topics.run(write(tmp_path, "study.toml", product), **QUICK)
+    topics.prune()
     names = topics.sql(
         "select table_schema || '.' || table_name from information_schema.tables "
         "where table_catalog = 'canen' and table_schema != 'internal'"

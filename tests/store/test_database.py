@@ -1,9 +1,7 @@
 import gc
 import signal
-import subprocess
-import sys
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import duckdb
 import pytest
@@ -12,19 +10,7 @@ from canen_db import CanenError, Corpus
 from canen_db.store import sql_files
 from canen_db.store.file_format import FORMAT_VERSION
 from tests.making import QUICK, Loader, one, write
-
-HOLD = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
-
-
-@contextmanager
-def held_by_another_process(path):
-    command = [sys.executable, "-c", HOLD, path]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        try:
-            assert holder.stdout.readline(), "the other process could not open the file"
-            yield holder
-        finally:
-            holder.kill()
+from tests.processes import held_by_another_process
 
 
 def test_a_new_file_has_the_current_format(corpus):

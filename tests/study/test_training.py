@@ -4,22 +4,8 @@ import numpy as np
 import pytest
 
 from canen_db import CanenError
-from canen_db.study import training
-from canen_db.train import gensim_engine, job
+from canen_db.train import gensim_engine, job, runs
 from tests.making import QUICK, Loader, one
-
-
-@pytest.fixture
-def trained(monkeypatch):
-    """The size of the selection of each model that the engine is asked for."""
-    calls, engine = [], gensim_engine.train
-
-    def counting(streamer, *rest):
-        calls.append(streamer.n_tokens)
-        return engine(streamer, *rest)
-
-    monkeypatch.setattr(gensim_engine, "train", counting)
-    return calls
 
 
 def current(corpus):
@@ -148,7 +134,7 @@ def test_a_finished_model_that_could_not_be_stored_is_not_trained_again(
         raise CanenError("held")
 
     with monkeypatch.context() as patch:
-        patch.setattr(training.runs, "store_embedding", held)
+        patch.setattr(runs, "store_embedding", held)
         with pytest.raises(CanenError, match="held"):
             topics.train(regions="East", **QUICK)
     assert current(topics) == []

@@ -1,3 +1,5 @@
+import random
+
 from canen_db import Corpus
 from canen_db.text import tokens
 from tests.making import QUICK, one
@@ -25,6 +27,17 @@ def test_batches_share_one_lexicon_and_only_new_tweets_are_tokenised(corpus, loa
         ("dogs", 1, "dog"),
     ]
     assert one(corpus, "select count(*) from internal.lexicon") == 4
+
+
+def test_batches_that_are_stored_together_get_their_own_words(corpus, load, monkeypatch):
+    monkeypatch.setattr(tokens, "TWEETS_A_BATCH", 3)
+    monkeypatch.setattr(tokens, "_WORDS_A_BATCH", 4)
+    rng = random.Random(0)
+    texts = sorted(" ".join(f"w{rng.randrange(150)}" for _ in range(4)) for _ in range(60))
+    load(text=texts)
+    corpus.stream(profile="raw")
+    assert corpus.sql(WORDS)["word"].to_list() == (words := " ".join(texts).split())
+    assert one(corpus, "select max(word_id) from internal.lexicon") == len(set(words))
 
 
 def test_a_new_revision_of_the_steps_makes_tokens_and_models_stale(topics, monkeypatch):

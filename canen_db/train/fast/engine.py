@@ -11,7 +11,8 @@ from canen_db.train.fast.lanes import Matrix
 from canen_db.train.fast.steps import Planner
 from canen_db.train.fast.threads import share_out
 from canen_db.train.params import Params
-from canen_db.train.streamer import Bounds, Ids, Streamer
+from canen_db.train.spool import Ids
+from canen_db.train.streamer import Bounds, Streamer
 
 # Vectors that fly out can find their way back as the rate falls, but not to a sound model. So they
 # are checked this many times along the way.

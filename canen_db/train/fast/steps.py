@@ -16,7 +16,8 @@ from canen_db.train.fast import draws
 from canen_db.train.fast.compiling import compiled
 from canen_db.train.fast.draws import below, draw_negative, random_bits
 from canen_db.train.params import Params
-from canen_db.train.streamer import Bounds, Ids
+from canen_db.train.spool import Ids
+from canen_db.train.streamer import Bounds
 
 # A window with more neighbours than this, or a model with more negatives, takes several steps.
 NEIGHBOURS = 16

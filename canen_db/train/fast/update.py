@@ -16,7 +16,7 @@ from canen_db.train.fast import lanes
 from canen_db.train.fast.compiling import compiled, inlined
 from canen_db.train.fast.lanes import LANES, Lanes, Matrix, load, pack, prefetch, store
 from canen_db.train.fast.steps import NEIGHBOURS, STEPS, Steps
-from canen_db.train.streamer import Ids
+from canen_db.train.spool import Ids
 
 # How far ahead rows are fetched: in steps for the targets, and in positions for the words.
 _STEPS_AHEAD = 2

@@ -1,0 +1,128 @@
+"""How a study's plan and results are shown."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from canen_db.cli import tables
+from canen_db.errors import counted, in_bytes, in_time, listed
+from canen_db.regions import POOLED, UNKNOWN
+from canen_db.reporter import Reporter
+from canen_db.study.estimate import Plan
+from canen_db.study.running import Results
+
+# What stands in a table for a score that there is not.
+_GAPS = {
+    "empty": "a selection that can have no model",
+    "undefined": "too few test words are known",
+    "waiting": "not trained",
+}
+_MOSTLY_MISSING = 50
+
+
+def print_plan(plan: Plan) -> None:
+    jobs = plan.jobs
+    rows = [
+        (*row, "" if seconds is None else in_time(seconds), in_bytes(memory) if memory else "")
+        for *row, seconds, memory in jobs.rows()
+    ]
+    tables.print_rows([*jobs.columns[:-2], "time", "memory"], rows, "The plan", fold=True)
+    counts = jobs["status"].value_counts(sort=True).rows()
+    print(f"{counted(len(jobs), 'job')}: {', '.join(f'{n:,} {status}' for status, n in counts)}.")
+    if "shared" in jobs["status"]:
+        print("A shared job has the same tweets as an earlier one, and takes its model.")
+    if not plan.workers:
+        return
+    print(
+        f"Estimates, from a few seconds of training on this machine:\n"
+        f"  Time    {in_time(plan.seconds)} with {counted(plan.workers, 'worker')}, "
+        "and then the scoring\n"
+        f"  Memory  {in_bytes(plan.memory)} for the models in training\n"
+        f"  Disk    {in_bytes(plan.model_disk)} for the models and {in_bytes(plan.spool_disk)} "
+        f"for spools, of {in_bytes(plan.free_disk)} free"
+    )
+    if plan.model_disk + plan.spool_disk > plan.free_disk:
+        Reporter().warn("That is more disk space than there is.")
+
+
+def print_results(results: Results) -> None:
+    # The study's own profile is given above each table, and any other beside its selection.
+    usual = results.models["profile"].mode().sort()[0]
+    label = (
+        pl.when(profile=usual).then("filter").otherwise(pl.format("{} ({})", "filter", "profile"))
+    )
+    models, every_score = (
+        frame.with_columns(filter=label, profile=pl.lit(usual))
+        for frame in (results.models, results.scores)
+    )
+    _print_empty(models)
+    for (task, testsets, is_synthetic), scores in every_score.group_by(
+        "task", "testsets", "is_synthetic", maintain_order=True
+    ):
+        on = f"{testsets} (synthetic)" if is_synthetic else testsets
+        if task == "similarity":
+            spearman = scores.filter(metric="spearman")
+            _print_scores(spearman, "region", f"Word similarity: mean Spearman on {on}")
+        elif len(foci := scores["region"].drop_nulls().unique()) == 1:
+            metrics = ["avg", "diff", "ratio", "pair_mean"]
+            own = scores.filter(pl.col("region").is_not_null(), pl.col("metric").is_in(metrics))
+            _print_scores(own, "metric", f"Semantic change in {foci[0]}, on {on}", metrics)
+        else:
+            metric = "diff" if "diff" in scores["metric"] else "avg"
+            title = f"Semantic change by {metric} with each region as the focus, on {on}"
+            _print_scores(scores.filter(metric=metric), "region", title)
+    _advise(every_score)
+
+
+def _print_empty(models: pl.DataFrame) -> None:
+    if len(empty := models.filter(status="empty")):
+        labels = ["filter", "seed"] if models["seed"].n_unique() > 1 else ["filter"]
+        causes = empty.group_by(*labels, "reason", maintain_order=True).agg(
+            regions=pl.col("region").str.join(", ")
+        )
+        causes = causes.select(*labels, "regions", "reason")
+        tables.print_frame(causes, "Selections with no model")
+
+
+def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence[str] = ()) -> None:
+    """Print a row for each selection, and a column for each region or metric."""
+    heads = scores[across].unique(maintain_order=True).to_list()
+    heads = [head for head in order if head in heads] or heads
+    # The mean of one region is that region. With `all` or `unknown`, a mean would seem to count it.
+    if len(heads) <= 2 or {POOLED, UNKNOWN} & set(heads):
+        heads = [head for head in heads if head is not None]
+    rows = []
+    for _, selection in scores.group_by("position", maintain_order=True):
+        by_head = {row[across]: row for row in selection.iter_rows(named=True)}
+        cells = [_cell(by_head[head]) for head in heads]
+        whole = by_head.get(None) or by_head[heads[0]]
+        rest = ["" if whole[name] is None else whole[name] for name in ("missing_pct", "n_tokens")]
+        rows.append([whole["filter"], *cells, *rest])
+    names = ["filter", *(head or "mean" for head in heads), "missing_pct", "n_tokens"]
+    about = scores.row(0, named=True)
+    how = f"{about['engine']} engine, {about['profile']} profile, {about['settings']}"
+    tables.print_rows(names, rows, f"{title}\n{how}, {counted(about['n_seeds'], 'seed')}")
+
+
+def _cell(row: dict[str, Any]) -> str | float:
+    # Adding zero turns -0.0 into 0.0.
+    return str(row["status"]) if row["score"] is None else round(float(row["score"]), 3) + 0.0
+
+
+def _advise(scores: pl.DataFrame) -> None:
+    reporter = Reporter()
+    if gaps := [f"'{gap}': {why}" for gap, why in _GAPS.items() if gap in scores["status"]]:
+        reporter.note(f"In place of a score: {'; '.join(gaps)}.")
+    thin = scores.filter(pl.col("score").is_not_null(), pl.col("missing_pct") > _MOSTLY_MISSING)
+    if names := thin["filter"].unique(maintain_order=True).to_list():
+        reporter.warn(
+            f"Under {counted(len(names), 'selection')}, a score rests on less than half of its "
+            f"test set, and may be mostly chance: {listed(names, 3)}."
+        )
+    if scores["position"].n_unique() > 1:
+        reporter.note(
+            "Selections differ in size and in the test words that they know, and seeds alone move "
+            "a score. A small gap between two is not evidence that one is better. The view "
+            "size_correlations shows how far size alone orders them."
+        )

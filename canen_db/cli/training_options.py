@@ -1,0 +1,60 @@
+"""The options that `train` and `run` share. One that is not given is left to `Corpus`."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Option
+
+from canen_db.train.params import Params
+
+
+def _option(kind: Any, help_text: str, default: object = None, *flags: str, **more: Any) -> Any:
+    shown = "" if default is None else f"  [default: {default}]"
+    return Annotated[kind | None, Option(*flags, help=help_text + shown, **more)]
+
+
+_OPTIONS = {
+    "filter": _option(list[str], "A filter expression. Repeatable.", "all_tweets", metavar="EXPR"),
+    "region": _option(list[str], "A region, or `all` to pool. Repeatable.", "each named region"),
+    "profile": _option(str, "How text is cleaned: canen or raw.", "canen"),
+    "skip": _option(list[str], "A step to switch off. Repeatable.", metavar="STEP"),
+    "engine": _option(str, "gensim, or fast: quicker, but skip-gram only.", "gensim"),
+    "seed": _option(int, "The seed of every random choice.", 0),
+    "workers": _option(int, "Models trained at once.", "cores"),
+    "threads": _option(int, "Threads a model. Only 1 is reproducible.", 1),
+    "memory": _option(str, "For the models in training, as in 8GB.", "80% of what is free"),
+    "scheduler": _option(str, "Train on this Dask cluster.", metavar="ADDRESS"),
+    "epochs": _option(int, "Passes over the selection.", Params.epochs),
+    "vector_size": _option(int, "Dimensions.", Params.vector_size),
+    "window": _option(int, "Context words on each side.", Params.window),
+    "min_count": _option(int, "Rarer words are left out.", Params.min_count),
+    "negative": _option(int, "Negative samples.", Params.negative),
+    "alpha": _option(float, "The first learning rate.", Params.alpha),
+    "min_alpha": _option(float, "The last learning rate.", Params.min_alpha),
+    "sample": _option(float, "Subsampling threshold; 0 for none.", Params.sample),
+    "ns_exponent": _option(float, "Exponent of negatives' counts.", Params.ns_exponent),
+    "cbow": _option(bool, "CBOW in place of skip-gram (gensim).", None, "--cbow"),
+    "hs": _option(bool, "Add hierarchical softmax (gensim).", None, "--hs"),
+}
+
+
+def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options. It receives those that were given as **options."""
+
+    @functools.wraps(command)
+    def extended(**arguments: Any) -> None:
+        given = {k: v for k, v in arguments.items() if v is not None or k not in _OPTIONS}
+        if "filter" in given:
+            given["filters"] = given.pop("filter")
+        command(**given)
+
+    *own, _ = inspect.signature(command).parameters.values()
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in _OPTIONS.items()
+    ]
+    extended.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
+    extended.__annotations__ = {one.name: one.annotation for one in own + shared}
+    return extended

@@ -1,0 +1,24 @@
+"""What an evaluation covers."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from canen_db.evaluate import testsets
+from canen_db.evaluate.testsets import Testset
+from canen_db.store.database import Connection
+
+
+@dataclass(frozen=True)
+class Scope:
+    # None is each region in turn, every current model, and every test set.
+    focus: str | None
+    as_typed: bool
+    model_ids: frozenset[int] | None = None
+    testsets: Collection[str] | None = None
+
+    def covers(self, model_ids: Iterable[int]) -> bool:
+        return self.model_ids is None or self.model_ids.issuperset(model_ids)
+
+    def sets(self, con: Connection, kind: str) -> list[Testset]:
+        stored = testsets.stored(con, kind)
+        return [one for one in stored if self.testsets is None or one.name in self.testsets]

@@ -1,0 +1,44 @@
+"""Giving back disk space. DuckDB reuses the room of deleted rows, but its file does not shrink."""
+
+import os
+import shutil
+from pathlib import Path
+
+from canen_db.errors import CanenError
+from canen_db.store import scratch
+from canen_db.store.database import WRITE, Database
+from canen_db.store.sql_files import literal
+
+
+def compact(db: Database) -> None:
+    """Copy the database to a new file, and put that in its place in one step."""
+    # Two copies made side by side would both be of the old file, and the later would undo whatever
+    # was written to the earlier.
+    turn = db.path.with_name(f"{db.path.name}.compacting")
+    if not (lock := scratch.try_lock(turn)):
+        raise CanenError(f"Another program is compacting {db.path}. Let it finish.")
+    try:
+        with db.scratch() as folder:
+            while not _replace_by_copy(db, folder / "draft.duckdb"):
+                pass
+    finally:
+        turn.unlink(missing_ok=True)
+        lock.release()
+
+
+def _replace_by_copy(db: Database, draft: Path) -> bool:
+    with db.write() as con:
+        con.execute("checkpoint")
+    # Reading keeps writers out, and unlike writing it touches no file when it ends.
+    with db.released(), db.read() as con:
+        # A writer has come and crashed since. Its log would be replayed onto the copy.
+        if db.path.with_name(f"{db.path.name}.wal").exists():
+            return False
+        con.execute(f"attach {literal(str(draft))} as draft ({WRITE})")
+        con.execute("copy from database canen to draft")
+        con.execute("checkpoint draft; detach draft")
+        shutil.copymode(db.path, draft)
+        if os.name != "posix":  # Windows replaces no file that is open.
+            con.close()
+        draft.replace(db.path)
+    return True

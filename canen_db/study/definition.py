@@ -1,0 +1,87 @@
+"""What a study asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any
+
+from canen_db.filters import expressions
+from canen_db.filters.expressions import Both, Call, Expression, Named, Then
+from canen_db.text.profiles import Profile, get_profile
+
+_BY_USER: dict[Expression, Expression] = {
+    Named("length_q25"): Call("length_quantile_by_user", ("0.25",)),
+    Named("length_q50"): Call("length_quantile_by_user", ("0.5",)),
+    Named("length_q75"): Call("length_quantile_by_user", ("0.75",)),
+    Named("length_mean"): Named("length_mean_by_user"),
+}
+_CAPS = ("cap", "cap_100", "cap_1000")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One selection, with its own profile if it does not have the study's."""
+
+    expression: Expression
+    profile: Profile | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    selections: Sequence[Entry]
+    regions: Sequence[str] = ()
+    profile: str = "canen"
+    skip: Sequence[str] = ()
+    engine: str = "gensim"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    seeds: Sequence[int] = (0,)
+    # None is all that the database has.
+    testsets: Sequence[str] | None = None
+    focus: str | None = None
+    as_typed: bool = False
+    lengths_by_user: bool = False
+    caps_on_survivors: bool = False
+
+    def overridden(
+        self, parameters: Mapping[str, Any], filters: Sequence[str] | None, **settings: Any
+    ) -> "Study":
+        """Return the study with these in place of its own, where they are not None."""
+        given = {name: value for name, value in settings.items() if value is not None}
+        if filters is not None:
+            given["selections"] = [Entry(expressions.parse(text)) for text in filters]
+        return replace(self, parameters={**self.parameters, **parameters}, **given)
+
+    def filters(self) -> list[tuple[str, Profile]]:
+        """Return each selection's expression, as the study's settings make it, and its profile."""
+        usual = get_profile(self.profile, self.skip)
+        return [(str(self._rewritten(e.expression)), e.profile or usual) for e in self.selections]
+
+    def _rewritten(self, expression: Expression) -> Expression:
+        if isinstance(expression, Then):
+            return Then(self._rewritten(expression.left), self._rewritten(expression.right))
+        if isinstance(expression, Both):
+            sides = [self._rewritten(side) for side in expressions.sides(expression)]
+            caps = [side for side in sides if self.caps_on_survivors and _is_cap(side)]
+            if caps and (others := [side for side in sides if side not in caps]):
+                return Then(intersection(others), intersection(caps))
+            return intersection(sides)
+        if not self.lengths_by_user:
+            return expression
+        if isinstance(expression, Call) and expression.name == "length_quantile":
+            return Call("length_quantile_by_user", expression.arguments)
+        return _BY_USER.get(expression, expression)
+
+
+def intersection(sides: Sequence[Expression]) -> Expression:
+    return reduce(Both, sides)
+
+
+def parts(filter: str) -> list[str]:
+    """Return the filters that an expression combines. all_tweets is no filter."""
+    names = map(str, expressions.leaves(expressions.parse(filter)))
+    return [name for name in dict.fromkeys(names) if name != "all_tweets"]
+
+
+def _is_cap(expression: Expression) -> bool:
+    return isinstance(expression, Named | Call) and expression.name in _CAPS

@@ -1,0 +1,115 @@
+"""Which job starts next, and where: the largest that fits, on the site with the most room."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from time import sleep
+
+from canen_db.reporter import Reporter
+from canen_db.train.job import Job, run
+
+MOST_TRIES = 3
+_SECONDS_A_TICK = 0.2
+
+Ending = Future[str | None]
+
+
+@dataclass(frozen=True)
+class Site:
+    """This machine, or one worker of a cluster."""
+
+    name: str
+    slots: int
+    memory: int
+    executor: Executor = field(compare=False)
+
+
+# Gives the sites that there are now.
+Sites = Callable[[], Sequence[Site]]
+
+
+class Turn(Enum):
+    NOW = auto()
+    LATER = auto()
+    NEVER = auto()
+
+
+def largest_first(jobs: Iterable[Job]) -> list[Job]:
+    return sorted(jobs, key=lambda job: -job.work)
+
+
+def memory_of(jobs: Sequence[Job]) -> int:
+    """Return what jobs take side by side. Those of one spool share the system's cache of it."""
+    spools = {job.subset.spool: job.subset.spool_bytes for job in jobs}
+    return sum(job.memory for job in jobs) + sum(spools.values())
+
+
+def place(job: Job, loads: Mapping[Site, Sequence[Job]]) -> Site | None:
+    """Return a site with room for the job. One too large for any has the roomiest to itself."""
+    roomiest = max((site.memory for site in loads), default=0)
+    spare = {
+        site: site.memory - memory_of([*jobs, job])
+        for site, jobs in loads.items()
+        if len(jobs) < site.slots
+    }
+    able = [s for s in spare if spare[s] >= 0 or (s.memory == roomiest and not loads[s])]
+    return max(able, key=spare.__getitem__, default=None)
+
+
+class Dispatcher:
+    def __init__(
+        self, jobs: Iterable[Job], sites: Sites, most_at_once: int | None, reporter: Reporter
+    ) -> None:
+        self._waiting = largest_first(jobs)
+        self._sites, self._most_at_once, self._reporter = sites, most_at_once, reporter
+        self._running: dict[Ending, tuple[Job, str]] = {}
+        self._tries: Counter[str] = Counter()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting or self._running)
+
+    @property
+    def running(self) -> list[Job]:
+        return [job for job, _ in self._running.values()]
+
+    def start(self, turn_of: Callable[[Job], Turn]) -> None:
+        """Start all that fits. `turn_of` has the last word on each job that does."""
+        loads = {
+            site: [job for job, name in self._running.values() if name == site.name]
+            for site in (self._sites() if self._waiting else ())
+        }
+        for job in list(self._waiting):
+            is_full = all(len(jobs) >= site.slots for site, jobs in loads.items())
+            if is_full or len(self._running) == self._most_at_once:
+                return
+            if not (site := place(job, loads)) or (turn := turn_of(job)) is Turn.LATER:
+                continue
+            self._waiting.remove(job)
+            if turn is Turn.NOW:
+                job.signals.reset()
+                self._tries[job.content] += 1
+                self._running[site.executor.submit(run, job)] = (job, site.name)
+                loads[site].append(job)
+
+    def collect(self) -> list[tuple[Job, Ending]]:
+        """Wait a moment, and return the jobs that ended. One whose worker died is tried again."""
+        if not self._running:
+            sleep(_SECONDS_A_TICK)
+        ended = []
+        for future in wait(self._running, _SECONDS_A_TICK, FIRST_COMPLETED).done:
+            job, _ = self._running.pop(future)
+            is_lost = isinstance(future.exception(), BrokenExecutor)
+            if is_lost and self._tries[job.content] < MOST_TRIES:
+                self._reporter.warn(f"Lost the worker of {job.label}, which will start again.")
+                # Workers are mostly killed for want of memory.
+                self._waiting = largest_first([*self._waiting, replace(job, memory=2 * job.memory)])
+            else:
+                ended.append((job, future))
+        return ended
+
+    def stop(self) -> None:
+        for job in self.running:
+            job.signals.stop()

@@ -1,0 +1,118 @@
+"""Dropping models, and giving their room back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import polars as pl
+
+from canen_db.errors import CanenError, counted, in_bytes
+from canen_db.filters import definitions
+from canen_db.filters.compose import compose
+from canen_db.store import compaction, queries
+from canen_db.store.database import Connection, Database, column, records, value
+from canen_db.store.sql_files import query
+from canen_db.study.shelf import Shelf
+from canen_db.text.profiles import get_profile
+from canen_db.train import runs
+from canen_db.train.models import read_models
+from canen_db.train.params import Params
+from canen_db.train.roster import Roster
+from canen_db.train.runs import Request
+
+
+@dataclass(frozen=True)
+class _Stale:
+    model_id: int
+    request: Request
+    content: str
+
+
+def drop(db: Database, model_ids: Sequence[int], where: str | None, dry_run: bool) -> pl.DataFrame:
+    """Drop the models with these ids, or those that meet a condition, and return them."""
+    if bool(model_ids) == (where is not None):
+        raise CanenError(
+            "Name the models either by id, or by a condition such as --where \"engine = 'fast'\". "
+            "`canen model list` shows them."
+        )
+    if where is not None:
+        with queries.run(db, f"select model_id from models where (\n{where}\n)") as found:
+            model_ids = [row[0] for row in found.fetchall()]
+        if not model_ids:
+            raise CanenError("No model meets that condition. `canen model list` shows them.")
+    read_models(db, model_ids)  # Refuses an id that is not a model's.
+    with db.read() if dry_run else db.write() as con:
+        dropped = _listing(con, model_ids)
+        if not dry_run:
+            _delete(con, model_ids)
+    db.reporter.note(
+        f"Would drop {counted(len(dropped), 'model')}."
+        if dry_run
+        else f"Dropped {counted(len(dropped), 'model')}. `canen prune` gives the disk space back."
+    )
+    return dropped
+
+
+def prune(db: Database, dry_run: bool) -> pl.DataFrame:
+    """Drop the models that asking again could not make current, compact, and return them."""
+    size = db.path.stat().st_size
+    # One lock for judging and for acting, so that no tweet or filter changes in between.
+    with db.read() if dry_run else db.write() as con:
+        stale = records(con, "from internal.stamped_runs where not is_current order by region")
+        unchanged = list(_unchanged(db, con, list(_still_askable(con, stale))))
+        outdated = list({row["model_id"] for row in stale} - {one.model_id for one in unchanged})
+        dropped, kept = _listing(con, outdated), _listing(con, [one.model_id for one in unchanged])
+        if not dry_run:
+            corpus_stamp = value(con, "select stamp from internal.corpus")
+            for one in unchanged:
+                runs.stamp_anew(con, one.request, one.content, corpus_stamp)
+            _delete(con, outdated)
+            con.execute(query("study/delete_stale_scores"))
+            wanted = set(column(con, "select content from internal.runs"))
+            with Shelf(db) as shelf:
+                shelf.tidy(unwanted=shelf.contents() - (wanted - runs.answered_contents(con)))
+    db.reporter.note(
+        f"{'Would drop' if dry_run else 'Dropped'} {counted(len(dropped), 'stale model')}"
+        + (f", but not {len(kept):,} whose tweets are the same." if len(kept) else ".")
+    )
+    if not dry_run:
+        with db.reporter.bar("Compacting"):
+            compaction.compact(db)
+        db.reporter.note(
+            f"{db.path.name} took {in_bytes(size)}, and takes {in_bytes(db.path.stat().st_size)}."
+        )
+    return dropped
+
+
+def _still_askable(con: Connection, stale: list[dict[str, Any]]) -> Iterator[_Stale]:
+    known = definitions.stored(con)
+    for row in stale:
+        try:
+            selection = compose(row["filter"], known, row["seed"])
+        except CanenError:  # Its filter has been dropped.
+            continue
+        how = (get_profile(row["profile"]), row["engine"], Params(**row["params"]), row["seed"])
+        yield _Stale(row["model_id"], Request(selection, row["region"], *how), row["content"])
+
+
+def _unchanged(db: Database, con: Connection, stale: list[_Stale]) -> Iterator[_Stale]:
+    """One new tweet makes every model stale, though most may still have the right tweets."""
+    with db.reporter.bar("Checking stale models", len(stale)) as advance:
+        for region, group in groupby(stale, lambda one: one.request.region):
+            roster = Roster(con, region)
+            for one in group:
+                if one.request.content(roster.choose(one.request.selection).digest) == one.content:
+                    yield one
+                advance(1)
+
+
+def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:
+    chosen = f"from ({query('study/model_list')}) where model_id in ? order by model_id"
+    listing: pl.DataFrame = con.sql(chosen, params=[model_ids]).pl()
+    return listing
+
+
+def _delete(con: Connection, model_ids: Sequence[int]) -> None:
+    con.execute("delete from internal.runs where model_id in ?", [model_ids])
+    con.execute(query("study/delete_orphans"))

@@ -1,0 +1,46 @@
+"""Finding the tweets of each request, in one spool for each region and profile."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from canen_db.store.database import Connection, Database, value
+from canen_db.text import tokens
+from canen_db.train.roster import Roster
+from canen_db.train.runs import Prepared, Request
+from canen_db.train.spooling import SpoolWriter
+
+
+def prepare(db: Database, requests: Sequence[Request], folder: Path) -> list[Prepared]:
+    """Tokenise what is waiting, write the spools into a folder, and mark each request's tweets."""
+    profiles = list(dict.fromkeys(request.profile for request in requests))
+    folders = (folder / f"spool-{number}" for number in count())
+    prepared = {}
+    while waiting := [request for request in requests if request.key not in prepared]:
+        for profile in profiles:
+            tokens.update(db, profile)
+        with db.reporter.bar("Selecting tweets", len(waiting)) as advance:
+            for region in dict.fromkeys(request.region for request in waiting):
+                with db.read() as con:
+                    # Checked under the same lock as the reading, as tweets may arrive at any time.
+                    if any(tokens.n_waiting(con, profile) for profile in profiles):
+                        break
+                    own = [request for request in waiting if request.region == region]
+                    for one in _prepare_region(con, own, folders):
+                        prepared[one.request.key] = one
+                        advance(1)
+    return [prepared[request.key] for request in requests]
+
+
+def _prepare_region(
+    con: Connection, requests: list[Request], folders: Iterator[Path]
+) -> Iterator[Prepared]:
+    corpus_stamp = value(con, "select stamp from internal.corpus")
+    roster = Roster(con, requests[0].region)
+    for profile in dict.fromkeys(request.profile for request in requests):
+        spool = SpoolWriter(con, roster, tokens.profile_id(con, profile), next(folders))
+        for request in requests:
+            if request.profile == profile:
+                subset = spool.subset(roster.choose(request.selection))
+                n_words = spool.likely_vocabulary(subset, request.params.min_count)
+                yield Prepared(request, subset, corpus_stamp, n_words)

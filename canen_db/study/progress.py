@@ -1,0 +1,49 @@
+"""How far training has come, as bars in a terminal and as lines for a log."""
+
+import time
+from collections.abc import Sequence
+
+from rich.progress import Progress, TaskID
+
+from canen_db.errors import counted, in_time
+from canen_db.reporter import printable
+from canen_db.train.job import Job
+
+_MOST_BARS = 16
+
+
+class Display:
+    def __init__(self, jobs: Sequence[Job], bars: Progress) -> None:
+        self._bars, self._n_jobs = bars, len(jobs)
+        self._left = {job.content: job.work for job in jobs}
+        self._total = sum(self._left.values())
+        self._overall = bars.add_task(f"Starting the {jobs[0].engine} engine", total=self._total)
+        self._own: dict[str, TaskID] = {}
+        self._started = time.monotonic()
+        self._trained = self._in_progress = 0.0
+
+    def update(self, running: Sequence[Job]) -> None:
+        shares = {job: share for job in running if (share := job.signals.progress)}
+        self._in_progress = sum(share * job.work for job, share in shares.items())
+        done = self._total - sum(self._left.values()) + self._in_progress
+        if done:
+            label = f"Training {counted(self._n_jobs, 'model')}"
+            self._bars.update(self._overall, description=label, completed=done)
+        for content in self._own.keys() - {job.content for job in shares}:
+            self._bars.remove_task(self._own.pop(content))
+        for job, share in list(shares.items())[:_MOST_BARS]:
+            if job.content not in self._own:
+                self._own[job.content] = self._bars.add_task(printable(f"  {job.label}"), total=1)
+            self._bars.update(self._own[job.content], completed=share)
+
+    def end(self, job: Job, was_trained: bool) -> None:
+        self._trained += self._left.pop(job.content) * was_trained
+
+    def __str__(self) -> str:
+        """Say how many jobs have ended, and how long the rest will take at the speed so far."""
+        count = f"{self._n_jobs - len(self._left):,} of {self._n_jobs:,}"
+        if not (self._left and self._trained):
+            return count
+        rate = (self._trained + self._in_progress) / (time.monotonic() - self._started)
+        rest = max(sum(self._left.values()) - self._in_progress, 0)
+        return f"{count}, about {in_time(rest / rate)} left"

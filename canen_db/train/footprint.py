@@ -1,0 +1,22 @@
+"""How much memory and disk a model takes, told from its size before it is trained."""
+
+from canen_db.train.runs import Prepared
+
+# Python with an engine loaded.
+PROCESS_BYTES = 300_000_000
+
+
+def memory(prepared: Prepared) -> int:
+    """Return the most bytes that a process holds while it trains this, the spool aside."""
+    params = prepared.request.params
+    # The word and context matrices, the copy that is written out, and the tree's if there is one.
+    n_matrices = 3 + params.hs
+    # Besides its rows, a word has a string, a count and a place in a few tables.
+    a_word = n_matrices * 4 * (params.vector_size + 16) + 300
+    # A tweet has a start and a length in the spool and in the streamer, and a place in two orders.
+    return PROCESS_BYTES + prepared.likely_vocabulary * a_word + prepared.subset.n_tweets * 40
+
+
+def disk(prepared: Prepared) -> int:
+    """Return the bytes by which the database grows when this is stored."""
+    return prepared.likely_vocabulary * (4 * prepared.request.params.vector_size + 20)

@@ -1,0 +1,82 @@
+"""A region's tweets in a fixed order, and which of them each selection keeps."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.filters.compose import Selection
+from canen_db.filters.selection import explained
+from canen_db.regions import POOLED
+from canen_db.store.database import Connection
+from canen_db.store.sql_files import literal, query
+
+ROWS_A_BATCH = 500_000
+
+Bits = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The tweets of a roster that one selection keeps."""
+
+    kept: NDArray[np.bool_]
+    # A digest of the tweets, equal for equal selections.
+    digest: str
+    n_users: int
+
+
+class Roster:
+    """The tweets are in the order of their digests, which does not depend on how they were loaded.
+
+    The connection must stay open while the roster is used, so that the tweets do not change.
+    """
+
+    def __init__(self, con: Connection, region: str) -> None:
+        self._con = con
+        self._region = None if region == POOLED else region
+        keys, digests, authors = self._read()
+        order = np.argsort(digests)
+        self._digests, self._authors = digests[order], authors[order]
+        self.first_key, self.last_key = int(keys.min(initial=2**62)), int(keys.max(initial=0))
+        # One more than each key's row. The system gives no memory to long runs of zeros.
+        self._rows = np.zeros(self.last_key + 1, dtype=np.uint32)
+        self._rows[keys[order]] = np.arange(1, len(keys) + 1, dtype=np.uint32)
+        self._known: dict[str, Bits] = {}
+
+    def __len__(self) -> int:
+        return len(self._digests)
+
+    def _read(self) -> list[np.ndarray]:
+        parts: list[list[np.ndarray]] = [[np.empty(0, kind)] for kind in ("i8", "u8", "i4")]
+        result = self._con.sql(query("train/roster"), params=[self._region])
+        for batch in result.to_arrow_reader(ROWS_A_BATCH):
+            for found, column in zip(parts, batch.columns, strict=True):
+                found.append(column.to_numpy())
+        return [np.concatenate(parts.pop(0)) for _ in range(len(parts))]
+
+    def rows(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the row of each key up to `last_key`, or -1 if its tweet is of another region."""
+        return self._rows[keys].astype(np.int64) - 1
+
+    def choose(self, selection: Selection) -> Choice:
+        """Each side of an `&` is judged on the whole corpus, so one answer serves all its uses."""
+        sides = [self._bits(side) for side in selection.sides or [selection]]
+        kept = np.unpackbits(np.bitwise_and.reduce(sides), count=len(self)).view(bool)
+        digest = hashlib.sha256(self._digests[kept].astype("<u8", copy=False).data).hexdigest()
+        is_author = np.zeros(self._authors.max(initial=0) + 1, dtype=bool)
+        is_author[self._authors[kept]] = True
+        return Choice(kept, digest, int(is_author[1:].sum()))
+
+    def _bits(self, selection: Selection) -> Bits:
+        key = selection.sql if selection.is_random else selection.name
+        if key not in self._known:
+            in_region = f"where region = {literal(self._region)}" if self._region else ""
+            kept = np.zeros(len(self), dtype=bool)
+            with explained(selection):
+                keys = self._con.sql(f"select tweet_key from (\n{selection.sql}\n) {in_region}")
+                for batch in keys.to_arrow_reader(ROWS_A_BATCH):
+                    kept[self.rows(batch["tweet_key"].to_numpy())] = True
+            self._known[key] = np.packbits(kept)
+        return self._known[key]

@@ -1,0 +1,25 @@
+-- A filter's score alone, and its mean over all the selections of a study that it is in, itself
+-- included. Tables 15 and 18 of Milovanović (2023).
+--
+-- The mean is over the n_scored of those n_selections that have a score. Where n_scored is the
+-- smaller, the smallest selections are likely missing, and the mean flatters.
+create or replace view combination_scores as
+select
+    study,
+    task,
+    metric,
+    filter,
+    region,
+    avg(score) filter (where level = 1) as alone,
+    avg(score) as in_combinations,
+    count(*) as n_selections,
+    count(score) as n_scored,
+    cast(avg(n_tokens) filter (where score is not null) as bigint) as mean_tokens,
+    testsets,
+    is_synthetic,
+    profile,
+    engine,
+    settings
+from internal.study_parts
+group by all
+order by study, engine, settings, task, testsets, metric, profile, filter, region

@@ -1,0 +1,41 @@
+-- A box plot of the scores of the selections that a filter is in, itself included.
+-- Figures 8 and 10 of Milovanović (2023).
+--
+-- The whiskers reach the farthest scores within 1.5 box lengths of the box. `outliers` names the
+-- selections beyond them.
+create or replace view combination_spreads as
+with boxed as (
+    select
+        *,
+        quantile_cont(score, 0.25) over plot as q25,
+        quantile_cont(score, 0.75) over plot as q75,
+        -- Accuracies come in steps, so a score may lie on a fence but for a rounding error.
+        round(greatest(q25 - score, score - q75) - 1.5 * (q75 - q25), 9) > 0 as is_outlier
+    from internal.study_parts
+    window plot as (
+        partition by study, engine, settings, task, testsets, metric, profile, filter, region
+    )
+)
+
+select
+    study,
+    task,
+    metric,
+    filter,
+    region,
+    min(score) filter (where not is_outlier) as low_whisker,
+    q25,
+    median(score) as median,
+    q75,
+    max(score) filter (where not is_outlier) as high_whisker,
+    string_agg(selection, ', ' order by position) filter (where is_outlier) as outliers,
+    count(*) as n_selections,
+    count(score) as n_scored,
+    testsets,
+    is_synthetic,
+    profile,
+    engine,
+    settings
+from boxed
+group by all
+order by study, engine, settings, task, testsets, metric, profile, filter, region

@@ -1,0 +1,12 @@
+-- A region's tweets in one calendar year, in UTC. Table 4 of Milovanović (2023).
+--
+-- Tweets with no date have a null year.
+create or replace view corpus_by_year as
+select
+    region,
+    year(created_at) as year,
+    count(distinct user_id) as n_users,
+    count(*) as n_tweets
+from main.tweets
+group by all
+order by region, year

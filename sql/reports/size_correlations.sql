@@ -1,0 +1,63 @@
+-- Spearman's correlation between a study's scores and their models' numbers of tokens.
+-- Given with Figures 9 and 13 of Milovanović (2023).
+--
+-- `points` says what is correlated. 'selections' and 'single filters' (which includes all_tweets)
+-- are taken in one region, or as means over regions where it is null. 'models' has the points of
+-- every region together. Selections share tweets, so these points are not independent.
+create or replace view size_correlations as
+with scored as (
+    -- Equal accuracies must tie, though their means were summed in different orders.
+    select * replace (round(score, 12) as score) from main.study_scores
+    where score is not null
+),
+
+chosen as (
+    select
+        *,
+        'selections' as points
+    from scored
+    union all
+    select
+        *,
+        'single filters' as points
+    from scored
+    where level <= 1
+    union all
+    select
+        * replace (null as region),
+        'models' as points
+    from scored
+    where region is not null
+),
+
+ranked as (
+    select
+        *,
+        -- Tied values share the mean of their ranks. This is twice that, plus a constant.
+        rank() over (plot order by score asc) - rank() over (plot order by score desc) as by_score,
+        rank() over (plot order by n_tokens asc) - rank() over (plot order by n_tokens desc)
+            as by_size
+    from chosen
+    window plot as (
+        partition by study, engine, settings, task, testsets, metric, profile, points, region
+    )
+)
+
+select
+    study,
+    task,
+    metric,
+    points,
+    region,
+    case
+        when count(*) > 2 and max(by_score) > 0 and max(by_size) > 0 then corr(by_score, by_size)
+    end as spearman,
+    count(*) as n_points,
+    testsets,
+    is_synthetic,
+    profile,
+    engine,
+    settings
+from ranked
+group by all
+order by study, engine, settings, task, testsets, metric, profile, points, region

@@ -1,0 +1,25 @@
+-- A model that a study asks for, and its size. Tables 9 to 13 of Milovanović (2023).
+--
+-- `status` is 'trained'; 'empty', with the `reason` why there can be no model; or 'waiting', if it
+-- is yet to be trained, has failed or is stale. `level` is the number of filters combined.
+create or replace view study_models as
+select
+    runs.study,
+    runs.filter,
+    runs.region,
+    runs.status,
+    runs.model_id,
+    runs.n_users,
+    runs.n_tweets,
+    embeddings.n_tokens,
+    embeddings.vocab_size,
+    embeddings.seconds,
+    runs.reason,
+    len(runs.parts) as level,
+    runs.seed,
+    runs.profile,
+    runs.engine,
+    runs.settings
+from internal.study_runs as runs
+left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
+order by runs.study, runs.engine, runs.settings, runs.position, runs.region, runs.seed

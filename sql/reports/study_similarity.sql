@@ -1,0 +1,53 @@
+-- A study's model and a correlation: the mean over the study's similarity sets, real or synthetic.
+--
+-- There is no score unless every set has one, since a mean over other sets would not compare.
+create or replace view internal.study_similarity as
+with sets as (
+    select
+        study_id,
+        is_synthetic,
+        list(name || ':' || stamp) as stamps,
+        string_agg(name, ', ' order by name) as testsets
+    from internal.scoped_testsets
+    where kind = 'similarity' and in_mean
+    group by all
+),
+
+means as (
+    select
+        runs.study_id,
+        runs.position,
+        runs.region,
+        runs.seed,
+        runs.status,
+        embeddings.n_tokens,
+        sets.testsets,
+        sets.is_synthetic,
+        len(sets.stamps) as n_sets,
+        count(scores.oov_pct) as n_tried,
+        count(scores.spearman) as n_defined,
+        [avg(scores.spearman), avg(scores.pearson)] as correlations,
+        avg(scores.oov_pct) as missing_pct
+    from internal.study_runs as runs
+    inner join sets on runs.study_id = sets.study_id
+    left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
+    left join internal.similarity_scores as scores
+        on
+            runs.model_id = scores.model_id
+            and runs.lookup = scores.lookup
+            and list_contains(sets.stamps, scores.testset || ':' || scores.testset_stamp)
+    group by all
+)
+
+select
+    * exclude (status, n_sets, n_tried, n_defined, correlations),
+    'similarity' as task,
+    unnest(['spearman', 'pearson']) as metric,
+    unnest(correlations) as score,
+    case
+        when status != 'trained' then status
+        when n_tried < n_sets then 'waiting'
+        when n_defined < n_sets then 'undefined'
+        else 'scored'
+    end as status
+from means

@@ -1,0 +1,42 @@
+-- A word of a change test set, and its mean count in a study's models that combine `level` filters.
+-- Figures 11 and 12 of Milovanović (2023).
+--
+-- A model keeps no count under its minimum. Such a count is taken as 0, in n_missing of n_models.
+create or replace view testword_frequencies as
+with known as (
+    select * exclude (vector) from internal.vectors
+    where word in (select forms.form from internal.word_forms as forms)
+),
+
+counts as (
+    select
+        runs.study,
+        sets.name as testset,
+        len(runs.parts) as level,
+        items.word,
+        items.gold,
+        avg(coalesce(known.count, 0)) as mean_count,
+        count(*) as n_models,
+        count(*) - count(known.count) as n_missing,
+        runs.profile,
+        runs.engine,
+        runs.settings
+    from internal.study_runs as runs
+    inner join internal.scoped_testsets as sets
+        on runs.study_id = sets.study_id and sets.kind = 'change'
+    inner join internal.testset_items as items on sets.testset_id = items.testset_id
+    inner join internal.word_forms as forms
+        on runs.profile = forms.profile and runs.lookup = forms.lookup and items.word = forms.word
+    left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
+    where runs.status = 'trained' and runs.region not in ('all', 'unknown')
+    group by all
+)
+
+select
+    *,
+    row_number() over (
+        partition by study, engine, settings, profile, testset, level
+        order by mean_count desc, word asc
+    ) as rank
+from counts
+order by study, engine, settings, testset, profile, level, rank

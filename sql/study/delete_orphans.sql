@@ -1,0 +1,19 @@
+-- Delete what belongs to no run: scores, and vectors that no other run shares.
+delete from internal.similarity_scores
+where model_id not in (select runs.model_id from internal.runs as runs);
+
+delete from internal.change_distances
+where
+    model_a not in (select runs.model_id from internal.runs as runs)
+    or model_b not in (select runs.model_id from internal.runs as runs);
+
+delete from internal.change_scores
+where not list_has_all(
+    (select coalesce(list(runs.model_id), []) from internal.runs as runs), model_ids
+);
+
+delete from internal.embeddings
+where content not in (select runs.content from internal.runs as runs);
+
+delete from internal.vectors
+where embedding_id not in (select kept.embedding_id from internal.embeddings as kept);

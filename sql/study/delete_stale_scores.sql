@@ -1,0 +1,10 @@
+-- Delete the scores on test sets that have since been dropped or replaced.
+delete from internal.similarity_scores
+where testset || ':' || testset_stamp not in (
+    select sets.name || ':' || sets.stamp from internal.testsets as sets
+);
+
+delete from internal.change_scores
+where testset || ':' || testset_stamp not in (
+    select sets.name || ':' || sets.stamp from internal.testsets as sets
+);

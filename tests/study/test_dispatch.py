@@ -1,0 +1,69 @@
+from concurrent.futures import Executor, Future
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from canen_db.reporter import Reporter
+from canen_db.study.dispatch import Dispatcher, Site, Turn, memory_of
+from canen_db.study.estimate import rehearse
+from canen_db.train.job import Job
+from canen_db.train.params import Params
+from canen_db.train.spool import Subset
+
+
+def job(name, size, memory, spool=Path("spool"), spool_bytes=0):
+    subset = Subset(spool / "subset", name, 1, 1, size, spool_bytes)
+    return Job(name, name, subset, "fast", Params(epochs=1), 0, 1, memory, Path(name))
+
+
+class ByHand(Executor):
+    def __init__(self):
+        self.running = {}
+
+    def submit(self, _, job):
+        return self.running.setdefault(job, Future())
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 99), st.integers(1, 12)), max_size=10),
+    st.lists(st.tuples(st.integers(1, 3), st.integers(4, 10)), min_size=1, max_size=3),
+    st.randoms(use_true_random=False),
+)
+def test_each_job_runs_once_within_its_sites_limits_and_no_room_is_wasted(
+    tmp_path, sizes, limits, rng
+):
+    waiting = [job(str(n), *pair, tmp_path) for n, pair in enumerate(sizes)]
+    sites = [Site(str(n), *pair, ByHand()) for n, pair in enumerate(limits)]
+    dispatcher, ended = Dispatcher(waiting, lambda: sites, None, Reporter()), []
+    while dispatcher.is_busy:
+        dispatcher.start(lambda one: waiting.remove(one) or Turn.NOW)
+        for site in sites:
+            own = site.executor.running
+            spare = site.memory - sum(one.memory for one in own)
+            assert len(own) <= site.slots
+            assert spare >= 0 or (len(own) == 1 and site.memory == max(s.memory for s in sites))
+            assert len(own) == site.slots or all(one.memory > spare for one in waiting)
+        running = rng.choice([site.executor.running for site in sites if site.executor.running])
+        running.pop(rng.choice(list(running))).set_result(None)
+        ended += [one.label for one, _ in dispatcher.collect()]
+    assert sorted(ended) == sorted(map(str, range(len(sizes))))
+
+
+def test_the_largest_start_first_and_no_more_than_are_allowed(tmp_path):
+    jobs = [job(str(size), size, 1, tmp_path) for size in (2, 9, 4, 7)]
+    dispatcher = Dispatcher(jobs, lambda: [Site("here", 8, 99, ByHand())], 2, Reporter())
+    dispatcher.start(lambda one: Turn.LATER if one.label == "7" else Turn.NOW)
+    assert [one.label for one in dispatcher.running] == ["9", "4"]
+
+
+def test_a_spool_counts_once_however_many_read_it():
+    a, b, c = (job(name, 1, 10, Path(spool), 100) for name, spool in ("ax", "bx", "cy"))
+    assert (memory_of([a, b]), memory_of([a, c])) == (120, 220)
+
+
+def test_a_rehearsal_takes_longer_where_memory_keeps_jobs_apart():
+    jobs = [job("a", 5, 6), job("b", 4, 6), job("c", 3, 2), job("d", 1, 2)]
+    # a and then d beside b and then c; or else a and then b, beside c and then d.
+    assert rehearse(jobs, Site("", 2, 12, Executor()), lambda one: one.work) == (7, 12)
+    assert rehearse(jobs, Site("", 2, 10, Executor()), lambda one: one.work) == (9, 8)
