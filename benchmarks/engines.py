@@ -8,19 +8,14 @@ take turns to go first. Ratios are taken within a round, and medians are reporte
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from statistics import median
 
-import psutil
-
-from benchmarks.measure import CANEN, congress
+from benchmarks.measure import CANEN, congress, usage_of
 from canen_db import Corpus
 from canen_db.train.engines import ENGINES
 
@@ -50,23 +45,10 @@ class Measured:
 
 def train(tokenised: Path, cores: list[int], options: list[str]) -> Measured:
     db = shutil.copy(tokenised, tokenised.with_name("copy.duckdb"))
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen(
-        [*CANEN, "train", db, f"--epochs={EPOCHS}", *options],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: os.sched_setaffinity(0, cores),
-    ) as command:
-        while command.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [command, *command.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - started
-        if command.returncode:
-            sys.exit(command.stderr.read().decode())
+    with tokenised.with_name("output.txt").open("w") as output:
+        usage = usage_of([*CANEN, "train", db, f"--epochs={EPOCHS}", *options], output, cores)
     speed = Corpus(db).sql(f"select sum({EPOCHS} * n_tokens / seconds) from models").item()
-    return Measured(speed, seconds, peak)
+    return Measured(speed, usage.seconds, usage.peak_bytes)
 
 
 def report(label: str, gensim: list[Measured], fast: list[Measured]) -> None:

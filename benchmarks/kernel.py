@@ -26,7 +26,7 @@ import polars as pl
 
 from benchmarks.measure import congress, cost
 from canen_db import Corpus
-from canen_db.study import plan
+from canen_db.study import plan, preparing
 from canen_db.text.profiles import get_profile
 from canen_db.train.engines import ENGINES
 from canen_db.train.fast import lanes
@@ -80,9 +80,9 @@ def words_a_second(engine: str, streamer: Streamer, params: Params) -> float:
 
 def northeast(corpus: Corpus, folder: Path) -> Streamer:
     """Return the streamer that `train` would use, which leaves out the rare words."""
-    how = (get_profile("canen", []), "fast", Params(), 0)
-    requests = plan.requests(corpus._db, ["all_tweets"], ["Northeast"], *how)
-    return Streamer(plan.prepare(corpus._db, requests, folder)[0].subset, 0, Params.min_count)
+    selections = [("all_tweets", get_profile("canen"))]
+    requests = plan.requests(corpus._db, selections, ["Northeast"], "fast", Params(), [0])
+    return Streamer(preparing.prepare(corpus._db, requests, folder)[0].subset, 0, Params.min_count)
 
 
 def with_large_vocabulary(streamer: Streamer, folder: Path) -> Streamer:

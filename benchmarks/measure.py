@@ -5,11 +5,14 @@ import os
 import platform
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
+
+import psutil
 
 from canen_db import Corpus
 
@@ -23,6 +26,15 @@ CANEN = [sys.executable, "-c", "from canen_db.cli import main; main()"]
 class Cost:
     wall: float
     cpu: float
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a command and its workers used together."""
+
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
 
 
 def cost(work: Callable[[], object]) -> Cost:
@@ -44,10 +56,30 @@ def in_own_process(work: Callable[..., T], *arguments: object) -> tuple[T, int]:
 
 
 def _with_peak(work: Callable[..., T], *arguments: object) -> tuple[T, int]:
+    return work(*arguments), peak_memory()
+
+
+def peak_memory() -> int:
     # Unlike getrusage, Linux's own figure leaves out what the parent had used.
-    result = work(*arguments)
     status = Path("/proc/self/status").read_text()
-    return result, int(status.partition("VmHWM:")[2].split()[0]) * 1024
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
+def usage_of(command: Sequence[object], output: TextIO, cores: Sequence[int] = ()) -> Usage:
+    """Run a command, perhaps on some cores only, with all that it prints going to a file."""
+    before, started, peak = os.times(), time.perf_counter(), 0
+    confine = (lambda: os.sched_setaffinity(0, cores)) if cores else None
+    with psutil.Popen(command, stdout=output, stderr=output, preexec_fn=confine) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(one.memory_info().rss for one in family))
+            time.sleep(0.05)
+    seconds, after = time.perf_counter() - started, os.times()
+    if process.returncode:
+        sys.exit(f"This failed:\n{Path(output.name).read_text()}")
+    cpu = after.children_user - before.children_user
+    return Usage(seconds, cpu + after.children_system - before.children_system, peak)
 
 
 def describe_machine() -> None:
