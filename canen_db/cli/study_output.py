@@ -32,6 +32,8 @@ def print_plan(plan: Plan) -> None:
     print(f"{counted(len(jobs), 'job')}: {', '.join(f'{n:,} {status}' for status, n in counts)}.")
     if "shared" in jobs["status"]:
         print("A shared job has the same tweets as an earlier one, and takes its model.")
+    if "too large" in jobs["status"]:
+        Reporter().warn("A job that is too large needs more than --memory allows, and would fail.")
     if not plan.workers:
         return
     print(
@@ -57,20 +59,23 @@ def print_results(results: Results) -> None:
         for frame in (results.models, results.scores)
     )
     _print_empty(models)
-    for (task, testsets, is_synthetic), scores in every_score.group_by(
-        "task", "testsets", "is_synthetic", maintain_order=True
+    # `all` and `unknown` enter no mean, and so have tables of their own.
+    apart = pl.when(pl.col("region").is_in([POOLED, UNKNOWN])).then("region").alias("apart")
+    for (task, testsets, is_synthetic, _), scores in every_score.group_by(
+        "task", "testsets", "is_synthetic", apart, maintain_order=True
     ):
         on = f"{testsets} (synthetic)" if is_synthetic else testsets
+        measure = "accuracy" if "accuracy" in scores["measure"] else "Spearman"
         if task == "similarity":
             spearman = scores.filter(metric="spearman")
             _print_scores(spearman, "region", f"Word similarity: mean Spearman on {on}")
         elif len(foci := scores["region"].drop_nulls().unique()) == 1:
             metrics = ["avg", "diff", "ratio", "pair_mean"]
             own = scores.filter(pl.col("region").is_not_null(), pl.col("metric").is_in(metrics))
-            _print_scores(own, "metric", f"Semantic change in {foci[0]}, on {on}", metrics)
+            _print_scores(own, "metric", f"Change in {foci[0]}: {measure} on {on}", metrics)
         else:
             metric = "diff" if "diff" in scores["metric"] else "avg"
-            title = f"Semantic change by {metric} with each region as the focus, on {on}"
+            title = f"Change with each region as the focus: {measure} of {metric} on {on}"
             _print_scores(scores.filter(metric=metric), "region", title)
     _advise(every_score)
 
@@ -89,9 +94,8 @@ def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence
     """Print a row for each selection, and a column for each region or metric."""
     heads = scores[across].unique(maintain_order=True).to_list()
     heads = [head for head in order if head in heads] or heads
-    # The mean of one region is that region. With `all` or `unknown`, a mean would seem to count it.
-    if len(heads) <= 2 or {POOLED, UNKNOWN} & set(heads):
-        heads = [head for head in heads if head is not None]
+    # The mean of one region is that region.
+    heads = [head for head in heads if head is not None or len(heads) > 2]
     rows = []
     for _, selection in scores.group_by("position", maintain_order=True):
         by_head = {row[across]: row for row in selection.iter_rows(named=True)}
@@ -102,6 +106,7 @@ def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence
     names = ["filter", *(head or "mean" for head in heads), "missing_pct", "n_tokens"]
     about = scores.row(0, named=True)
     how = f"{about['engine']} engine, {about['profile']} profile, {about['settings']}"
+    how += ", words as typed" * (about["lookup"] == "as typed")
     tables.print_rows(names, rows, f"{title}\n{how}, {counted(about['n_seeds'], 'seed')}")
 
 

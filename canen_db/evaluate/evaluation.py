@@ -12,6 +12,7 @@ from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database, column, value
 from canen_db.store.sql_files import query
 
+TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
 NO_CHANGE_SET = (
     "There is no test set for semantic change. To add one: "
     "canen testset add DB NAME FILE --kind change"
@@ -50,7 +51,7 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
             "Those scores rest on the few in n_words."
         )
     if "change" in kinds and change.is_empty():
-        db.reporter.warn("Semantic change needs models of two named regions or more.")
+        db.reporter.warn(TOO_FEW_REGIONS)
     return Evaluation(similarity, change)
 
 

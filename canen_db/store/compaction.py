@@ -4,10 +4,14 @@ import os
 import shutil
 from pathlib import Path
 
+import duckdb
+
 from canen_db.errors import CanenError
 from canen_db.store import scratch
-from canen_db.store.database import WRITE, Database
+from canen_db.store.database import WRITE, Database, first_line
 from canen_db.store.sql_files import literal
+
+_HEADER_BYTES = 16
 
 
 def compact(db: Database) -> None:
@@ -21,6 +25,11 @@ def compact(db: Database) -> None:
         with db.scratch() as folder:
             while not _replace_by_copy(db, folder / "draft.duckdb"):
                 pass
+    except duckdb.Error as error:
+        raise CanenError(
+            f"{db.path} is sound, but could not be copied to shrink it: {first_line(error)} "
+            "A table of your own may be the cause."
+        ) from error
     finally:
         turn.unlink(missing_ok=True)
         lock.release()
@@ -38,7 +47,17 @@ def _replace_by_copy(db: Database, draft: Path) -> bool:
         con.execute("copy from database canen to draft")
         con.execute("checkpoint draft; detach draft")
         shutil.copymode(db.path, draft)
-        if os.name != "posix":  # Windows replaces no file that is open.
+        if os.name == "posix":
+            _replace_and_spoil(db.path, draft)
+        else:  # Windows replaces no file that anyone has open.
             con.close()
-        draft.replace(db.path)
+            draft.replace(db.path)
     return True
+
+
+def _replace_and_spoil(path: Path, draft: Path) -> None:
+    """A writer may have opened the old file and be about to lock it. It must find no database."""
+    with path.open("r+b") as old:
+        draft.replace(path)
+        if not os.fstat(old.fileno()).st_nlink:  # Or else it is someone's backup.
+            old.write(bytes(_HEADER_BYTES))

@@ -31,6 +31,7 @@ WRITE = "storage_version 'v1.0.0'"
 
 _USUAL_PATIENCE = 60.0
 _THIS_PROGRAM = "another connection in this program"
+_COMPACTION = "a program that is compacting it"
 
 # The connections behind lazy relations. They let go of the file while this process writes to it.
 _lent: WeakKeyDictionary[Connection, Path] = WeakKeyDictionary()
@@ -160,11 +161,14 @@ class Database:
 
     def _try_attach(self, con: Connection, mode: str) -> str | None:
         """Attach the file under a fixed name, or say who holds it."""
+        before = self._identity()
         try:
             with disk.explained(self.path.parent):
                 con.execute(f"attach {literal(str(self.path))} as canen (type duckdb, {mode})")
         except duckdb.Error as error:
             message = str(error)
+            if before not in (None, self._identity()):
+                return _COMPACTION
             if "Unique file handle conflict" in message:
                 return _THIS_PROGRAM
             if re.search("Conflicting lock|used by another process", message):
@@ -176,8 +180,15 @@ class Database:
                     "canen ingest tweets.duckdb tweets.csv"
                 ) from error
             raise CanenError(f"Could not open {self.path}: {first_line(error)}") from error
+        # Whatever were written to a file that has been replaced would be lost.
+        if before not in (None, self._identity()):
+            con.execute("detach canen")
+            return _COMPACTION
         con.execute("use canen")
         return None
+
+    def _identity(self) -> int | None:
+        return self.path.stat().st_ino if self.path.exists() else None
 
 
 def _lock_timeout(default: float) -> float:

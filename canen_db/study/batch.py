@@ -57,12 +57,12 @@ class Batch:
         if not self._shelf.claim(job.content):
             self._say_once("Another program is training some of the same models. Sharing the work.")
             return Turn.LATER
-        if self._is_answered(job):
-            self._shelf.discard(job.content)
-        elif _is_finished(job):
+        # In this order, since a model leaves the shelf only after it is stored.
+        if _is_finished(job):
             self._unstored[job] = None
-        else:
+        elif not self._is_answered(job):
             return Turn.NOW
+        self._shelf.give_up(job.content)
         self._display.end(job, was_trained=False)
         return Turn.NEVER
 
@@ -85,10 +85,11 @@ class Batch:
         else:
             self.n_trained += not reason
             self._display.end(job, was_trained=not reason)
+        # Anyone may store it now. A claim is an open file, and hundreds may be waiting.
+        self._shelf.give_up(job.content)
 
     def _fail(self, job: Job, error: Exception) -> None:
         self.failures[job.content] = _explain(error)
-        self._shelf.give_up(job.content)
         self._db.reporter.warn(f"{job.label} failed: {_explain(error)}")
 
     def _store_if_free(self) -> None:
@@ -116,7 +117,7 @@ class Batch:
                         runs.store_embedding(con, self._prepared[job.content], job.output)
             except (Held, disk.DiskFull):
                 raise
-            except CanenError as error:
+            except (CanenError, FileNotFoundError) as error:
                 self._fail(job, error)
             else:
                 self._shelf.discard(job.content)

@@ -15,6 +15,7 @@ _BY_USER: dict[Expression, Expression] = {
     Named("length_q75"): Call("length_quantile_by_user", ("0.75",)),
     Named("length_mean"): Named("length_mean_by_user"),
 }
+_EVERYTHING = Named("all_tweets")
 _CAPS = ("cap", "cap_100", "cap_1000")
 
 
@@ -53,15 +54,23 @@ class Study:
         return replace(self, parameters={**self.parameters, **parameters}, **given)
 
     def filters(self) -> list[tuple[str, Profile]]:
-        """Return each selection's expression, as the study's settings make it, and its profile."""
+        """Return each selection's expression, as the study's settings make it, and its profile.
+
+        One that is written twice, as `a & b` and `b & a`, is given once, or means would count both.
+        """
         usual = get_profile(self.profile, self.skip)
-        return [(str(self._rewritten(e.expression)), e.profile or usual) for e in self.selections]
+        distinct: dict[object, tuple[str, Profile]] = {}
+        for entry in self.selections:
+            expression, profile = self._rewritten(entry.expression), entry.profile or usual
+            distinct.setdefault((_unordered(expression), profile), (str(expression), profile))
+        return list(distinct.values())
 
     def _rewritten(self, expression: Expression) -> Expression:
         if isinstance(expression, Then):
             return Then(self._rewritten(expression.left), self._rewritten(expression.right))
         if isinstance(expression, Both):
-            sides = [self._rewritten(side) for side in expressions.sides(expression)]
+            written = dict.fromkeys(map(self._rewritten, expressions.sides(expression)))
+            sides = [side for side in written if side != _EVERYTHING] or [_EVERYTHING]
             caps = [side for side in sides if self.caps_on_survivors and _is_cap(side)]
             if caps and (others := [side for side in sides if side not in caps]):
                 return Then(intersection(others), intersection(caps))
@@ -80,7 +89,15 @@ def intersection(sides: Sequence[Expression]) -> Expression:
 def parts(filter: str) -> list[str]:
     """Return the filters that an expression combines. all_tweets is no filter."""
     names = map(str, expressions.leaves(expressions.parse(filter)))
-    return [name for name in dict.fromkeys(names) if name != "all_tweets"]
+    return [name for name in dict.fromkeys(names) if name != _EVERYTHING.name]
+
+
+def _unordered(expression: Expression) -> object:
+    if isinstance(expression, Then):
+        return _unordered(expression.left), _unordered(expression.right)
+    if isinstance(expression, Both):
+        return frozenset(map(_unordered, expressions.sides(expression)))
+    return expression
 
 
 def _is_cap(expression: Expression) -> bool:

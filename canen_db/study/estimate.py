@@ -35,8 +35,8 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class Plan:
-    # A row for each request. Its status is 'done', 'empty', 'to train', or 'shared' where an
-    # earlier row has the same tweets. n_tokens is before the minimum count.
+    # A row for each request. Its status is 'done', 'empty', 'to train', 'too large' for the memory
+    # allowed, or 'shared' with an earlier row. n_tokens is before the minimum count.
     jobs: pl.DataFrame
     workers: int
     # Estimates for preparing and training. Sizes are in bytes.
@@ -75,6 +75,8 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
         preparing_seconds = time.perf_counter() - started
         spool_disk = sum(path.stat().st_size for path in folder.glob("*/*"))
         settled |= {one.content: "empty" for one in prepared.values() if not one.subset.n_tokens}
+        refused = training.too_large(list(prepared.values()), resources)
+        settled = dict.fromkeys(refused, "too large") | settled
         waiting = {one.content: one for one in prepared.values() if one.content not in settled}
         ahead = forecast(db, list(waiting.values()), resources)
 

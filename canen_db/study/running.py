@@ -33,7 +33,7 @@ def requests_of(db: Database, study: Study) -> tuple[list[Request], dict[str, st
     """Return a study's requests, and the kind of each of its test sets. Mistakes show here."""
     params = Params.checked(study.parameters)
     requests = plan.requests(db, study.filters(), study.regions, study.engine, params, study.seeds)
-    places = {request.region for request in requests} - {POOLED, UNKNOWN}
+    places = _places(requests)
     if study.focus is not None and study.focus not in places:
         raise CanenError(
             f"The focus must be in the study. {unknown('region', study.focus, places)}"
@@ -51,6 +51,8 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
     db.reporter.note(_describe(study, requests, kinds))
     if study.testsets is None and "change" not in kinds.values():
         db.reporter.note(evaluation.NO_CHANGE_SET)
+    if "change" in kinds.values() and len(_places(requests)) < 2:
+        db.reporter.warn(evaluation.TOO_FEW_REGIONS)
     with db.write() as con:
         record.record(con, study, requests, kinds)
     answers = training.answer(db, requests, resources)
@@ -74,6 +76,10 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
         error.results = results
         raise error
     return results
+
+
+def _places(requests: list[Request]) -> set[str]:
+    return {request.region for request in requests} - {POOLED, UNKNOWN}
 
 
 def _describe(study: Study, requests: list[Request], kinds: dict[str, str]) -> str:

@@ -40,9 +40,10 @@ class Shelf:
 
     def give_up(self, content: str) -> None:
         """Let others claim a model. If it is finished, it stays for them."""
-        with suppress(OSError):
-            self._claim_file(content).unlink()
-        self._claims.pop(content).release()
+        if lock := self._claims.pop(content, None):
+            with suppress(OSError):
+                self._claim_file(content).unlink()
+            lock.release()
 
     def discard(self, content: str) -> None:
         self.path(content).unlink(missing_ok=True)

@@ -102,19 +102,25 @@ def jobs_for(waiting: Sequence[Prepared], threads: int, shelf: Shelf) -> list[Jo
     return list(jobs.values())
 
 
+def too_large(waiting: Sequence[Prepared], resources: Resources) -> dict[str, str]:
+    """Return why, for each content that would not fit in the memory that the user allows."""
+    needs = {one.content: footprint.memory(one) + one.subset.spool_bytes for one in waiting}
+    return {
+        content: f"It needs about {in_bytes(need)}. Allow more --memory."
+        for content, need in needs.items()
+        if resources.memory and need > resources.memory
+    }
+
+
 def _train_waiting(
     db: Database, waiting: Sequence[Prepared], resources: Resources, cluster: Sites | None
 ) -> tuple[int, dict[str, str]]:
+    refused = too_large(waiting, resources)
+    if not (waiting := [one for one in waiting if one.content not in refused]):
+        return 0, refused
     with ExitStack() as stack:
         shelf = stack.enter_context(Shelf(db))
         jobs = jobs_for(waiting, resources.threads, shelf)
-        refused = {
-            job.content: f"It needs about {in_bytes(memory_of([job]))}. Allow more --memory."
-            for job in jobs
-            if resources.memory and memory_of([job]) > resources.memory
-        }
-        if not (jobs := [job for job in jobs if job.content not in refused]):
-            return 0, refused
         sites = cluster or stack.enter_context(_this_machine(db, jobs, resources))
         batch = Batch(db, waiting, shelf, Display(jobs, stack.enter_context(db.reporter.bars())))
         batch.run(Dispatcher(jobs, sites, resources.workers, db.reporter))

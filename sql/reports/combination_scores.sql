@@ -15,11 +15,13 @@ select
     count(*) as n_selections,
     count(score) as n_scored,
     cast(avg(n_tokens) filter (where score is not null) as bigint) as mean_tokens,
+    measure,
     testsets,
     is_synthetic,
     profile,
     engine,
-    settings
+    settings,
+    lookup
 from internal.study_parts
 group by all
 order by study, engine, settings, task, testsets, metric, profile, filter, region

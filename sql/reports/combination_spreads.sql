@@ -31,11 +31,13 @@ select
     string_agg(selection, ', ' order by position) filter (where is_outlier) as outliers,
     count(*) as n_selections,
     count(score) as n_scored,
+    measure,
     testsets,
     is_synthetic,
     profile,
     engine,
-    settings
+    settings,
+    lookup
 from boxed
 group by all
 order by study, engine, settings, task, testsets, metric, profile, filter, region

@@ -17,7 +17,8 @@ sized as (
     select
         scopes.study_id,
         sets.*,
-        count(*) as n_items
+        count(*) as n_items,
+        bool_or(items.gold not in (0, 1)) as is_graded
     from scopes
     inner join internal.testsets as sets on scopes.testset = sets.name
     inner join internal.testset_items as items on sets.testset_id = items.testset_id

@@ -2,8 +2,8 @@
 -- Given with Figures 9 and 13 of Milovanović (2023).
 --
 -- `points` says what is correlated. 'selections' and 'single filters' (which includes all_tweets)
--- are taken in one region, or as means over regions where it is null. 'models' has the points of
--- every region together. Selections share tweets, so these points are not independent.
+-- are taken in one region, or as means over regions where it is null. 'models' has the similarity
+-- of every named region's together. Selections share tweets, so the points are not independent.
 create or replace view size_correlations as
 with scored as (
     -- Equal accuracies must tie, though their means were summed in different orders.
@@ -27,7 +27,7 @@ chosen as (
         * replace (null as region),
         'models' as points
     from scored
-    where region is not null
+    where task = 'similarity' and region not in ('all', 'unknown')
 ),
 
 ranked as (
@@ -53,11 +53,13 @@ select
         when count(*) > 2 and max(by_score) > 0 and max(by_size) > 0 then corr(by_score, by_size)
     end as spearman,
     count(*) as n_points,
+    measure,
     testsets,
     is_synthetic,
     profile,
     engine,
-    settings
+    settings,
+    lookup
 from ranked
 group by all
 order by study, engine, settings, task, testsets, metric, profile, points, region

@@ -51,6 +51,7 @@ select
     sets.is_synthetic,
     'change' as task,
     metrics.metric,
+    case when sets.is_graded then 'spearman' else 'accuracy' end as measure,
     coalesce(scores.accuracy, scores.spearman) as score,
     100 * scores.n_missing / sets.n_items as missing_pct,
     case

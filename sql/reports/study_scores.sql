@@ -1,5 +1,5 @@
 -- A selection's score in a study, with its size: the mean over its seeds. For semantic change,
--- `region` is the focus. A null region is the mean over the named regions.
+-- `region` is the focus. A null region is the mean over the named regions, or over the foci.
 -- Tables 14, 17, 19 and 20 and Figures 9 and 13 of Milovanović (2023).
 --
 -- A mean is given only if all its parts have a score. Otherwise `status` says why one has not: it
@@ -19,6 +19,7 @@ means as (
         testsets,
         is_synthetic,
         metric,
+        measure,
         region,
         case when bool_and(status = 'scored') then avg(score) end as score,
         case when bool_and(status in ('scored', 'undefined')) then avg(missing_pct) end
@@ -29,7 +30,7 @@ means as (
             as status
     from by_seed
     group by
-        study_id, position, task, testsets, is_synthetic, metric,
+        study_id, position, task, testsets, is_synthetic, metric, measure,
         region in ('all', 'unknown'), rollup (region)
     having region is not null or not bool_or(region in ('all', 'unknown'))
 ),
@@ -49,6 +50,7 @@ select
     means.missing_pct,
     cast(means.n_tokens as bigint) as n_tokens,
     means.n_seeds,
+    means.measure,
     len(selections.parts) as level,
     selections.parts,
     means.position,
@@ -56,7 +58,8 @@ select
     means.is_synthetic,
     selections.profile,
     studies.engine,
-    studies.settings
+    studies.settings,
+    studies.lookup
 from means
 inner join internal.studies as studies on means.study_id = studies.study_id
 inner join selections

@@ -43,6 +43,7 @@ select
     * exclude (status, n_sets, n_tried, n_defined, correlations),
     'similarity' as task,
     unnest(['spearman', 'pearson']) as metric,
+    unnest(['spearman', 'pearson']) as measure,
     unnest(correlations) as score,
     case
         when status != 'trained' then status

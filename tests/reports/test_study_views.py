@@ -10,6 +10,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from canen_db import Corpus
+from canen_db.cli import study_output
 from tests.making import QUICK, REGIONS, one, write
 
 # `western` is empty in two regions, and `sparse` knows too few words for the second set of pairs.
@@ -139,7 +140,7 @@ def test_size_correlations_equal_scipys(corpus):
     for row in rows.iter_rows(named=True):
         own = scores.filter(metric=row["metric"], profile=row["profile"])
         if row["points"] == "models":
-            own = own.drop_nulls("region")
+            own = own.filter(pl.col("region").is_in(REGIONS), task="similarity")
         else:
             most = 1 if row["points"] == "single filters" else 3
             own = own.filter(pl.col("region").eq_missing(row["region"]), pl.col("level") <= most)
@@ -182,6 +183,27 @@ def test_test_words_frequencies_are_counts_in_the_selected_tweets(corpus):
         counts = [" ".join(own).split().count(word) for own in texts]
         assert mean == pytest.approx(fmean(count if count >= MIN_COUNT else 0 for count in counts))
         assert n_missing == sum(count < MIN_COUNT for count in counts)
+
+
+def test_the_pooled_region_enters_no_mean_and_graded_scores_are_named(rated, tmp_path, capsys):
+    grades = write(tmp_path, "grades", "rain 0.1\npear 0.7\nharp 0.4\nfog 0.9")
+    rated.add_testset("grades", grades, kind="change")
+    study = write(tmp_path, "pooled.toml", 'selections = ["all_tweets", "length_q50"]')
+    results = rated.run(study, regions=["all", "East", "West"], as_typed=True, **QUICK)
+    scores = results.scores.filter(metric="spearman", filter="all_tweets")
+    east, west, pooled, mean = scores.select("score", "n_tokens").rows()
+    assert mean == pytest.approx(((east[0] + west[0]) / 2, (east[1] + west[1]) / 2), rel=1e-3)
+    points = "select distinct n_points from size_correlations where points = 'models'"
+    assert one(rated, points) == 2 * 2
+    measures = results.scores.filter(task="change").select("testsets", "measure").rows()
+    assert set(measures) == {("grades", "spearman"), ("words", "accuracy")}
+    study_output.print_results(results)
+    printed = capsys.readouterr().out
+    assert ["all_tweets", f"{pooled[0]:.3f}", "0.000", str(pooled[1])] in map(
+        str.split, printed.splitlines()
+    )
+    for part in ("Spearman of avg on grades", "accuracy of avg on words", "words as typed"):
+        assert part in printed
 
 
 def test_a_set_that_others_hold_counts_in_a_study_that_does_not_use_them(rated, tmp_path):

@@ -32,6 +32,11 @@ def test_a_plan_knows_what_is_done_though_it_is_stale(studied, small_study, caps
     assert "18 jobs: 13 done, 3 empty, 1 to train, 1 shared." in capsys.readouterr().out
 
 
+def test_a_plan_says_what_the_memory_allowed_would_refuse(rated, small_study):
+    plan = rated.run(small_study, plan=True, memory="1MB")
+    assert (set(plan.jobs["status"]), plan.memory) == ({"too large", "empty"}, 0)
+
+
 def test_a_jobs_time_is_its_size_at_the_measured_speed(rated, small_study, monkeypatch):
     monkeypatch.setattr(estimate, "try_out", lambda _: Trial(before=0.5, an_epoch=2))
     jobs = rated.run(small_study, plan=True, workers=1, epochs=7).jobs.filter(status="to train")

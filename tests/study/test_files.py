@@ -49,6 +49,13 @@ def test_a_cap_goes_last_wherever_it_is_written_and_a_side_keeps_its_parentheses
     assert names(study) == ["(a then b) & d then cap(5)", "c & d then cap(5)"]
 
 
+def test_a_selection_that_is_written_twice_counts_once(read):
+    pairs = '[groups]\ng = ["all_tweets", "a", "b"]\n[[selections]]\nproduct = ["g", "g"]\n'
+    chains = '[[selections]]\nfilters = ["a & b then c", "b & a then c", "c then a & b"]'
+    expected = ["all_tweets", "a", "b", "a & b", "a & b then c", "c then a & b"]
+    assert names(read(pairs + chains)) == expected
+
+
 def test_a_file_as_people_write_it_reads_as_a_clean_one(read):
     clean = 'regions = ["A"]\nseeds = [0, 1]\n[parameters]\nmin_count = 2\n'
     loose = '\ufeff# Mine\r\n\r\nRegions = "A"\r\nSEEDS = 2\r\n[Parameters]\r\nmin-count = 2\r\n'

@@ -1,11 +1,14 @@
 import os
+import shutil
 import stat
+from contextlib import contextmanager
+from pathlib import Path
 
 import duckdb
 import pytest
 
-from canen_db import CanenError
-from canen_db.store import compaction, scratch
+from canen_db import CanenError, Corpus
+from canen_db.store import compaction, disk, scratch
 from canen_db.study.shelf import Shelf
 from canen_db.train import runs
 from tests.contents import contents, leftovers
@@ -96,6 +99,33 @@ def test_pruning_gives_the_space_back_and_keeps_all_else(studied, whole):
     assert (one(studied, "from mine"), len(east.pl())) == (42, n_east)
     assert os.name != "posix" or stat.S_IMODE(studied.path.stat().st_mode) == 0o640
     assert leftovers(studied.path) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="replaces a file that is open")
+def test_a_writer_that_opened_the_file_before_it_was_replaced_cannot_write_there(topics, tmp_path):
+    with topics.path.open("rb") as old:
+        topics.prune()
+        late = write(tmp_path, "late.duckdb", old.read())
+    with pytest.raises(duckdb.Error, match="not a valid DuckDB"):
+        duckdb.connect(late)
+    (backup := tmp_path / "backup.duckdb").hardlink_to(topics.path)
+    topics.prune()
+    assert one(Corpus(backup), "select count(*) from tweets") == 900
+
+
+def test_a_file_that_is_replaced_while_it_is_being_opened_is_opened_again(topics, monkeypatch):
+    explained, copies = disk.explained, [shutil.copy(topics.path, f"{topics.path}.copy")]
+
+    @contextmanager
+    def replacing_after_the_first_attach(folder):
+        with explained(folder):
+            yield
+        if copies:
+            Path(copies.pop()).replace(topics.path)
+
+    monkeypatch.setattr(disk, "explained", replacing_after_the_first_attach)
+    topics.add_filter("kept", "true")
+    assert "kept" in topics.list_filters()["filter"]
 
 
 def test_a_second_compaction_at_the_same_time_is_refused(topics):

@@ -46,8 +46,10 @@ def test_a_client_that_outstays_the_usual_patience_costs_no_model(
     def let_go_when_all_is_trained():
         with held:
             eventually(lambda: len(Shelf(rated._db).finished()) == 12)
+            # No claim stays open, however many models wait.
+            eventually(lambda: not list(Shelf(rated._db).folder.glob("*.claim")))
             time.sleep(0.5)
-            on_the_shelf.extend(Shelf(rated._db).finished())
+            on_the_shelf.extend(Shelf(rated._db).folder.iterdir())
 
     def run_while_held(*arguments):
         held.enter_context(held_by_another_process(rated.path))
