@@ -196,14 +196,14 @@ class Corpus:
         profile: str = "canen",
         skip: Sequence[str] = (),
         engine: str = "gensim",
-        seed: int = 0,
+        seed: int | Sequence[int] = 0,
         workers: int | None = None,
         threads: int = 1,
         memory: str | None = None,
         scheduler: str | None = None,
         **params: float,
     ) -> list[Model]:
-        """Return a model of each filter in each region, training those that are not yet stored.
+        """Return a model of each filter, seed and region, training those that are not yet stored.
 
         `region` is another name for `regions`, as on the command line.
         `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
@@ -224,7 +224,7 @@ class Corpus:
             _listed(regions) + _listed(region),
             engine,
             Params.checked(params),
-            [seed],
+            _seeds(seed),
         )
         return read_models(self._db, training.train(self._db, requests, resources))
 
@@ -239,7 +239,7 @@ class Corpus:
         profile: str | None = None,
         skip: Sequence[str] | None = None,
         engine: str | None = None,
-        seed: int | None = None,
+        seed: int | Sequence[int] | None = None,
         testsets: str | Sequence[str] | None = None,
         focus: str | None = None,
         as_typed: bool | None = None,
@@ -266,7 +266,7 @@ class Corpus:
             profile=profile,
             skip=None if skip is None else _listed(skip),
             engine=engine,
-            seeds=None if seed is None else [seed],
+            seeds=None if seed is None else _seeds(seed),
             testsets=None if testsets is None else _listed(testsets),
             focus=focus,
             as_typed=as_typed,
@@ -364,6 +364,10 @@ class Corpus:
                 raise CanenError("polars cannot hold an INTERVAL. Select its seconds: epoch(...).")
             frame: pl.DataFrame = result.pl()
         return frame
+
+
+def _seeds(one_or_many: int | Sequence[int]) -> list[int]:
+    return list(one_or_many) if isinstance(one_or_many, Iterable) else [one_or_many]
 
 
 def _listed(one_or_many: StrPath | Iterable[StrPath]) -> list[str]:

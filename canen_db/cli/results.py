@@ -20,6 +20,8 @@ _MODEL_COLUMNS = "model_id filter region n_users n_tweets n_tokens vocab_size se
 
 def print_models(models: Sequence["Model"]) -> None:
     names = _MODEL_COLUMNS.split()
+    if len({model.seed for model in models}) > 1:
+        names.insert(names.index("region") + 1, "seed")
     rows = [[getattr(model, name) for name in names] for model in models]
     tables.print_rows(names, rows, f"Models from the {models[0].engine} engine")
 

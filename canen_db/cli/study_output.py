@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from canen_db.cli import tables
-from canen_db.errors import counted, in_bytes, in_time, listed
+from canen_db.errors import counted, in_bytes, in_time
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.study.estimate import Plan
@@ -23,11 +23,17 @@ _MOSTLY_MISSING = 50
 
 def print_plan(plan: Plan) -> None:
     jobs = plan.jobs
+    # One column names each job, so that it is there in every part of a table that is split.
+    name = pl.format("{} in {}", _labelled(jobs), "region")
+    if jobs["seed"].n_unique() > 1:
+        name = pl.format("{}, seed {}", name, "seed")
+    sizes = jobs.select(name.alias("job"), "status", "n_tweets", "n_tokens", "seconds", "memory")
     rows = [
         (*row, "" if seconds is None else in_time(seconds), in_bytes(memory) if memory else "")
-        for *row, seconds, memory in jobs.rows()
+        for *row, seconds, memory in sizes.rows()
     ]
-    tables.print_rows([*jobs.columns[:-2], "time", "memory"], rows, "The plan", fold=True)
+    title = "The plan, with tokens before the minimum count"
+    tables.print_rows([*sizes.columns[:-2], "time", "memory"], rows, title)
     counts = jobs["status"].value_counts(sort=True).rows()
     print(f"{counted(len(jobs), 'job')}: {', '.join(f'{n:,} {status}' for status, n in counts)}.")
     if "shared" in jobs["status"]:
@@ -39,7 +45,7 @@ def print_plan(plan: Plan) -> None:
     print(
         f"Estimates, from a few seconds of training on this machine:\n"
         f"  Time    {in_time(plan.seconds)} with {counted(plan.workers, 'worker')}, "
-        "and then the scoring\n"
+        "apart from storing and scoring\n"
         f"  Memory  {in_bytes(plan.memory)} for the models in training\n"
         f"  Disk    {in_bytes(plan.model_disk)} for the models and {in_bytes(plan.spool_disk)} "
         f"for spools, of {in_bytes(plan.free_disk)} free"
@@ -49,13 +55,9 @@ def print_plan(plan: Plan) -> None:
 
 
 def print_results(results: Results) -> None:
-    # The study's own profile is given above each table, and any other beside its selection.
-    usual = results.models["profile"].mode().sort()[0]
-    label = (
-        pl.when(profile=usual).then("filter").otherwise(pl.format("{} ({})", "filter", "profile"))
-    )
+    label, usual = _labelled(results.models), pl.lit(_usual_profile(results.models))
     models, every_score = (
-        frame.with_columns(filter=label, profile=pl.lit(usual))
+        frame.with_columns(filter=label, profile=usual)
         for frame in (results.models, results.scores)
     )
     _print_empty(models)
@@ -80,14 +82,21 @@ def print_results(results: Results) -> None:
     _advise(every_score)
 
 
+def _usual_profile(jobs: pl.DataFrame) -> str:
+    return str(jobs["profile"].mode().sort()[0])
+
+
+def _labelled(jobs: pl.DataFrame) -> pl.Expr:
+    """Return each filter's name, with its profile if that is not the usual one."""
+    with_profile = pl.format("{} ({})", "filter", "profile")
+    return pl.when(profile=_usual_profile(jobs)).then("filter").otherwise(with_profile)
+
+
 def _print_empty(models: pl.DataFrame) -> None:
     if len(empty := models.filter(status="empty")):
-        labels = ["filter", "seed"] if models["seed"].n_unique() > 1 else ["filter"]
-        causes = empty.group_by(*labels, "reason", maintain_order=True).agg(
-            regions=pl.col("region").str.join(", ")
-        )
-        causes = causes.select(*labels, "regions", "reason")
-        tables.print_frame(causes, "Selections with no model")
+        regions = pl.col("region").unique(maintain_order=True).str.join(", ")
+        where = empty.group_by("filter", maintain_order=True).agg(empty_in=regions)
+        tables.print_frame(where, "Selections with no model. study_models has the reasons.")
 
 
 def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence[str] = ()) -> None:
@@ -111,20 +120,18 @@ def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence
 
 
 def _cell(row: dict[str, Any]) -> str | float:
-    # Adding zero turns -0.0 into 0.0.
-    return str(row["status"]) if row["score"] is None else round(float(row["score"]), 3) + 0.0
+    if row["score"] is None:
+        return str(row["status"])
+    score = round(float(row["score"]), 3) + 0.0  # Adding zero turns -0.0 into 0.0.
+    return f"~{score:.3f}" if row["missing_pct"] > _MOSTLY_MISSING else score
 
 
 def _advise(scores: pl.DataFrame) -> None:
     reporter = Reporter()
     if gaps := [f"'{gap}': {why}" for gap, why in _GAPS.items() if gap in scores["status"]]:
         reporter.note(f"In place of a score: {'; '.join(gaps)}.")
-    thin = scores.filter(pl.col("score").is_not_null(), pl.col("missing_pct") > _MOSTLY_MISSING)
-    if names := thin["filter"].unique(maintain_order=True).to_list():
-        reporter.warn(
-            f"Under {counted(len(names), 'selection')}, a score rests on less than half of its "
-            f"test set, and may be mostly chance: {listed(names, 3)}."
-        )
+    if (scores.drop_nulls("score")["missing_pct"] > _MOSTLY_MISSING).any():
+        reporter.warn("A score with ~ rests on less than half of its test set, and may be chance.")
     if scores["position"].n_unique() > 1:
         reporter.note(
             "Selections differ in size and in the test words that they know, and seeds alone move "

@@ -21,7 +21,7 @@ _OPTIONS = {
     "profile": _option(str, "How text is cleaned: canen or raw.", "canen"),
     "skip": _option(list[str], "A step to switch off. Repeatable.", metavar="STEP"),
     "engine": _option(str, "gensim, or fast: quicker, but skip-gram only.", "gensim"),
-    "seed": _option(int, "The seed of every random choice.", 0),
+    "seed": _option(list[int], "The seed of every random choice. Repeatable.", 0),
     "workers": _option(int, "Models trained at once.", "cores"),
     "threads": _option(int, "Threads a model. Only 1 is reproducible.", 1),
     "memory": _option(str, "For the models in training, as in 8GB.", "80% of what is free"),

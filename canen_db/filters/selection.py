@@ -60,7 +60,8 @@ def _check_field(con: Connection, field: str, needing: list[str], reporter: Repo
     if total and not having:
         raise CanenError(
             f"{who} needs each tweet's {_NEEDED[field]}, and no tweet has one. Drop their "
-            f"sources, and ingest them again with --map {field}=COLUMN."
+            f"sources, and ingest them again with --map {field}=COLUMN. If the files have none, "
+            "use other filters: in a study, `canen study show` prints a file to edit."
         )
     if having < total:
         reporter.warn(

@@ -60,7 +60,9 @@ class Batch:
         # In this order, since a model leaves the shelf only after it is stored.
         if _is_finished(job):
             self._unstored[job] = None
-        elif not self._is_answered(job):
+        elif self._is_answered(job):
+            self._display.settle()
+        else:
             return Turn.NOW
         self._shelf.give_up(job.content)
         self._display.end(job, was_trained=False)
@@ -90,6 +92,7 @@ class Batch:
 
     def _fail(self, job: Job, error: Exception) -> None:
         self.failures[job.content] = _explain(error)
+        self._display.settle()
         self._db.reporter.warn(f"{job.label} failed: {_explain(error)}")
 
     def _store_if_free(self) -> None:
@@ -121,8 +124,7 @@ class Batch:
                 self._fail(job, error)
             else:
                 self._shelf.discard(job.content)
-                if not reason:
-                    db.reporter.note(f"Stored {job.label} ({self._display}).")
+                self._display.settle(f"{'No model for' if reason else 'Stored'} {job.label}")
             del self._unstored[job]
 
     def _say_once(self, message: str) -> None:

@@ -90,6 +90,7 @@ class Cluster:
                 max(about["nthreads"] // self._resources.threads, 1),
                 self._resources.memory or int(_SHARE_OF_LIMIT * (about["memory_limit"] or 2**62)),
                 _Worker(self, address),
+                is_strict=True,  # Dask kills a worker that passes its limit.
             )
             for address, about in workers.items()
             if address not in unfit

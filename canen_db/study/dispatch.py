@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from time import sleep
 
+from canen_db.errors import CanenError, in_bytes
 from canen_db.reporter import Reporter
 from canen_db.train.job import Job, run
 
@@ -24,6 +25,8 @@ class Site:
     slots: int
     memory: int
     executor: Executor = field(compare=False)
+    # Whether a job that needs more memory must not even be tried here.
+    is_strict: bool = False
 
 
 # Gives the sites that there are now.
@@ -47,14 +50,18 @@ def memory_of(jobs: Sequence[Job]) -> int:
 
 
 def place(job: Job, loads: Mapping[Site, Sequence[Job]]) -> Site | None:
-    """Return a site with room for the job. One too large for any has the roomiest to itself."""
+    """Return a site with room for the job. One too large for any may try the roomiest, alone."""
     roomiest = max((site.memory for site in loads), default=0)
     spare = {
         site: site.memory - memory_of([*jobs, job])
         for site, jobs in loads.items()
         if len(jobs) < site.slots
     }
-    able = [s for s in spare if spare[s] >= 0 or (s.memory == roomiest and not loads[s])]
+    able = [
+        site
+        for site in spare
+        if spare[site] >= 0 or (site.memory == roomiest and not loads[site] and not site.is_strict)
+    ]
     return max(able, key=spare.__getitem__, default=None)
 
 
@@ -66,6 +73,7 @@ class Dispatcher:
         self._sites, self._most_at_once, self._reporter = sites, most_at_once, reporter
         self._running: dict[Ending, tuple[Job, str]] = {}
         self._tries: Counter[str] = Counter()
+        self._known: Sequence[Site] = ()
 
     @property
     def is_busy(self) -> bool:
@@ -77,9 +85,10 @@ class Dispatcher:
 
     def start(self, turn_of: Callable[[Job], Turn]) -> None:
         """Start all that fits. `turn_of` has the last word on each job that does."""
+        self._known = self._sites() if self._waiting else self._known
         loads = {
             site: [job for job, name in self._running.values() if name == site.name]
-            for site in (self._sites() if self._waiting else ())
+            for site in self._known
         }
         for job in list(self._waiting):
             is_full = all(len(jobs) >= site.slots for site, jobs in loads.items())
@@ -97,6 +106,9 @@ class Dispatcher:
     def collect(self) -> list[tuple[Job, Ending]]:
         """Wait a moment, and return the jobs that ended. One whose worker died is tried again."""
         if not self._running:
+            # Not before now, since a larger worker might have come.
+            if refused := self._refuse_too_large():
+                return refused
             sleep(_SECONDS_A_TICK)
         ended = []
         for future in wait(self._running, _SECONDS_A_TICK, FIRST_COMPLETED).done:
@@ -105,10 +117,30 @@ class Dispatcher:
             if is_lost and self._tries[job.content] < MOST_TRIES:
                 self._reporter.warn(f"Lost the worker of {job.label}, which will start again.")
                 # Workers are mostly killed for want of memory.
-                self._waiting = largest_first([*self._waiting, replace(job, memory=2 * job.memory)])
+                room = self._roomiest() - job.subset.spool_bytes
+                again = replace(job, memory=max(job.memory, min(2 * job.memory, room)))
+                self._waiting = largest_first([*self._waiting, again])
             else:
                 ended.append((job, future))
         return ended
+
+    def _roomiest(self) -> int:
+        return max((site.memory for site in self._known), default=0)
+
+    def _refuse_too_large(self) -> list[tuple[Job, Ending]]:
+        idle: dict[Site, list[Job]] = {site: [] for site in self._known}
+        refused = []
+        for job in [job for job in self._waiting if idle and not place(job, idle)]:
+            self._waiting.remove(job)
+            ending: Ending = Future()
+            ending.set_exception(
+                CanenError(
+                    f"It needs about {in_bytes(memory_of([job]))}, and no worker has over "
+                    f"{in_bytes(self._roomiest())} to give. Start one with a higher --memory-limit."
+                )
+            )
+            refused.append((job, ending))
+        return refused
 
     def stop(self) -> None:
         for job in self.running:

@@ -50,8 +50,8 @@ def load(study: str | os.PathLike[str]) -> Study:
         raise CanenError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CanenError(
-            f'{path} is not TOML: {error}. Texts take straight quotes, as in engine = "fast". '
-            "`canen study show thesis` prints an example."
+            f'{path} is not TOML: {error}. Texts take straight quotes, as in engine = "fast", and '
+            "true and false are in lower case. `canen study show thesis` prints an example."
         ) from error
     except CanenError as error:
         raise CanenError(f"{path}: {error}") from error

@@ -27,6 +27,8 @@ def requests(
     check_engine(engine, params)
     if not selections:
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
+    if not seeds:
+        raise CanenError("No seed was named. The usual one is 0.")
     seeds = [check_number("seed", seed, 0, 2**31 - 1) for seed in seeds]
     asked = [(text, profile, seed) for text, profile in selections for seed in seeds]
     with db.read() as con:

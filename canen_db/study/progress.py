@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from rich.progress import Progress, TaskID
 
-from canen_db.errors import counted, in_time
-from canen_db.reporter import printable
+from canen_db.errors import in_time
+from canen_db.reporter import Reporter, printable
 from canen_db.train.job import Job
 
 _MOST_BARS = 16
 
 
 class Display:
-    def __init__(self, jobs: Sequence[Job], bars: Progress) -> None:
-        self._bars, self._n_jobs = bars, len(jobs)
+    def __init__(self, jobs: Sequence[Job], bars: Progress, reporter: Reporter) -> None:
+        self._bars, self._reporter = bars, reporter
+        self._n_jobs, self._n_settled = len(jobs), 0
         self._left = {job.content: job.work for job in jobs}
         self._total = sum(self._left.values())
         self._overall = bars.add_task(f"Starting the {jobs[0].engine} engine", total=self._total)
@@ -27,7 +28,7 @@ class Display:
         self._in_progress = sum(share * job.work for job, share in shares.items())
         done = self._total - sum(self._left.values()) + self._in_progress
         if done:
-            label = f"Training {counted(self._n_jobs, 'model')}"
+            label = f"Training ({self._n_settled:,} of {self._n_jobs:,} done)"
             self._bars.update(self._overall, description=label, completed=done)
         for content in self._own.keys() - {job.content for job in shares}:
             self._bars.remove_task(self._own.pop(content))
@@ -39,11 +40,12 @@ class Display:
     def end(self, job: Job, was_trained: bool) -> None:
         self._trained += self._left.pop(job.content) * was_trained
 
-    def __str__(self) -> str:
-        """Say how many jobs have ended, and how long the rest will take at the speed so far."""
-        count = f"{self._n_jobs - len(self._left):,} of {self._n_jobs:,}"
-        if not (self._left and self._trained):
-            return count
-        rate = (self._trained + self._in_progress) / (time.monotonic() - self._started)
+    def settle(self, news: str | None = None) -> None:
+        """Count a job that needs no more, and give a log the news of it, with the time left."""
+        self._n_settled += 1
+        if news is None or not self._bars.disable:
+            return
         rest = max(sum(self._left.values()) - self._in_progress, 0)
-        return f"{count}, about {in_time(rest / rate)} left"
+        rate = (self._trained + self._in_progress) / (time.monotonic() - self._started)
+        left = f", about {in_time(rest / rate)} left" if rest and rate else ""
+        self._reporter.note(f"{news} ({self._n_settled:,} of {self._n_jobs:,}{left}).")

@@ -17,7 +17,7 @@ def record(
     con: Connection, study: Study, requests: Sequence[Request], testsets: Iterable[str]
 ) -> dict[str, str]:
     """Replace the study's record for this engine and these parameters. Return the three."""
-    key = {"study": study.name, "engine": study.engine, "settings": requests[0].params.settings}
+    key = _key(study, requests)
     _forget(con, SAME_STUDY, key)
     study_id = next_id(con, "studies", "study_id")
     lookup = lookup_name(study.as_typed)
@@ -33,6 +33,20 @@ def record(
     for name in testsets:
         insert_row(con, "study_testsets", study_id=study_id, testset=name)
     return key
+
+
+def n_left_out(con: Connection, study: Study, requests: Sequence[Request]) -> int:
+    """Return how many models the record has that these requests would take out of it."""
+    recorded = con.sql(
+        f"select filter, profile, region, seed from internal.study_runs where {SAME_STUDY}",
+        params=_key(study, requests),
+    )
+    asked = {(one.selection.name, one.profile.name, one.region, one.seed) for one in requests}
+    return len(set(recorded.fetchall()) - asked)
+
+
+def _key(study: Study, requests: Sequence[Request]) -> dict[str, str]:
+    return {"study": study.name, "engine": study.engine, "settings": requests[0].params.settings}
 
 
 def drop(db: Database, name: str) -> None:

@@ -54,6 +54,11 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
     if "change" in kinds.values() and len(_places(requests)) < 2:
         db.reporter.warn(evaluation.TOO_FEW_REGIONS)
     with db.write() as con:
+        if n_left_out := record.n_left_out(con, study, requests):
+            db.reporter.warn(
+                f"This run leaves out {counted(n_left_out, 'model')} that '{study.name}' had when "
+                "it last ran. They stay stored, but are not in its tables until it asks again."
+            )
         record.record(con, study, requests, kinds)
     answers = training.answer(db, requests, resources)
     db.reporter.note(answers.summary)

@@ -30,12 +30,12 @@ class Answers:
 
     @property
     def summary(self) -> str:
-        reused = len(self.model_ids) - self.n_trained
-        return f"Trained {counted(self.n_trained, 'model')}" + (
-            f"; {reused:,} needed no training, the same being stored already."
-            if reused > 0
-            else "."
-        )
+        parts = [f"Trained {counted(self.n_trained, 'model')}"]
+        if (reused := len(self.model_ids) - self.n_trained) > 0:
+            parts.append(f"{reused:,} needed no training, the same being stored already")
+        if self.empty:
+            parts.append(f"{len(self.empty):,} came out empty")
+        return "; ".join(parts) + "."
 
     @property
     def complaint(self) -> str:
@@ -122,8 +122,13 @@ def _train_waiting(
         shelf = stack.enter_context(Shelf(db))
         jobs = jobs_for(waiting, resources.threads, shelf)
         sites = cluster or stack.enter_context(_this_machine(db, jobs, resources))
-        batch = Batch(db, waiting, shelf, Display(jobs, stack.enter_context(db.reporter.bars())))
-        batch.run(Dispatcher(jobs, sites, resources.workers, db.reporter))
+        try:
+            with db.reporter.bars() as bars:
+                batch = Batch(db, waiting, shelf, Display(jobs, bars, db.reporter))
+                batch.run(Dispatcher(jobs, sites, resources.workers, db.reporter))
+        except KeyboardInterrupt:
+            db.reporter.note("Stopped. Finished models are kept: the same command goes on.")
+            raise
         return batch.n_trained, refused | batch.failures
 
 

@@ -57,6 +57,19 @@ def test_the_largest_start_first_and_no_more_than_are_allowed(tmp_path):
     assert [one.label for one in dispatcher.running] == ["9", "4"]
 
 
+def test_a_job_too_large_for_every_strict_site_fails_once_the_others_are_done(tmp_path):
+    site = Site("worker", 2, 5 * 10**8, ByHand(), is_strict=True)
+    jobs = [job("large", 2, 6 * 10**8, tmp_path), job("small", 1, 1, tmp_path)]
+    dispatcher, ended = Dispatcher(jobs, lambda: [site], None, Reporter()), []
+    dispatcher.start(lambda _: Turn.NOW)
+    (small,) = site.executor.running.values()
+    small.set_result(None)
+    while dispatcher.is_busy:
+        ended += [(one.label, ending.exception()) for one, ending in dispatcher.collect()]
+    assert ended[0] == ("small", None)
+    assert "needs about 600 MB, and no worker has over 500 MB" in str(ended[1][1])
+
+
 def test_a_spool_counts_once_however_many_read_it():
     a, b, c = (job(name, 1, 10, Path(spool), 100) for name, spool in ("ax", "bx", "cy"))
     assert (memory_of([a, b]), memory_of([a, c])) == (120, 220)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from canen_db import CanenError
@@ -43,7 +45,7 @@ def test_after_new_tweets_only_the_selections_that_have_them_train(studied, smal
 def test_an_empty_selection_is_printed_as_empty_and_has_no_score(studied, small_study, capsys):
     assert canen("run", studied.path, small_study, "--focus=East") == 0
     lines = [line.split() for line in capsys.readouterr().out.splitlines() if "_over_" in line]
-    assert " ".join(lines[0]) == "users_over_1000 East, North, West the selection is empty"
+    assert " ".join(lines[0]) == "users_over_1000 East, North, West"
     assert lines[1:] == [["users_over_1000"] + ["empty"] * 4] * 2
     scores = studied.sql("from study_scores where filter = 'users_over_1000'")
     assert (set(scores["status"]), set(scores["score"])) == ({"empty"}, {None})
@@ -89,6 +91,30 @@ def test_options_override_the_file_and_leave_the_rest_of_it(rated, small_study):
     assert one(rated, "select lookup from similarity_scores") == "as typed"
 
 
+def test_each_seed_that_is_given_is_trained_and_a_log_counts_the_jobs(rated, small_study, capsys):
+    options = ["--filter=all_tweets", "--seed=4", "--seed=2", "--workers=1"]
+    assert canen("run", rated.path, small_study, *options) == 0
+    assert rated.sql("from models")["seed"].to_list() == [4, 4, 4, 2, 2, 2]
+    assert re.findall(r"Stored .* \((\d) of 6", capsys.readouterr().err) == list("123456")
+
+
+def test_a_score_on_less_than_half_of_a_test_set_is_marked(rated, small_study, tmp_path, capsys):
+    known = "rain fog 3\nrain pear 1\nharp drum 2\n"
+    rated.add_testset(
+        "thin", write(tmp_path, "t", known + "a b 1\nc d 2\ne f 3\ng h 4"), kind="similarity"
+    )
+    for testset, n_marked in (("pairs", 0), ("thin", 4)):
+        canen(
+            "run",
+            rated.path,
+            small_study,
+            "--filter=all_tweets",
+            f"--testset={testset}",
+            "--workers=1",
+        )
+        assert capsys.readouterr().out.count("~") == n_marked
+
+
 def test_a_study_of_fewer_regions_compares_only_those(studied, tmp_path, trained):
     two = write(tmp_path, "two.toml", 'regions = ["West", "East"]\nfocus = "East"' + SMALL_STUDY)
     scores = studied.run(two).scores.filter(task="change", filter="all_tweets", region="East")
@@ -101,8 +127,9 @@ def test_a_study_of_fewer_regions_compares_only_those(studied, tmp_path, trained
     assert studied.list_studies()["study"].to_list() == ["small"]
 
 
-def test_a_study_is_kept_as_last_run_for_each_set_of_parameters(studied, small_study):
+def test_a_study_is_kept_as_last_run_for_each_set_of_parameters(studied, small_study, capsys):
     studied.run(small_study, filters="length_q50")
+    assert "leaves out 15 models that 'small' had" in capsys.readouterr().err
     studied.run(small_study, filters=["all_tweets", "cap_1000"], region="East", epochs=1)
     assert studied.list_studies()["n_trained"].to_list() == [2, 3]
 
