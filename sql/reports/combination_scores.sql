@@ -14,6 +14,7 @@ select
     avg(score) as in_combinations,
     count(*) as n_selections,
     count(score) as n_scored,
+    max(missing_pct) filter (where score is not null) as most_missing_pct,
     cast(avg(n_tokens) filter (where score is not null) as bigint) as mean_tokens,
     measure,
     testsets,

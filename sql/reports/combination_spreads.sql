@@ -31,6 +31,7 @@ select
     string_agg(selection, ', ' order by position) filter (where is_outlier) as outliers,
     count(*) as n_selections,
     count(score) as n_scored,
+    max(missing_pct) filter (where score is not null) as most_missing_pct,
     measure,
     testsets,
     is_synthetic,

@@ -130,6 +130,7 @@ def test_box_plots(corpus):
         names = ["low_whisker", "q25", "median", "q75", "high_whisker"]
         expected = [values[within].min(), low, middle, high, values[within].max()]
         assert [box[name] for name in names] == pytest.approx(expected)
+        assert box["most_missing_pct"] == own["missing_pct"].max()
         assert (box["outliers"] or "") == ", ".join(own["filter"].filter(~within))
 
 
