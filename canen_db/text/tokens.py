@@ -72,9 +72,11 @@ def _batches(db: Database, profile: Profile, after: int) -> Iterator[_Batch]:
         with db.read() as con:
             found = con.sql(query("text/next_batch"), params=[after, TWEETS_A_BATCH])
             texts = found.to_arrow_table()
+            # pyarrow's first conversion imports pandas, if installed, and swallows a Ctrl-C that
+            # comes meanwhile. An open connection remembers one.
+            keys = texts["tweet_key"].to_numpy().copy()
         if not len(texts):
             return
-        keys = texts["tweet_key"].to_numpy().copy()
         yield _Batch(keys, tokenise(pl.Series(texts["text"]), profile))
         after = int(keys.max())
 
