@@ -51,6 +51,8 @@ class Cluster:
         # Why each worker that is up but can take no job cannot.
         self.unfit: dict[str, str] = {}
         self._workers: dict[str, Any] = {}
+        # When the scheduler had last heard from each worker that lost a job.
+        self._last_heard: dict[str, float] = {}
         self._looked = -_SECONDS_BETWEEN_LOOKS
         self._said: set[str] = set()
 
@@ -62,8 +64,8 @@ class Cluster:
         self.client.close()
         _CLIENT_LOG.removeFilter(_is_no_traceback)
 
-    def workers(self) -> dict[str, Any]:
-        if time.monotonic() - self._looked >= _SECONDS_BETWEEN_LOOKS:
+    def workers(self, afresh: bool = False) -> dict[str, Any]:
+        if afresh or time.monotonic() - self._looked >= _SECONDS_BETWEEN_LOOKS:
             try:
                 if self.client.status != "running":
                     raise ConnectionError(self.client.status)
@@ -75,6 +77,14 @@ class Cluster:
                 ) from error
             self._looked = time.monotonic()
         return self._workers
+
+    def doubt(self, address: str) -> None:
+        """Give a worker no job until it is heard from again.
+
+        A dead one stays on the scheduler's list for a while, and would use up a job's tries.
+        """
+        if about := self.workers(afresh=True).get(address):
+            self._last_heard[address] = about["last_seen"]
 
     def sites(self) -> list[Site]:
         workers, unfit = self.workers(), dict(self.unfit)
@@ -93,7 +103,7 @@ class Cluster:
                 is_strict=True,  # Dask kills a worker that passes its limit.
             )
             for address, about in workers.items()
-            if address not in unfit
+            if address not in unfit and about["last_seen"] > self._last_heard.get(address, 0)
         ]
 
 
@@ -105,6 +115,13 @@ class _Worker(Executor):
         return self._cluster.threads.submit(self._attend, work, job)
 
     def _attend(self, work: Work, job: Job) -> str | None:
+        try:
+            return self._see_through(work, job)
+        except BrokenExecutor:
+            self._cluster.doubt(self._address)
+            raise
+
+    def _see_through(self, work: Work, job: Job) -> str | None:
         portable = job.moved(cast(Path, PurePosixPath()))
         with ExitStack() as held:
             desk = self._open_desk(job, held)

@@ -9,10 +9,13 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from canen_db import CanenError
+from canen_db.reporter import Reporter
 from canen_db.study import dispatch
+from canen_db.study.resources import Resources
 from tests.contents import contents, leftovers
 from tests.making import QUICK, write
 from tests.processes import Command, eventually, run_or_die
@@ -94,6 +97,24 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(
     assert contents(rated.path) == whole
     assert leftovers(rated.path) == []
     eventually(lambda: not dask.desks())
+
+
+def test_a_worker_that_lost_a_job_gets_no_other_until_it_is_heard_from(dask):
+    (address, pid), (other, _) = dask.client.run(os.getpid).items()
+    with cluster.Cluster(Resources(None, 1, None, dask.address), Reporter()) as found:
+        silent = psutil.Process(pid)
+        silent.suspend()
+        try:
+            # By the second heartbeat of the other, any that was on its way has arrived.
+            for _ in range(2):
+                found.doubt(other)
+                eventually(lambda: other in [site.name for site in found.sites()])
+            found.doubt(address)
+            assert address in found.workers(afresh=True)
+            assert [site.name for site in found.sites()] == [other]
+        finally:
+            silent.resume()
+        eventually(lambda: len(found.sites()) == 2)
 
 
 def test_a_workers_failures_and_reasons_come_back(rated, dask):
