@@ -125,10 +125,12 @@ class Database:
             con = duckdb.connect(config=config)
         except duckdb.Error as error:
             raise CanenError(f"CANEN_MEMORY_LIMIT is '{limit}', not a size such as 8GB.") from error
-        con.execute(
-            "set timezone = 'UTC'; set enable_progress_bar = false;"
-            "set python_enable_replacements = false"
-        )
+        # DuckDB would turn Ctrl-C into a RuntimeError.
+        with interrupts.caught():
+            con.execute(
+                "set timezone = 'UTC'; set enable_progress_bar = false;"
+                "set python_enable_replacements = false"
+            )
         return con
 
     def _lend(self, con: Connection) -> None:
