@@ -18,10 +18,12 @@ create table internal.canen_db (
     -- The highest tweet_key ever given out. Keys are never used again.
     last_tweet_key bigint not null,
     -- Likewise the highest model_id.
-    last_model_id integer not null
+    last_model_id integer not null,
+    -- A digest of the scores and studies from which the tables of evidence were last drawn.
+    evidence_stamp varchar
 );
 
-insert into internal.canen_db values (1, null, 0, 0);
+insert into internal.canen_db values (1, null, 0, 0, null);
 
 
 -- Tweets -----------------------------------------------------------------------------------------
@@ -346,6 +348,8 @@ create table internal.vectors (
 create table internal.runs (
     model_id integer not null,
     filter varchar not null,
+    -- For a control, the filter whose size it matches. Its own `filter` is control(<that filter>).
+    control_of varchar,
     region varchar not null,
     profile varchar not null,
     engine varchar not null,
@@ -392,6 +396,8 @@ select
     embeddings.vocab_size,
     embeddings.seconds,
     runs.is_current,
+    runs.control_of is not null as is_control,
+    runs.control_of,
     runs.params,
     embeddings.n_tokens_before_min_count,
     embeddings.threads,
@@ -414,7 +420,7 @@ select
     reason,
     is_current
 from internal.stamped_runs
-where reason is not null;
+where reason is not null and control_of is null;
 
 create view vectors as
 select
@@ -467,7 +473,8 @@ create table internal.studies (
     settings varchar not null,
     -- Null for each region in turn.
     focus varchar,
-    lookup varchar not null
+    lookup varchar not null,
+    has_controls boolean not null
 );
 
 create table internal.study_requests (
@@ -514,6 +521,37 @@ left join internal.stamped_runs as runs
         and studies.engine = runs.engine
         and studies.settings = runs.settings;
 
+-- A current run that has its answer: once with a study_id of 0, and once for each study that asks
+-- for it or for the filter that it is a control of. `filter` is that filter.
+create view internal.scoped_runs as
+with answered as (
+    select
+        * replace (coalesce(control_of, filter) as filter),
+        control_of is not null as is_control
+    from internal.stamped_runs
+    where is_current and (embedding_id is not null or reason is not null)
+)
+
+select
+    0 as study_id,
+    *
+from answered
+union all
+select
+    studies.study_id,
+    answered.*
+from internal.studies as studies
+inner join internal.study_requests as requests on studies.study_id = requests.study_id
+inner join answered
+    on
+        requests.filter = answered.filter
+        and requests.region = answered.region
+        and requests.profile = answered.profile
+        and requests.seed = answered.seed
+        and studies.engine = answered.engine
+        and studies.settings = answered.settings
+where studies.has_controls or not answered.is_control;
+
 
 -- Scores -----------------------------------------------------------------------------------------
 -- `lookup` says how a test word was found in a model: in the form that the model's 'profile' gives
@@ -528,12 +566,14 @@ create table internal.similarity_scores (
     oov_pct double not null,
     -- The pairs whose words the model knows.
     n_pairs integer not null,
+    -- One for each of the set's pairs, in order. Null where a word is missing.
+    cosines double[] not null,
     testset_stamp varchar not null
 );
 
 create view similarity_scores as
 select
-    scores.* exclude (testset_stamp),
+    scores.* exclude (cosines, testset_stamp),
     models.is_current and testsets.name is not null as is_current
 from internal.similarity_scores as scores
 inner join main.models as models on scores.model_id = models.model_id
@@ -543,28 +583,21 @@ left join internal.testsets as testsets
 -- The current models that differ only in their region, and so are compared with each other: all
 -- that there are, and those of a study, which may have fewer regions.
 -- The pooled tweets and those with no region are not a place, and are no control.
-create view internal.model_groups as
+create view internal.scoped_groups as
 select
+    study_id,
     filter,
+    is_control,
     profile,
     engine,
     seed,
     settings,
     list_sort(list(model_id)) as model_ids
-from main.models
-where is_current and region not in ('all', 'unknown')
-group by all
-union
-select
-    filter,
-    profile,
-    engine,
-    seed,
-    settings,
-    list_sort(list(model_id)) as model_ids
-from internal.study_runs
-where status = 'trained' and region not in ('all', 'unknown')
-group by study_id, filter, profile, engine, seed, settings;
+from internal.scoped_runs
+where embedding_id is not null and region not in ('all', 'unknown')
+group by all;
+
+create view internal.model_groups as select distinct * exclude (study_id) from internal.scoped_groups;
 
 -- The form in which a word of a change test set is looked for. Null if the profile leaves it none.
 create table internal.word_forms (
@@ -580,6 +613,11 @@ create table internal.change_distances (
     model_a integer not null,
     model_b integer not null,
     distance double not null,
+    -- The share of the word's nearest neighbours in one model that are none in the other.
+    neighbour_distance double not null,
+    -- The word's share of each model's tokens.
+    frequency_a double not null,
+    frequency_b double not null,
     lookup varchar not null,
     -- The number of words on which the two models were aligned.
     n_shared integer not null
@@ -598,6 +636,11 @@ create table internal.change_scores (
     accuracy double,
     -- For a test set of graded scores.
     spearman double,
+    -- The score's 95% interval, and how often a random ranking would do as well.
+    low double,
+    high double,
+    p_value double,
+    auc double,
     n_words integer not null,
     n_missing integer not null,
     -- How many words, from the top, were called changed.
@@ -617,12 +660,108 @@ select
     runs.settings,
     scores.* exclude (focus, model_ids, testset_stamp),
     scores.model_ids,
+    runs.control_of is not null as is_control,
     model_groups.filter is not null and testsets.name is not null as is_current
 from internal.change_scores as scores
 inner join internal.runs as runs on scores.model_ids[1] = runs.model_id
 left join internal.model_groups as model_groups on scores.model_ids = model_groups.model_ids
 left join internal.testsets as testsets
     on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
+
+
+-- Evidence ---------------------------------------------------------------------------------------
+-- These are drawn from the scores, whole, at the end of each evaluation. A study_id of 0 compares
+-- all current models, and any other those of one study. Their views are in sql/reports.
+
+-- The items of one test set that a comparison used. The same items always have the same id.
+create table internal.compared_items (
+    items_id varchar not null,
+    testset varchar not null,
+    testset_stamp varchar not null,
+    positions integer[] not null
+);
+
+-- A model's score on the pairs that all the models of a tier know.
+create table internal.common_scores (
+    study_id integer not null,
+    -- 'filters', or 'samples' for the random samples of the learning curve.
+    panel varchar not null,
+    -- From 1. Each has the models of the one before and some that know fewer pairs.
+    tier integer not null,
+    model_id integer not null,
+    testset varchar not null,
+    lookup varchar not null,
+    spearman double not null,
+    pearson double not null,
+    n_pairs integer not null,
+    items_id varchar not null
+);
+
+-- A filter against its controls. Without a verdict, there is a reason.
+create table internal.filter_effects (
+    study_id integer not null,
+    filter varchar not null,
+    -- For change, the focus. Null is the mean over `regions`.
+    region varchar,
+    task varchar not null,
+    effect double,
+    low double,
+    high double,
+    verdict varchar,
+    detectable double,
+    detectable_at_best double,
+    reason varchar,
+    score double,
+    control_score double,
+    measure varchar not null,
+    p_value double,
+    p_adjusted double,
+    n_compared integer,
+    n_seeds integer,
+    n_tokens bigint,
+    n_items integer,
+    items_id varchar,
+    missing_pct double,
+    control_missing_pct double,
+    regions varchar not null,
+    testsets varchar not null,
+    is_synthetic boolean not null,
+    profile varchar not null,
+    engine varchar not null,
+    settings varchar not null,
+    lookup varchar not null,
+    -- The runs and test sets that the row rests on. Each set is its name, ':' and its stamp.
+    model_ids integer[] not null,
+    testset_stamps varchar[] not null
+);
+
+-- As change_scores, for distances that are averaged over seeds.
+create table internal.change_evidence (
+    study_id integer not null,
+    filter varchar not null,
+    focus varchar not null,
+    metric varchar not null,
+    accuracy double,
+    spearman double,
+    low double,
+    high double,
+    p_value double,
+    auc double,
+    n_words integer not null,
+    n_missing integer not null,
+    n_seeds integer not null,
+    items_id varchar not null,
+    split integer,
+    is_tuned boolean not null,
+    controls varchar not null,
+    testset varchar not null,
+    profile varchar not null,
+    engine varchar not null,
+    settings varchar not null,
+    lookup varchar not null,
+    model_ids integer[] not null,
+    testset_stamp varchar not null
+);
 
 
 -- Reserved ---------------------------------------------------------------------------------------
@@ -638,16 +777,6 @@ create table classification_scores (
     precision double,
     recall double,
     f1 double
-);
-
-create table filter_effects (
-    filter varchar not null,
-    region varchar,
-    task varchar not null,
-    effect double,
-    low double,
-    high double,
-    verdict varchar
 );
 
 create table discoveries (

@@ -196,7 +196,9 @@ class Corpus:
         profile: str = "canen",
         skip: Sequence[str] = (),
         engine: str = "gensim",
-        seed: int | Sequence[int] = 0,
+        seed: int | Sequence[int] | None = None,
+        seeds: int | Sequence[int] | None = None,
+        controls: bool = False,
         workers: int | None = None,
         threads: int = 1,
         memory: str | None = None,
@@ -205,7 +207,9 @@ class Corpus:
     ) -> list[Model]:
         """Return a model of each filter, seed and region, training those that are not yet stored.
 
-        `region` is another name for `regions`, as on the command line.
+        `region` is another name for `regions`, as on the command line. `seeds` is how many seeds,
+        counting up from `seed`, which is 0. `controls` adds a random sample of each selection's
+        size, and their models come last.
         `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
         ns_exponent, epochs, cbow and hs. `workers` models train at once, each with `threads`
         threads, within `memory` such as '8GB', here or on the cluster of a Dask `scheduler`. A
@@ -213,6 +217,7 @@ class Corpus:
         """
         from canen_db.study import plan, training
         from canen_db.study.resources import Resources
+        from canen_db.study.seeds import chosen
         from canen_db.text.profiles import get_profile
         from canen_db.train.models import read_models
         from canen_db.train.params import Params
@@ -224,7 +229,8 @@ class Corpus:
             _listed(regions) + _listed(region),
             engine,
             Params.checked(params),
-            _seeds(seed),
+            [0] if (asked := chosen(seed, seeds)) is None else asked,
+            controls,
         )
         return read_models(self._db, training.train(self._db, requests, resources))
 
@@ -240,6 +246,8 @@ class Corpus:
         skip: Sequence[str] | None = None,
         engine: str | None = None,
         seed: int | Sequence[int] | None = None,
+        seeds: int | Sequence[int] | None = None,
+        controls: bool | None = None,
         testsets: str | Sequence[str] | None = None,
         focus: str | None = None,
         as_typed: bool | None = None,
@@ -257,23 +265,25 @@ class Corpus:
         """
         from canen_db.study import estimate, files, running
         from canen_db.study.resources import Resources
+        from canen_db.study.seeds import chosen
 
         resources = Resources.checked(workers, threads, memory, scheduler)
-        chosen = files.load(study).overridden(
+        asked = files.load(study).overridden(
             params,
             filters=None if filters is None else _listed(filters),
             regions=_listed(regions) + _listed(region) or None,
             profile=profile,
             skip=None if skip is None else _listed(skip),
             engine=engine,
-            seeds=None if seed is None else _seeds(seed),
+            seeds=chosen(seed, seeds),
+            controls=controls,
             testsets=None if testsets is None else _listed(testsets),
             focus=focus,
             as_typed=as_typed,
         )
         if plan:
-            return estimate.estimate(self._db, running.requests_of(self._db, chosen)[0], resources)
-        return running.run(self._db.waiting(), chosen, resources)
+            return estimate.estimate(self._db, running.requests_of(self._db, asked)[0], resources)
+        return running.run(self._db.waiting(), asked, resources)
 
     @staticmethod
     def show_study(name: str) -> str:
@@ -364,10 +374,6 @@ class Corpus:
                 raise CanenError("polars cannot hold an INTERVAL. Select its seconds: epoch(...).")
             frame: pl.DataFrame = result.pl()
         return frame
-
-
-def _seeds(one_or_many: int | Sequence[int]) -> list[int]:
-    return list(one_or_many) if isinstance(one_or_many, Iterable) else [one_or_many]
 
 
 def _listed(one_or_many: StrPath | Iterable[StrPath]) -> list[str]:

@@ -27,24 +27,33 @@ def print_models(models: Sequence["Model"]) -> None:
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:
-    similarity, change = evaluation.similarity, evaluation.change
+    from canen_db.cli.evidence_output import print_evidence
+
+    similarity, change, reporter = evaluation.similarity, evaluation.change, Reporter()
     if len(similarity):
-        _print_scores(similarity.drop("n_tweets"), "Word similarity")
-    if len(change):
-        _print_scores(change.drop("pair_sum"), "Semantic change")
-    reporter = Reporter()
+        unshown = ("n_tweets", "common_pearson", "items_id")
+        _print_scores(similarity.drop(unshown), "Word similarity")
     if similarity["filter"].n_unique() > 1:
         reporter.note(
-            "These selections differ in size and in the word pairs that they know, and seeds alone "
-            "move a score. A small gap between two filters is not evidence that one is better."
+            "spearman is on the pairs that each model knows. Filters are ranked by "
+            "common_spearman, on the pairs that all know. similarity_by_tier compares those "
+            "that know too few."
         )
+    if len(change):
+        _print_scores(change.drop("pair_sum", "rarity"), "Semantic change")
     if change["best_split_tuned"].count():
-        reporter.note("best_split_tuned is chosen by looking at the answers, so it flatters.")
+        reporter.note(
+            "best_split_tuned is chosen by looking at the answers, so it flatters. best_split_cv "
+            "is tried on words that it was not chosen on."
+        )
+    print_evidence(
+        evaluation.effects, evaluation.change_evidence, evaluation.summary, evaluation.focus
+    )
 
 
 def _print_scores(scores: "pl.DataFrame", title: str) -> None:
     if scores["n_seeds"].max() == 1:
-        scores, title = scores.drop("n_seeds"), f"{title}, from one seed"
+        scores, title = scores.drop("n_seeds", "^.*_sd$"), f"{title}, from one seed"
     tables.print_rows(scores.columns, scores.rows(), title, fold=True)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from canen_db.cli import tables
+from canen_db.cli.evidence_output import print_evidence
 from canen_db.errors import counted, in_bytes, in_time
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
@@ -38,6 +39,8 @@ def print_plan(plan: Plan) -> None:
     print(f"{counted(len(jobs), 'job')}: {', '.join(f'{n:,} {status}' for status, n in counts)}.")
     if "shared" in jobs["status"]:
         print("A shared job has the same tweets as an earlier one, and takes its model.")
+    if "too close" in jobs["status"]:
+        print("A control that is too close is not trained: its filter keeps nearly every token.")
     if "too large" in jobs["status"]:
         Reporter().warn("A job that is too large needs more than --memory allows, and would fail.")
     if not plan.workers:
@@ -72,7 +75,7 @@ def print_results(results: Results) -> None:
             spearman = scores.filter(metric="spearman")
             _print_scores(spearman, "region", f"Word similarity: mean Spearman on {on}")
         elif len(foci := scores["region"].drop_nulls().unique()) == 1:
-            metrics = ["avg", "diff", "ratio", "pair_mean"]
+            metrics = ["avg", "diff", "ratio", "pair_mean", "neighbours", "frequency"]
             own = scores.filter(pl.col("region").is_not_null(), pl.col("metric").is_in(metrics))
             _print_scores(own, "metric", f"Change in {foci[0]}: {measure} on {on}", metrics)
         else:
@@ -80,6 +83,7 @@ def print_results(results: Results) -> None:
             title = f"Change with each region as the focus: {measure} of {metric} on {on}"
             _print_scores(scores.filter(metric=metric), "region", title)
     _advise(every_score)
+    print_evidence(results.effects, results.change_evidence, results.summary, results.focus)
 
 
 def _usual_profile(jobs: pl.DataFrame) -> str:
@@ -105,14 +109,17 @@ def _print_scores(scores: pl.DataFrame, across: str, title: str, order: Sequence
     heads = [head for head in order if head in heads] or heads
     # The mean of one region is that region.
     heads = [head for head in heads if head is not None or len(heads) > 2]
+    # A change table's spread would be that of one metric among several.
+    more = ["score_sd", "common_score"] if "similarity" in scores["task"] else []
+    more = [name for name in more if scores[name].count()] + ["missing_pct", "n_tokens"]
     rows = []
     for _, selection in scores.group_by("position", maintain_order=True):
         by_head = {row[across]: row for row in selection.iter_rows(named=True)}
         cells = [_cell(by_head[head]) for head in heads]
         whole = by_head.get(None) or by_head[heads[0]]
-        rest = ["" if whole[name] is None else whole[name] for name in ("missing_pct", "n_tokens")]
+        rest = ["" if whole[name] is None else whole[name] for name in more]
         rows.append([whole["filter"], *cells, *rest])
-    names = ["filter", *(head or "mean" for head in heads), "missing_pct", "n_tokens"]
+    names = ["filter", *(head or "mean" for head in heads), *more]
     about = scores.row(0, named=True)
     how = f"{about['engine']} engine, {about['profile']} profile, {about['settings']}"
     how += ", words as typed" * (about["lookup"] == "as typed")
@@ -132,9 +139,9 @@ def _advise(scores: pl.DataFrame) -> None:
         reporter.note(f"In place of a score: {'; '.join(gaps)}.")
     if (scores.drop_nulls("score")["missing_pct"] > _MOSTLY_MISSING).any():
         reporter.warn("A score with ~ rests on less than half of its test set, and may be chance.")
-    if scores["position"].n_unique() > 1:
+    if scores["position"].n_unique() > 1 and scores["common_score"].count():
         reporter.note(
-            "Selections differ in size and in the test words that they know, and seeds alone move "
-            "a score. A small gap between two is not evidence that one is better. The view "
-            "size_correlations shows how far size alone orders them."
+            "Each selection is scored on the pairs that it knows. common_score is on those that "
+            "all know, and is blank where too few are known. The view size_correlations shows "
+            "how far size alone orders the selections."
         )

@@ -22,6 +22,13 @@ _OPTIONS = {
     "skip": _option(list[str], "A step to switch off. Repeatable.", metavar="STEP"),
     "engine": _option(str, "gensim, or fast: quicker, but skip-gram only.", "gensim"),
     "seed": _option(list[int], "The seed of every random choice. Repeatable.", 0),
+    "seeds": _option(int, "How many seeds, counting up from --seed.", 1, metavar="N"),
+    "controls": _option(
+        bool,
+        "Also train a random sample of each selection's size.",
+        "no",
+        "--controls/--no-controls",
+    ),
     "workers": _option(int, "Models trained at once.", "cores"),
     "threads": _option(int, "Threads a model. Only 1 is reproducible.", 1),
     "memory": _option(str, "For the models in training, as in 8GB.", "80% of what is free"),

@@ -3,15 +3,20 @@
 Every array has one entry a test word, and the words are in alphabetical order, which settles ties.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from canen_db.evaluate import chance
+from canen_db.evaluate.chance import Chance
+from canen_db.evaluate.measures import Measures
 from canen_db.evaluate.statistics import Floats, spearman
 
-Pair = tuple[str, str]
+Bools = NDArray[np.bool_]
+
+N_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -21,20 +26,35 @@ class ChangeScore:
     spearman: float | None = None
     split: int | None = None
     is_tuned: bool = False
+    chance: Chance = field(default_factory=Chance)
+
+    def row(self) -> dict[str, object]:
+        return {k: v for k, v in vars(self).items() if k != "chance"} | vars(self.chance)
 
 
-def focus_metrics(distances: Mapping[Pair, Floats], focus: str) -> dict[str, Floats]:
-    """Return avg, and also diff and ratio where there are two control regions or more."""
-    avg = np.mean([values for pair, values in distances.items() if focus in pair], axis=0)
-    among_controls = [values for pair, values in distances.items() if focus not in pair]
-    if not among_controls:
-        return {"avg": avg}
-    baseline = np.mean(among_controls, axis=0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return {"avg": avg, "diff": avg - baseline, "ratio": avg / baseline}
+def score(measures: Measures, focus: str, gold: Floats, is_graded: bool) -> list[ChangeScore]:
+    """Score each pair of regions, their mean, the focus region's metrics and the best split."""
+    pairwise = measures.pairwise()
+    one = _graded if is_graded else _classed
+    scores = [one(*metric, gold) for metric in (pairwise | measures.metrics(focus)).items()]
+    of_pairs = scores[: len(pairwise)]
+    if is_graded:
+        return [*scores, ChangeScore("pair_mean", spearman=_mean([s.spearman for s in of_pairs]))]
+    mean = _mean([s.accuracy for s in of_pairs])
+    scores.append(ChangeScore("pair_mean", mean, split=len(gold) // 2))
+    return scores if mean is None else scores + _best_splits(pairwise, gold == 1)
 
 
-def n_right(values: Floats, changed: NDArray[np.bool_]) -> NDArray[np.int64]:
+def can_score(values: Floats, gold: Floats) -> bool:
+    """A metric that is constant, or undefined for a word, ranks nothing. Nor does one class."""
+    return len(set(values)) > 1 and not np.isnan(values).any() and len(set(gold)) > 1
+
+
+def top_half(values: Floats) -> Bools:
+    return np.argsort(np.argsort(-values, kind="stable")) < len(values) // 2
+
+
+def n_right(values: Floats, changed: Bools) -> NDArray[np.int64]:
     """Return how many words are classed rightly when the top 0, 1, ... n are called changed."""
     hits = np.concatenate([[0], np.cumsum(changed[np.argsort(-values, kind="stable")])])
     false_alarms = np.arange(len(hits)) - hits
@@ -43,46 +63,55 @@ def n_right(values: Floats, changed: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 def best_split(right: NDArray[np.int64]) -> int:
     """Return the cut between two words that gets most right; of equals, the most central."""
-    n = len(right) - 1
-    return min(range(1, n), key=lambda cut: (-right[cut], abs(cut - n // 2)))
+    best = 1 + np.flatnonzero(right[1:-1] == right[1:-1].max())
+    return int(best[np.argmin(abs(best - (len(right) - 1) // 2))])
 
 
-def score(
-    distances: Mapping[Pair, Floats], focus: str, gold: Floats, is_graded: bool
-) -> list[ChangeScore]:
-    """Score each pair of regions, their mean, the focus region's metrics and the best split."""
-    pairwise = {f"{a} vs {b}": values for (a, b), values in distances.items()}
-    metrics = pairwise | focus_metrics(distances, focus)
-    # A metric that is the same for every word, or undefined for one, ranks nothing.
-    ranking = {name: values for name, values in metrics.items() if _ranks(values)}
-    if is_graded:
-        rho = {name: spearman(values, gold) for name, values in ranking.items()}
-        rho["pair_mean"] = _mean([rho.get(name) for name in pairwise])
-        return [ChangeScore(name, spearman=rho.get(name)) for name in (*metrics, "pair_mean")]
+def cross_validated(rankings: Sequence[Floats], changed: Bools) -> float | None:
+    """Return the mean accuracy when each word is classed by the best split of other words.
 
-    n, half = len(gold), len(gold) // 2
-    # With one class left, accuracy is one half whatever the ranking.
-    both_classes = len(set(gold)) == 2
-    right = {name: n_right(values, gold == 1) for name, values in ranking.items() if both_classes}
-    accuracy: dict[str, float | None] = {
-        name: float(counts[half] / n) for name, counts in right.items()
-    }
-    accuracy["pair_mean"] = _mean([accuracy.get(name) for name in pairwise])
-    scores = [ChangeScore(name, accuracy.get(name), split=half) for name in (*metrics, "pair_mean")]
-    if accuracy["pair_mean"] is not None:
-        total = np.sum([right[name] for name in pairwise], axis=0)
-        cut = best_split(total)
-        tuned = {f"best_split_tuned: {name}": right[name][cut] / n for name in pairwise}
-        tuned["best_split_tuned"] = total[cut] / n / len(pairwise)
-        scores += [
-            ChangeScore(name, float(share), split=cut, is_tuned=True)
-            for name, share in tuned.items()
-        ]
-    return scores
+    Each class's words are dealt out to the folds in turn.
+    """
+    if len(changed) < N_FOLDS:
+        return None
+    folds = np.argsort(np.argsort(changed, kind="stable")) % N_FOLDS
+    n_correct = 0
+    for held_out in (folds == fold for fold in range(N_FOLDS)):
+        rest = ~held_out
+        cut = best_split(np.sum([n_right(one[rest], changed[rest]) for one in rankings], axis=0))
+        for values in rankings:
+            threshold = np.sort(values[rest])[::-1][cut - 1 : cut + 1].mean()
+            n_correct += int(np.sum((values[held_out] > threshold) == changed[held_out]))
+    return n_correct / len(changed) / len(rankings)
 
 
-def _ranks(values: Floats) -> bool:
-    return len(set(values)) > 1 and not np.isnan(values).any()
+def _graded(metric: str, values: Floats, gold: Floats) -> ChangeScore:
+    if not can_score(values, gold) or (rho := spearman(values, gold)) is None:
+        return ChangeScore(metric)
+    return ChangeScore(metric, spearman=rho, chance=chance.of_spearman(rho, len(gold)))
+
+
+def _classed(metric: str, values: Floats, gold: Floats) -> ChangeScore:
+    half = len(gold) // 2
+    if not can_score(values, gold):
+        return ChangeScore(metric, split=half)
+    called, changed = top_half(values), gold == 1
+    accuracy = float(np.mean(called == changed))
+    return ChangeScore(
+        metric, accuracy, split=half, chance=chance.of_classes(values, called, changed)
+    )
+
+
+def _best_splits(pairwise: dict[str, Floats], changed: Bools) -> list[ChangeScore]:
+    right = {name: n_right(values, changed) for name, values in pairwise.items()}
+    total = np.sum(list(right.values()), axis=0)
+    cut, n = best_split(total), len(changed)
+    tuned = {f"best_split_tuned: {name}": counts[cut] / n for name, counts in right.items()}
+    tuned["best_split_tuned"] = total[cut] / n / len(pairwise)
+    return [
+        *(ChangeScore(name, float(one), split=cut, is_tuned=True) for name, one in tuned.items()),
+        ChangeScore("best_split_cv", cross_validated(list(pairwise.values()), changed)),
+    ]
 
 
 def _mean(scores: list[float | None]) -> float | None:

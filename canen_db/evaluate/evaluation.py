@@ -6,6 +6,8 @@ import polars as pl
 
 from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.evaluate import score_change, score_similarity
+from canen_db.evaluate.evidence import refresh
+from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.lookup import lookup_name
 from canen_db.evaluate.scope import Scope
 from canen_db.regions import POOLED, UNKNOWN
@@ -21,9 +23,14 @@ NO_CHANGE_SET = (
 
 @dataclass(frozen=True)
 class Evaluation:
-    # The rows of similarity_by_region and of change_by_filter for the look-up and focus asked for.
+    # The rows of similarity_by_region, change_by_filter, filter_effects and change_evidence for the
+    # look-up and focus asked for.
     similarity: pl.DataFrame
     change: pl.DataFrame
+    effects: pl.DataFrame
+    change_evidence: pl.DataFrame
+    summary: str
+    focus: str | None
 
 
 def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
@@ -39,11 +46,13 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
     if "change" not in kinds:
         db.reporter.note(NO_CHANGE_SET)
     score(db, Scope(focus, as_typed))
-    lookup = lookup_name(as_typed)
     with db.read() as con:
-        similarity = con.sql("from similarity_by_region where lookup = ?", params=[lookup]).pl()
-        asked = "from change_by_filter where lookup = ? and focus = coalesce(?, focus)"
-        change = con.sql(asked, params=[lookup, focus]).pl()
+        is_due = refresh.is_due(con)
+    if is_due:
+        with db.reporter.bar("Weighing the evidence"), db.write() as con:
+            refresh.refresh(con)
+    evaluation = _read(db, focus, lookup_name(as_typed))
+    change = evaluation.change
     thin = change.filter(pl.col("n_missing") > pl.col("n_words"))["filter"].unique().sort()
     if len(thin):
         db.reporter.warn(
@@ -52,7 +61,25 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
         )
     if "change" in kinds and change.is_empty():
         db.reporter.warn(TOO_FEW_REGIONS)
-    return Evaluation(similarity, change)
+    return evaluation
+
+
+def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
+    with db.read() as con:
+        similarity, change, effects, evidence = (
+            con.sql(f"from {view} where lookup = ?", params=[lookup]).pl()
+            for view in (
+                "similarity_by_region",
+                "change_by_filter",
+                "filter_effects",
+                "change_evidence",
+            )
+        )
+    if focus:
+        change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
+        effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
+    summary = summarise(effects, evidence, {*similarity["filter"], *change["filter"]}, focus)
+    return Evaluation(similarity, change, effects, evidence, summary, focus)
 
 
 def score(db: Database, scope: Scope) -> None:

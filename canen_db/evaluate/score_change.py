@@ -1,20 +1,20 @@
 """Filling change_distances and change_scores."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 import polars as pl
 
 from canen_db.errors import listed
-from canen_db.evaluate import alignment, change
-from canen_db.evaluate.alignment import Centred, Distances
-from canen_db.evaluate.change import Pair
+from canen_db.evaluate import alignment, change, measures, neighbours
+from canen_db.evaluate.alignment import Centred
 from canen_db.evaluate.lookup import Lookup
+from canen_db.evaluate.measures import Between, Pair
 from canen_db.evaluate.scope import Scope
 from canen_db.evaluate.spells import work_through
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, Database, insert_frame
+from canen_db.store.database import Connection, Database, insert_frame, records
 from canen_db.store.sql_files import query
 from canen_db.train.models import read_embedding
 
@@ -27,6 +27,7 @@ class _Group:
     """The models that differ only in their region."""
 
     filter: str
+    is_control: bool
     profile: str
     engine: str
     n_dimensions: int
@@ -36,6 +37,16 @@ class _Group:
     @property
     def model_ids(self) -> list[int]:
         return sorted(self.models.values())
+
+
+@dataclass(frozen=True)
+class _Compared:
+    by_word: dict[str, Between]
+    # The number of words on which the two models were aligned.
+    n_shared: int
+
+
+_Distances = dict[Pair, _Compared]
 
 
 def score_all(db: Database, scope: Scope) -> None:
@@ -53,23 +64,24 @@ def score_all(db: Database, scope: Scope) -> None:
         ids = tuple(group.model_ids)
         return {(ids, focus, one.name, one.stamp): one for focus in foci for one in sets}
 
-    def compute(con: Connection, group: _Group) -> dict[Pair, Distances]:
+    def compute(con: Connection, group: _Group) -> _Distances:
         models = {region: Centred(read_embedding(con, key)) for region, key in group.models.items()}
         return {
-            (a, b): alignment.distances(models[a], models[b], lookup.forms(group.profile))
+            (a, b): _compare(models[a], models[b], lookup.forms(group.profile))
             for a, b in combinations(models, 2)
         }
 
     too_small = set()
 
-    def store(con: Connection, done: list[tuple[_Group, dict[Pair, Distances]]]) -> None:
+    def store(con: Connection, done: list[tuple[_Group, _Distances]]) -> None:
         scored = _scored(con, lookup)
         for group, distances in done:
             _store_distances(con, group, distances, lookup)
             for task, testset in tasks(group).items():
                 if task not in scored:
                     _store_scores(con, group, task[1], testset, distances, lookup)
-            if any(found.n_shared <= group.n_dimensions for found in distances.values()):
+            n_shared = min(found.n_shared for found in distances.values())
+            if n_shared <= group.n_dimensions and not group.is_control:
                 too_small.add(group.filter)
 
     waiting = [group for group in groups if tasks(group).keys() - scored]
@@ -81,18 +93,29 @@ def score_all(db: Database, scope: Scope) -> None:
         )
 
 
+def _compare(a: Centred, b: Centred, forms: dict[str, str]) -> _Compared:
+    aligned = alignment.distances(a, b, forms)
+    unaligned = neighbours.distances(a.model, b.model, forms)
+    in_a, in_b = a.model.frequencies(forms), b.model.frequencies(forms)
+    by_word = {
+        word: Between(distance, unaligned[word], (in_a[word], in_b[word]))
+        for word, distance in aligned.by_word.items()
+    }
+    return _Compared(by_word, aligned.n_shared)
+
+
 def _comparable(db: Database, con: Connection, scope: Scope) -> list[_Group]:
     groups = []
-    for name, profile, engine, size, members in con.sql(query("evaluate/groups")).fetchall():
-        group = _Group(name, profile, engine, size, dict(members))
+    for row in records(con, query("evaluate/groups")):
+        group = _Group(models=dict(row.pop("models")), **row)
         if not scope.covers(group.model_ids):
             continue
         if len(group.models) > 1 and scope.focus in (None, *group.models):
             groups.append(group)
-        elif scope.model_ids is None:  # A study's tables show its gaps.
+        elif scope.model_ids is None and not group.is_control:  # Tables show the other gaps.
             db.reporter.warn(
-                f"No change scores for '{name}', which has models only for "
-                f"{', '.join(group.models)} from the {engine} engine. "
+                f"No change scores for '{group.filter}', which has models only for "
+                f"{', '.join(group.models)} from the {group.engine} engine. "
                 f"They need {scope.focus or 'one region'} and another."
             )
     return groups
@@ -107,16 +130,16 @@ def _scored(con: Connection, lookup: Lookup) -> set[_Task]:
     return {(tuple(ids), focus, name, stamp) for ids, focus, name, stamp in rows.fetchall()}
 
 
-def _store_distances(
-    con: Connection, group: _Group, distances: dict[Pair, Distances], lookup: Lookup
-) -> None:
-    rows = [
-        (word, *sorted((group.models[a], group.models[b])), distance, lookup.name, found.n_shared)
-        for (a, b), found in distances.items()
-        for word, distance in found.by_word.items()
-    ]
+def _store_distances(con: Connection, group: _Group, distances: _Distances, lookup: Lookup) -> None:
+    rows = []
+    for pair, found in distances.items():
+        ids = [group.models[region] for region in pair]
+        for word, one in found.by_word.items():
+            (a, in_a), (b, in_b) = sorted(zip(ids, one.frequencies, strict=True))
+            measured = (one.distance, one.neighbour_distance, in_a, in_b)
+            rows.append((word, a, b, *measured, lookup.name, found.n_shared))
     if rows:
-        names = ["word", "model_a", "model_b", "distance", "lookup", "n_shared"]
+        names = con.sql("from internal.change_distances limit 0").columns
         con.register("distances", pl.DataFrame(rows, schema=names, orient="row").to_arrow())
         con.execute(query("evaluate/insert_distances"))
 
@@ -126,15 +149,14 @@ def _store_scores(
     group: _Group,
     focus: str,
     testset: Testset,
-    distances: dict[Pair, Distances],
+    distances: _Distances,
     lookup: Lookup,
 ) -> None:
     gold = {item.word: item.gold for item in testset.items}
-    words = sorted(set(gold).intersection(*(found.by_word for found in distances.values())))
-    arrays = {
-        pair: np.array([found.by_word[w] for w in words]) for pair, found in distances.items()
-    }
-    scores = change.score(arrays, focus, np.array([gold[w] for w in words]), testset.is_graded)
+    measured = [{pair: found.by_word for pair, found in distances.items()}]
+    words = measures.common_words(measured, gold)
+    answers = np.array([gold[word] for word in words])
+    scores = change.score(measures.averaged(measured, words), focus, answers, testset.is_graded)
     about = {
         "model_ids": group.model_ids,
         "focus": focus,
@@ -145,5 +167,5 @@ def _store_scores(
         "n_words": len(words),
         "n_missing": len(gold) - len(words),
     }
-    rows = pl.DataFrame([about | asdict(score) for score in scores], infer_schema_length=None)
+    rows = pl.DataFrame([about | score.row() for score in scores], infer_schema_length=None)
     insert_frame(con, "change_scores", rows.to_arrow())

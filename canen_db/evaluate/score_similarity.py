@@ -1,7 +1,5 @@
 """Filling similarity_scores."""
 
-from dataclasses import asdict
-
 import polars as pl
 
 from canen_db.evaluate import similarity
@@ -40,13 +38,15 @@ def score_all(db: Database, scope: Scope) -> None:
         scored = _scored(con, lookup)
         rows = [
             {"model_id": model_id, "testset": name, "testset_stamp": stamp, "lookup": lookup.name}
-            | asdict(score)
+            | vars(score)
             for (model_id, _), scores in done
             for (name, stamp), score in scores.items()
             if (model_id, name, stamp) not in scored
         ]
         if rows:
-            frame = pl.DataFrame(rows, infer_schema_length=None)
+            frame = pl.DataFrame(
+                rows, con.sql("from internal.similarity_scores limit 0").pl().schema
+            )
             insert_frame(con, "similarity_scores", frame.to_arrow())
 
     work_through(db, "Word similarity", waiting, compute, store)

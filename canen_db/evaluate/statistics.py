@@ -5,6 +5,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+# Intervals are of 95%, and verdicts are at 5%.
+ALPHA = 0.05
+
 
 def unit_rows(matrix: NDArray[np.floating]) -> Floats:
     """Scale each row to length one. A row of zeros stays so."""
@@ -30,6 +33,10 @@ def pearson(x: Floats, y: Floats) -> float | None:
 
 
 def spearman(x: Floats, y: Floats) -> float | None:
+    return pearson(ranks(x), ranks(y))
+
+
+def ranks(values: Floats) -> Floats:
     from scipy.stats import rankdata
 
-    return pearson(rankdata(x), rankdata(y))
+    return np.asarray(rankdata(values))

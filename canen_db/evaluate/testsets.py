@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from canen_db.store.sql_files import stamp
 _IN_GENSIM = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Testset:
     name: str
     kind: str
@@ -33,12 +34,12 @@ class Testset:
     origin: str
     items: list[Item]
 
-    @property
+    @cached_property
     def stamp(self) -> str:
         items = (f"{item.word}\t{item.other_word}\t{item.gold}" for item in self.items)
         return stamp(self.kind, str(self.is_synthetic), *items)
 
-    @property
+    @cached_property
     def is_graded(self) -> bool:
         return any(item.gold not in (0, 1) for item in self.items)
 

@@ -37,6 +37,7 @@ class Study:
     engine: str = "gensim"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     seeds: Sequence[int] = (0,)
+    controls: bool = False
     # None is all that the database has.
     testsets: Sequence[str] | None = None
     focus: str | None = None

@@ -17,7 +17,7 @@ from canen_db.study.dispatch import Site, largest_first, memory_of, place
 from canen_db.study.resources import Resources
 from canen_db.study.shelf import Shelf
 from canen_db.text import tokens
-from canen_db.train import footprint, runs
+from canen_db.train import controls, footprint, runs
 from canen_db.train.job import Job
 from canen_db.train.runs import Prepared, Request
 from canen_db.train.trial import Trial, try_out
@@ -36,7 +36,8 @@ _COLUMNS = {
 @dataclass(frozen=True)
 class Plan:
     # A row for each request. Its status is 'done', 'empty', 'to train', 'too large' for the memory
-    # allowed, or 'shared' with an earlier row. n_tokens is before the minimum count.
+    # allowed, 'shared' with an earlier row, or for a control 'too close' to its filter. n_tokens
+    # is before the minimum count.
     jobs: pl.DataFrame
     workers: int
     # Estimates for preparing and training. Sizes are in bytes.
@@ -82,7 +83,11 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
 
     rows = []
     for request in requests:
-        if run := known.get(request.key):
+        run = known.get(request.key)
+        state: tuple[object, ...]
+        if (run or prepared[request.key]).reason == controls.TOO_CLOSE:
+            state = ("too close", 0, 0, None, None)
+        elif run:
             state = ("done" if run.has_model else "empty", *sizes[run.model_id], None, None)
         else:
             one = prepared[request.key]
@@ -90,7 +95,7 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
             size = (one.subset.n_tweets, one.subset.n_tokens)
             state = (settled.get(one.content, "to train"), *size, *costs)
             settled.setdefault(one.content, "shared")
-        names = (request.selection.name, request.region, request.profile.name, request.seed)
+        names = (request.name, request.region, request.profile.name, request.seed)
         rows.append((*names, *state))
     return Plan(
         pl.DataFrame(rows, _COLUMNS, orient="row"),

@@ -12,12 +12,12 @@ from typing import Any
 from canen_db.errors import CanenError, listed, unknown
 from canen_db.filters import expressions
 from canen_db.study.definition import Entry, Study, intersection
+from canen_db.study.seeds import MOST_SEEDS
 from canen_db.text.profiles import get_profile
 from canen_db.train.params import Params
 
 MOST_BYTES = 1_000_000
 MOST_SELECTIONS = 2_000
-MOST_SEEDS = 100
 
 _BUILT_IN = {path.stem: path for path in Path(__file__).with_name("built_in").glob("*.toml")}
 _TOP = [one.name for one in fields(Study) if one.name != "name"] + ["groups"]

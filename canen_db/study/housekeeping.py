@@ -15,7 +15,7 @@ from canen_db.store.database import Connection, Database, column, records, value
 from canen_db.store.sql_files import query
 from canen_db.study.shelf import Shelf
 from canen_db.text.profiles import get_profile
-from canen_db.train import runs
+from canen_db.train import controls, runs
 from canen_db.train.models import read_models
 from canen_db.train.params import Params
 from canen_db.train.roster import Roster
@@ -27,6 +27,7 @@ class _Stale:
     model_id: int
     request: Request
     content: str
+    sql: str
 
 
 def drop(db: Database, model_ids: Sequence[int], where: str | None, dry_run: bool) -> pl.DataFrame:
@@ -66,7 +67,7 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
         if not dry_run:
             corpus_stamp = value(con, "select stamp from internal.corpus")
             for one in unchanged:
-                runs.stamp_anew(con, one.request, one.content, corpus_stamp)
+                runs.stamp_anew(con, one.request, one.content, one.sql, corpus_stamp)
             _delete(con, outdated)
             con.execute(query("study/delete_stale_scores"))
             wanted = set(column(con, "select content from internal.runs"))
@@ -89,11 +90,13 @@ def _still_askable(con: Connection, stale: list[dict[str, Any]]) -> Iterator[_St
     known = definitions.stored(con)
     for row in stale:
         try:
-            selection = compose(row["filter"], known, row["seed"])
+            selection = compose(row["control_of"] or row["filter"], known, row["seed"])
         except CanenError:  # Its filter has been dropped.
             continue
         how = (get_profile(row["profile"]), row["engine"], Params(**row["params"]), row["seed"])
-        yield _Stale(row["model_id"], Request(selection, row["region"], *how), row["content"])
+        request = Request(selection, row["region"], *how, is_control=bool(row["control_of"]))
+        sql = row["selection_sql"] if request.is_control else selection.sql
+        yield _Stale(row["model_id"], request, row["content"], sql)
 
 
 def _unchanged(db: Database, con: Connection, stale: list[_Stale]) -> Iterator[_Stale]:
@@ -102,9 +105,18 @@ def _unchanged(db: Database, con: Connection, stale: list[_Stale]) -> Iterator[_
         for region, group in groupby(stale, lambda one: one.request.region):
             roster = Roster(con, region)
             for one in group:
-                if one.request.content(roster.choose(one.request.selection).digest) == one.content:
+                if _content_now(roster, one) == one.content:
                     yield one
                 advance(1)
+
+
+def _content_now(roster: Roster, stale: _Stale) -> str | None:
+    request = stale.request
+    choice = roster.choose(request.selection)
+    if not request.is_control:
+        return request.content(choice.digest)
+    control = controls.draw_again(roster, choice, request.seed, stale.sql)
+    return request.content(control.digest) if control else None
 
 
 def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:

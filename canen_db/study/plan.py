@@ -1,6 +1,7 @@
 """From what the user asks for to a request for each model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from canen_db.errors import CanenError, counted, unknown
 from canen_db.filters.selection import resolve_all
@@ -22,8 +23,12 @@ def requests(
     engine: str,
     params: Params,
     seeds: Sequence[int],
+    controls: bool = False,
 ) -> list[Request]:
-    """Return a request for each selection, seed and region. Mistakes show here, before the work."""
+    """Return a request for each selection, seed and region, and then those for their controls.
+
+    Mistakes show here, before the work.
+    """
     check_engine(engine, params)
     if not selections:
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
@@ -33,7 +38,7 @@ def requests(
     asked = [(text, profile, seed) for text, profile in selections for seed in seeds]
     with db.read() as con:
         chosen = _choose_regions(con, regions, db.reporter)
-        if (total := len(asked) * len(chosen)) > MOST_REQUESTS:
+        if (total := len(asked) * len(chosen) * (2 if controls else 1)) > MOST_REQUESTS:
             raise CanenError(
                 f"That is {total:,} models, and the most at once is {MOST_REQUESTS:,}. "
                 "Ask for fewer selections, regions or seeds."
@@ -44,7 +49,15 @@ def requests(
         for selection, (_, profile, seed) in zip(resolved, asked, strict=True)
         for region in chosen
     )
-    return list({request.key: request for request in every}.values())
+    distinct = list({request.key: request for request in every}.values())
+    return distinct + _controls_of(distinct, db.reporter) if controls else distinct
+
+
+def _controls_of(requests: list[Request], reporter: Reporter) -> list[Request]:
+    filtered = [request for request in requests if request.name != "all_tweets"]
+    if not filtered:
+        reporter.warn("all_tweets has no control, as no sample of its size differs. Name a filter.")
+    return [replace(request, is_control=True) for request in filtered]
 
 
 def _choose_regions(con: Connection, asked: Sequence[str], reporter: Reporter) -> list[str]:

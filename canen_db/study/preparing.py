@@ -1,11 +1,15 @@
 """Finding the tweets of each request, in one spool for each region and profile."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from canen_db.store.database import Connection, Database, value
 from canen_db.text import tokens
+from canen_db.train import controls
 from canen_db.train.roster import Roster
 from canen_db.train.runs import Prepared, Request
 from canen_db.train.spooling import SpoolWriter
@@ -41,6 +45,22 @@ def _prepare_region(
         spool = SpoolWriter(con, roster, tokens.profile_id(con, profile), next(folders))
         for request in requests:
             if request.profile == profile:
-                subset = spool.subset(roster.choose(request.selection))
-                n_words = spool.likely_vocabulary(subset, request.params.min_count)
-                yield Prepared(request, subset, corpus_stamp, n_words)
+                yield _prepare_one(request, roster, spool, corpus_stamp)
+
+
+def _prepare_one(
+    request: Request, roster: Roster, spool: SpoolWriter, corpus_stamp: str
+) -> Prepared:
+    choice, sql, reason = roster.choose(request.selection), request.selection.sql, None
+    if request.is_control:
+        if spool.lengths[choice.kept].sum(dtype=np.int64) > controls.LARGEST_SHARE * spool.n_tokens:
+            # Its digest must not be that of an empty selection, which has another reason.
+            choice = replace(roster.choice_of(np.zeros_like(choice.kept)), digest="too-close")
+            reason = controls.TOO_CLOSE
+        else:
+            choice, sql = controls.draw(roster, spool.lengths, choice, request.seed)
+    subset = spool.subset(choice)
+    if not subset.n_tweets:
+        reason = reason or "the selection is empty"
+    n_words = spool.likely_vocabulary(subset, request.params.min_count)
+    return Prepared(request, subset, corpus_stamp, n_words, sql, reason)

@@ -12,19 +12,25 @@ from canen_db.train.runs import Request
 
 SAME_STUDY = "study = $study and engine = $engine and settings = $settings"
 
+_EVIDENCE = ("common_scores", "filter_effects", "change_evidence")
+_RECORD = ("study_requests", "study_testsets", "studies")
+
 
 def record(
     con: Connection, study: Study, requests: Sequence[Request], testsets: Iterable[str]
 ) -> dict[str, str]:
     """Replace the study's record for this engine and these parameters. Return the three."""
     key = _key(study, requests)
-    _forget(con, SAME_STUDY, key)
-    study_id = next_id(con, "studies", "study_id")
+    # A study keeps its id, and so its evidence, when it is run again.
+    known = con.execute(f"select study_id from internal.studies where {SAME_STUDY}", key)
+    (study_id,) = known.fetchone() or (next_id(con, "studies", "study_id"),)
+    _forget(con, _RECORD, SAME_STUDY, key)
     lookup = lookup_name(study.as_typed)
-    insert_row(con, "studies", study_id=study_id, focus=study.focus, lookup=lookup, **key)
+    about = {"focus": study.focus, "lookup": lookup, "has_controls": study.controls}
+    insert_row(con, "studies", study_id=study_id, **about, **key)
     positions: dict[tuple[str, str], int] = {}
     rows = []
-    for request in requests:
+    for request in (one for one in requests if not one.is_control):
         name, profile = request.selection.name, request.profile.name
         position = positions.setdefault((name, profile), len(positions) + 1)
         rows.append((study_id, position, name, parts(name), profile, request.region, request.seed))
@@ -53,11 +59,12 @@ def drop(db: Database, name: str) -> None:
     with db.write() as con:
         if name not in (names := column(con, "select study from internal.studies")):
             raise unknown("study", name, names)
-        _forget(con, "study = $study", {"study": name})
+        _forget(con, _EVIDENCE + _RECORD, "study = $study", {"study": name})
+        con.execute("update internal.canen_db set evidence_stamp = null")
     db.reporter.note(f"Dropped the study '{name}'. Its models stay stored.")
 
 
-def _forget(con: Connection, condition: str, values: dict[str, str]) -> None:
+def _forget(con: Connection, tables: Iterable[str], condition: str, values: dict[str, str]) -> None:
     chosen = f"select study_id from internal.studies where {condition}"
-    for table in ("study_requests", "study_testsets", "studies"):
+    for table in tables:
         con.execute(f"delete from internal.{table} where study_id in ({chosen})", values)

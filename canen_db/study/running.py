@@ -6,6 +6,8 @@ import polars as pl
 
 from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.evaluate import evaluation
+from canen_db.evaluate.evidence import refresh
+from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.scope import Scope
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Database
@@ -15,12 +17,18 @@ from canen_db.study.resources import Resources
 from canen_db.train.params import Params
 from canen_db.train.runs import Request
 
+_VIEWS = ("study_models", "study_scores", "study_effects", "study_change_evidence")
+
 
 @dataclass(frozen=True)
 class Results:
-    # The study's rows of study_models and of study_scores.
+    # The study's rows of each of _VIEWS.
     models: pl.DataFrame
     scores: pl.DataFrame
+    effects: pl.DataFrame
+    change_evidence: pl.DataFrame
+    summary: str
+    focus: str | None
 
 
 class Unfinished(CanenError):
@@ -32,7 +40,8 @@ class Unfinished(CanenError):
 def requests_of(db: Database, study: Study) -> tuple[list[Request], dict[str, str]]:
     """Return a study's requests, and the kind of each of its test sets. Mistakes show here."""
     params = Params.checked(study.parameters)
-    requests = plan.requests(db, study.filters(), study.regions, study.engine, params, study.seeds)
+    how = (study.engine, params, study.seeds, study.controls)
+    requests = plan.requests(db, study.filters(), study.regions, *how)
     places = _places(requests)
     if study.focus is not None and study.focus not in places:
         raise CanenError(
@@ -63,14 +72,15 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
     answers = training.answer(db, requests, resources)
     db.reporter.note(answers.summary)
     evaluation.score(db, Scope(study.focus, study.as_typed, frozenset(answers.model_ids), kinds))
-    with db.write() as con:
+    with db.reporter.bar("Weighing the evidence"), db.write() as con:
         # Again, since another program may have run a study of this name meanwhile.
         key = record.record(con, study, requests, kinds)
-        models, scores = (
-            con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl()
-            for view in ("study_models", "study_scores")
+        refresh.refresh(con)
+        models, scores, effects, change = (
+            con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl() for view in _VIEWS
         )
-    results = Results(models, scores)
+    summary = summarise(effects, change, scores.drop_nulls("score")["filter"], study.focus)
+    results = Results(models, scores, effects, change, summary, study.focus)
     if answers.failures or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(
             answers.complaint
@@ -92,6 +102,7 @@ def _describe(study: Study, requests: list[Request], kinds: dict[str, str]) -> s
     n_regions, n_seeds = len({one.region for one in requests}), len({one.seed for one in requests})
     return (
         f"The study '{study.name}': {counted(n_selections, 'selection')} in "
-        f"{counted(n_regions, 'region')} with {counted(n_seeds, 'seed')}, on the {study.engine} "
-        f"engine. Test sets: {listed(kinds) or 'none'}."
+        f"{counted(n_regions, 'region')} with {counted(n_seeds, 'seed')}"
+        f"{' and controls' * study.controls}, on the {study.engine} engine. "
+        f"Test sets: {listed(kinds) or 'none'}."
     )

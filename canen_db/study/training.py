@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import loky
 
-from canen_db.errors import CanenError, counted, in_bytes
+from canen_db.errors import CanenError, counted, in_bytes, listed
 from canen_db.store import scratch
 from canen_db.store.database import Database, value
 from canen_db.study import executors, preparing
@@ -15,7 +15,7 @@ from canen_db.study.dispatch import Dispatcher, Sites, memory_of
 from canen_db.study.progress import Display
 from canen_db.study.resources import Resources
 from canen_db.study.shelf import Shelf
-from canen_db.train import footprint, runs
+from canen_db.train import controls, footprint, runs
 from canen_db.train.job import Job
 from canen_db.train.runs import Prepared, Request
 
@@ -27,6 +27,8 @@ class Answers:
     empty: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     n_trained: int = 0
+    # The filters that keep too much of some region to have a control there.
+    too_close: list[str] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -35,6 +37,11 @@ class Answers:
             parts.append(f"{reused:,} needed no training, the same being stored already")
         if self.empty:
             parts.append(f"{len(self.empty):,} came out empty")
+        if self.too_close:
+            parts.append(
+                f"where a filter keeps over {controls.LARGEST_SHARE:.0%} of a region's tokens it "
+                f"has no control: {listed(dict.fromkeys(self.too_close), 6)}"
+            )
         return "; ".join(parts) + "."
 
     @property
@@ -80,8 +87,11 @@ def answer(db: Database, requests: list[Request], resources: Resources) -> Answe
             answers.failures.append(f"{request}: Another program dropped it meanwhile.")
         elif run.has_model:
             answers.model_ids.append(run.model_id)
+        elif run.reason == controls.TOO_CLOSE:
+            answers.too_close.append(request.selection.name)
         elif run.reason:
-            answers.empty.append(f"{request}: {run.reason}")
+            if not request.is_control:  # filter_effects says what a missing control costs.
+                answers.empty.append(f"{request}: {run.reason}")
         else:
             answers.failures.append(f"{request}: {failures.get(run.content, 'It was dropped.')}")
     if resources.threads == 1:

@@ -33,6 +33,11 @@ class Embedding:
         """Return the row of each word whose form the model knows."""
         return {word: self.index[form] for word, form in forms.items() if form in self.index}
 
+    def frequencies(self, forms: Mapping[str, str]) -> dict[str, float]:
+        """Return those words' shares of all the tokens that the model counted."""
+        total = int(self.counts.sum())
+        return {word: int(self.counts[row]) / total for word, row in self.rows(forms).items()}
+
 
 @dataclass(frozen=True)
 class Model:
@@ -49,6 +54,7 @@ class Model:
     n_tokens: int
     vocab_size: int
     seconds: float
+    is_control: bool
     params: dict[str, Any] = field(repr=False)
     _db: Database = field(repr=False, compare=False)
 

@@ -36,6 +36,7 @@ class Roster:
     def __init__(self, con: Connection, region: str) -> None:
         self._con = con
         self._region = None if region == POOLED else region
+        self._in_region = f"where region = {literal(region)}" if self._region else ""
         keys, digests, authors = self._read()
         order = np.argsort(digests)
         self._digests, self._authors = digests[order], authors[order]
@@ -64,19 +65,32 @@ class Roster:
         """Each side of an `&` is judged on the whole corpus, so one answer serves all its uses."""
         sides = [self._bits(side) for side in selection.sides or [selection]]
         kept = np.unpackbits(np.bitwise_and.reduce(sides), count=len(self)).view(bool)
+        return self.choice_of(kept)
+
+    def choice_of(self, kept: NDArray[np.bool_]) -> Choice:
         digest = hashlib.sha256(self._digests[kept].astype("<u8", copy=False).data).hexdigest()
         is_author = np.zeros(self._authors.max(initial=0) + 1, dtype=bool)
         is_author[self._authors[kept]] = True
         return Choice(kept, digest, int(is_author[1:].sum()))
 
+    def kept_by(self, sql: str) -> NDArray[np.bool_]:
+        kept = np.zeros(len(self), dtype=bool)
+        keys = self._con.sql(f"select tweet_key from (\n{sql}\n) {self._in_region}")
+        for batch in keys.to_arrow_reader(ROWS_A_BATCH):
+            kept[self.rows(batch["tweet_key"].to_numpy())] = True
+        return kept
+
+    def values(self, expression: str) -> NDArray[np.float64]:
+        """Return the number that an SQL expression gives for each tweet."""
+        values = np.zeros(len(self))
+        found = self._con.sql(f"select tweet_key, {expression} from tweets {self._in_region}")
+        for batch in found.to_arrow_reader(ROWS_A_BATCH):
+            values[self.rows(batch[0].to_numpy())] = batch[1].to_numpy()
+        return values
+
     def _bits(self, selection: Selection) -> Bits:
         key = selection.sql if selection.is_random else selection.name
         if key not in self._known:
-            in_region = f"where region = {literal(self._region)}" if self._region else ""
-            kept = np.zeros(len(self), dtype=bool)
             with explained(selection):
-                keys = self._con.sql(f"select tweet_key from (\n{selection.sql}\n) {in_region}")
-                for batch in keys.to_arrow_reader(ROWS_A_BATCH):
-                    kept[self.rows(batch["tweet_key"].to_numpy())] = True
-            self._known[key] = np.packbits(kept)
+                self._known[key] = np.packbits(self.kept_by(selection.sql))
         return self._known[key]

@@ -13,6 +13,7 @@ from canen_db.filters.compose import Selection
 from canen_db.store.database import Connection, column, insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query, stamp
 from canen_db.text.profiles import Profile
+from canen_db.train import controls
 from canen_db.train.params import Params
 from canen_db.train.spool import Subset
 
@@ -30,15 +31,21 @@ class Request:
     engine: str
     params: Params
     seed: int
+    # Whether it asks for the selection's control, in place of the selection.
+    is_control: bool = False
+
+    @property
+    def name(self) -> str:
+        return controls.name(self.selection.name) if self.is_control else self.selection.name
 
     def __str__(self) -> str:
         profile = "" if self.profile.name == "canen" else f", {self.profile.name}"
         seed = f", seed {self.seed}" if self.seed else ""
-        return f"{self.selection.name} in {self.region}{profile}{seed}"
+        return f"{self.name} in {self.region}{profile}{seed}"
 
     @property
     def key(self) -> Key:
-        names = (self.selection.name, self.region, self.profile.name, self.engine)
+        names = (self.name, self.region, self.profile.name, self.engine)
         return (*names, self.seed, self.params.to_json())
 
     def content(self, digest: str) -> str:
@@ -54,6 +61,9 @@ class Prepared:
     subset: Subset
     corpus_stamp: str
     likely_vocabulary: int
+    sql: str
+    # Why there is to be no model, where that is known before training.
+    reason: str | None
 
     @property
     def content(self) -> str:
@@ -91,7 +101,7 @@ def answered_contents(con: Connection) -> set[str]:
 def record(con: Connection, prepared: Prepared) -> int:
     """Record a run, and return its id. An earlier one with the same content keeps its scores."""
     request, subset = prepared.request, prepared.subset
-    if model_id := stamp_anew(con, request, prepared.content, prepared.corpus_stamp):
+    if model_id := stamp_anew(con, request, prepared.content, prepared.sql, prepared.corpus_stamp):
         return model_id
     con.execute("update internal.canen_db set last_model_id = last_model_id + 1")
     model_id = int(value(con, "select last_model_id from internal.canen_db"))
@@ -103,16 +113,19 @@ def record(con: Connection, prepared: Prepared) -> int:
         profile_stamp=request.profile.stamp,
         n_users=subset.n_users,
         n_tweets=subset.n_tweets,
-        reason=None if subset.n_tweets else "the selection is empty",
+        control_of=request.selection.name if request.is_control else None,
+        reason=prepared.reason,
         **_identity(request, prepared.content),
-        **_seen(request, prepared.corpus_stamp),
+        **_seen(request, prepared.sql, prepared.corpus_stamp),
     )
     return model_id
 
 
-def stamp_anew(con: Connection, request: Request, content: str, corpus_stamp: str) -> int | None:
+def stamp_anew(
+    con: Connection, request: Request, content: str, sql: str, corpus_stamp: str
+) -> int | None:
     """Make current the earlier run of this request and content, if any, and return its id."""
-    identity, seen = _identity(request, content), _seen(request, corpus_stamp)
+    identity, seen = _identity(request, content), _seen(request, sql, corpus_stamp)
     same = " and ".join(f"{name} = ?" for name in identity)
     model_id: int | None = value(
         con, f"select model_id from internal.runs where {same}", [*identity.values()]
@@ -129,9 +142,9 @@ def _identity(request: Request, content: str) -> dict[str, object]:
     return dict(zip(_KEY, request.key, strict=True)) | {"content": content}
 
 
-def _seen(request: Request, corpus_stamp: str) -> dict[str, object]:
+def _seen(request: Request, sql: str, corpus_stamp: str) -> dict[str, object]:
     return {
-        "selection_sql": request.selection.sql,
+        "selection_sql": sql,
         "corpus_stamp": corpus_stamp,
         "filter_stamps": json.dumps(request.selection.stamps),
     }

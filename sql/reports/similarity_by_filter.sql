@@ -1,25 +1,41 @@
 -- A filter's word-similarity scores: the mean over the regions that `regions` names, each counting
 -- once. Table 14 of Milovanović (2023).
 --
--- `all` and `unknown` have rows of their own, as do regions scored on different test sets. Rows
--- are in order of name, not of score: a model that knows fewer words is scored on easier pairs.
+-- `all` and `unknown` have rows of their own, as do regions scored on different test sets. A model
+-- that knows fewer words is scored on easier pairs, so filters of the same regions are ranked on
+-- their common pairs. Those that know too few in some region come last.
 create or replace view similarity_by_filter as
-select
-    filter,
-    avg(spearman) as spearman,
-    avg(pearson) as pearson,
-    avg(oov_pct) as oov_pct,
-    cast(avg(n_tokens) as bigint) as mean_tokens,
-    min(n_seeds) as n_seeds,
-    string_agg(region, ', ' order by region) as regions,
-    testsets,
-    is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup
-from main.similarity_by_region
-group by
-    filter, case when region in ('all', 'unknown') then region end,
-    testsets, is_synthetic, profile, engine, settings, lookup
-order by is_synthetic, profile, engine, settings, lookup, filter, regions
+with means as (
+    select
+        filter,
+        avg(spearman) as spearman,
+        -- Regions have their own models, so their variances add.
+        case when count(spearman_sd) = count(*) then sqrt(avg(spearman_sd ^ 2) / count(*)) end
+            as spearman_sd,
+        avg(pearson) as pearson,
+        avg(oov_pct) as oov_pct,
+        case when count(n_common) = count(*) then avg(common_spearman) end as common_spearman,
+        case when count(common_sd) = count(*) then sqrt(avg(common_sd ^ 2) / count(*)) end
+            as common_sd,
+        case when count(n_common) = count(*) then avg(common_pearson) end as common_pearson,
+        case when count(n_common) = count(*) then min(n_common) end as n_common,
+        cast(avg(n_tokens) as bigint) as mean_tokens,
+        min(n_seeds) as n_seeds,
+        string_agg(region, ', ' order by region) as regions,
+        testsets,
+        is_synthetic,
+        profile,
+        engine,
+        settings,
+        lookup,
+        count(*) as n_regions
+    from main.similarity_by_region
+    group by
+        filter, case when region in ('all', 'unknown') then region end,
+        testsets, is_synthetic, profile, engine, settings, lookup
+)
+
+select * exclude (n_regions) from means
+order by
+    is_synthetic asc, engine asc, settings asc, lookup asc, n_regions desc, regions asc,
+    common_spearman desc nulls last, oov_pct asc, filter asc, profile asc, testsets asc

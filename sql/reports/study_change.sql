@@ -16,7 +16,8 @@ metrics as (
     select
         study_id,
         unnest(
-            ['avg', 'pair_mean'] || case when count(*) > 2 then ['diff', 'ratio'] else [] end
+            ['avg', 'pair_mean', 'neighbours', 'frequency']
+            || case when count(*) > 2 then ['diff', 'ratio'] else [] end
         ) as metric
     from places
     group by study_id

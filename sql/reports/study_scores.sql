@@ -4,11 +4,37 @@
 --
 -- A mean is given only if all its parts have a score. Otherwise `status` says why one has not: it
 -- is 'empty', is 'waiting' to be trained or scored, or knows too few test words ('undefined').
+-- common_score is the similarity on the pairs that all of tier 1 know, and null outside that tier.
 create or replace view study_scores as
-with by_seed as (
+with parts as (
     select * from internal.study_similarity
     union all by name
     select * from internal.study_change
+),
+
+by_seed as (
+    select
+        study_id,
+        position,
+        task,
+        testsets,
+        is_synthetic,
+        metric,
+        measure,
+        seed,
+        region,
+        avg(score) as score,
+        case when count(common_score) = count(*) then avg(common_score) end as common_score,
+        case when count(common_score) = count(*) then min(n_common) end as n_common,
+        case when region is not null then min(items_id) end as items_id,
+        avg(missing_pct) as missing_pct,
+        avg(n_tokens) as n_tokens,
+        min(list_position(['empty', 'waiting', 'undefined', 'scored'], status)) as progress
+    from parts
+    group by
+        study_id, position, task, testsets, is_synthetic, metric, measure, seed,
+        region in ('all', 'unknown'), rollup (region)
+    having region is not null or not bool_or(region in ('all', 'unknown'))
 ),
 
 means as (
@@ -21,18 +47,18 @@ means as (
         metric,
         measure,
         region,
-        case when bool_and(status = 'scored') then avg(score) end as score,
-        case when bool_and(status in ('scored', 'undefined')) then avg(missing_pct) end
-            as missing_pct,
-        case when bool_and(status in ('scored', 'undefined')) then avg(n_tokens) end as n_tokens,
-        count(distinct seed) as n_seeds,
-        arg_min(status, list_position(['empty', 'waiting', 'undefined', 'scored'], status))
-            as status
+        case when min(progress) = 4 then avg(score) end as score,
+        case when min(progress) = 4 then stddev_samp(score) end as score_sd,
+        case when count(common_score) = count(*) then avg(common_score) end as common_score,
+        case when count(common_score) = count(*) then stddev_samp(common_score) end as common_sd,
+        min(n_common) as n_common,
+        min(items_id) as items_id,
+        case when min(progress) >= 3 then avg(missing_pct) end as missing_pct,
+        case when min(progress) >= 3 then avg(n_tokens) end as n_tokens,
+        count(*) as n_seeds,
+        list_extract(['empty', 'waiting', 'undefined', 'scored'], min(progress)) as status
     from by_seed
-    group by
-        study_id, position, task, testsets, is_synthetic, metric, measure,
-        region in ('all', 'unknown'), rollup (region)
-    having region is not null or not bool_or(region in ('all', 'unknown'))
+    group by study_id, position, task, testsets, is_synthetic, metric, measure, region
 ),
 
 selections as (
@@ -47,7 +73,12 @@ select
     means.region,
     means.score,
     means.status,
+    means.score_sd,
     means.missing_pct,
+    means.common_score,
+    means.common_sd,
+    means.n_common,
+    means.items_id,
     cast(means.n_tokens as bigint) as n_tokens,
     means.n_seeds,
     means.measure,

@@ -13,6 +13,11 @@ with sets as (
     group by all
 ),
 
+common as (
+    select * from internal.common_by_model
+    where panel = 'filters' and tier = 1
+),
+
 means as (
     select
         runs.study_id,
@@ -20,6 +25,8 @@ means as (
         runs.region,
         runs.seed,
         runs.status,
+        runs.model_id,
+        runs.lookup,
         embeddings.n_tokens,
         sets.testsets,
         sets.is_synthetic,
@@ -40,11 +47,14 @@ means as (
 )
 
 select
-    * exclude (status, n_sets, n_tried, n_defined, correlations),
+    means.* exclude (status, model_id, lookup, n_sets, n_tried, n_defined, correlations),
     'similarity' as task,
     unnest(['spearman', 'pearson']) as metric,
     unnest(['spearman', 'pearson']) as measure,
     unnest(correlations) as score,
+    unnest([common.spearman, common.pearson]) as common_score,
+    common.n_pairs as n_common,
+    common.items_id,
     case
         when status != 'trained' then status
         when n_tried < n_sets then 'waiting'
@@ -52,3 +62,9 @@ select
         else 'scored'
     end as status
 from means
+left join common
+    on
+        means.study_id = common.study_id
+        and means.model_id = common.model_id
+        and means.lookup = common.lookup
+        and means.is_synthetic = common.is_synthetic

@@ -1,0 +1,66 @@
+"""How effects, verdicts and the summary are shown."""
+
+import shutil
+import textwrap
+
+import polars as pl
+
+from canen_db.cli import tables
+from canen_db.evaluate.evidence import summary
+from canen_db.evaluate.evidence.verdicts import NO_EVIDENCE
+from canen_db.reporter import printable
+
+
+def print_evidence(
+    effects: pl.DataFrame, change: pl.DataFrame, in_words: str, focus: str | None
+) -> None:
+    _print_change(summary.headline_change(change).drop_nulls("score"))
+    for family in summary.families(effects):
+        _print_effects(summary.headline_effects(family, focus))
+    if in_words:
+        print("What the evidence shows")
+        width = min(shutil.get_terminal_size((100, 0)).columns, 100)
+        for paragraph in printable(in_words).split("\n"):
+            print(
+                textwrap.fill(
+                    f"- {paragraph}", width, subsequent_indent="  ", break_on_hyphens=False
+                )
+            )
+
+
+def _print_change(rows: pl.DataFrame) -> None:
+    if len(rows):
+        shown = rows.select(
+            *("filter", "focus", "score", "low", "high", "p_value", "auc", "frequency_baseline"),
+            *(
+                "n_words",
+                "metric",
+                "measure",
+                "controls",
+                "testset",
+                "profile",
+                "engine",
+                "settings",
+            ),
+        )
+        title = "Semantic change against chance, from distances averaged over seeds"
+        tables.print_rows(shown.columns, shown.rows(), title, fold=True)
+
+
+def _print_effects(rows: pl.DataFrame) -> None:
+    """The summary gives the reasons of the filters that have no effect to show."""
+    if (rows := rows.drop_nulls("effect")).is_empty():
+        return
+    shown = rows.select(
+        *("filter", "effect", "low", "high", "verdict"),
+        pl.when(verdict=NO_EVIDENCE).then("detectable"),
+        *("n_items", "n_seeds", "regions", "measure", "profile", "engine", "settings"),
+    )
+    shown = shown.select(name for name in shown.columns if shown[name].count())
+    cells = [["" if cell is None else _rounded(cell) for cell in row] for row in shown.rows()]
+    title = f"Filters against random samples of their size: {summary.subject(rows)}"
+    tables.print_rows(shown.columns, cells, title, fold=True)
+
+
+def _rounded(cell: object) -> object:
+    return round(cell, 3) + 0.0 if isinstance(cell, float) else cell

@@ -1,0 +1,1 @@
+"""What stored scores show when they are set side by side: across filters, seeds and controls."""

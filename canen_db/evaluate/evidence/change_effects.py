@@ -1,0 +1,126 @@
+"""Each filter's effect on finding changed words: for each focus, and as the mean over foci."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from canen_db.evaluate import change, measures
+from canen_db.evaluate.evidence import findings, influence
+from canen_db.evaluate.evidence.effects import Contrast, Pool, Side
+from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
+from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.stored import Distances, Field, Run, grouped
+from canen_db.evaluate.measures import Measures
+from canen_db.evaluate.statistics import Floats
+from canen_db.evaluate.testsets import Testset
+
+
+def add(ledger: Ledger, field: Field, testset: Testset, distances: Distances) -> None:
+    judge = _Judge(field, testset, distances)
+    for profile, runs in grouped(field.placed_runs, lambda run: run.profile).items():
+        found = [
+            finding
+            for own in grouped(runs, lambda run: run.filter).values()
+            for finding in judge.findings(own)
+        ]
+        # A filter's foci share their models, so they cannot lend each other their spread.
+        pools = {
+            focus: Pool(_contrasts(own), judge.items)
+            for focus, own in grouped(found, lambda one: one.region).items()
+        }
+        about = field.labels | {
+            "task": "change",
+            "measure": "spearman" if testset.is_graded else "accuracy",
+            "profile": profile,
+            "is_synthetic": testset.is_synthetic,
+            "testsets": testset.name,
+            "testset_stamps": [f"{testset.name}:{testset.stamp}"],
+        }
+        for family in grouped(found, lambda one: one.region is None).values():
+            findings.add(ledger, [(one, pools[one.region]) for one in family], about)
+
+
+def _contrasts(found: Sequence[Finding]) -> list[Contrast]:
+    distinct = {one.identity: one for one in found}.values()
+    return [contrast for one in distinct for contrast in one.contrasts]
+
+
+class _Judge:
+    def __init__(self, field: Field, testset: Testset, distances: Distances) -> None:
+        self._field, self._testset, self._distances = field, testset, distances
+        self._gold = {item.word: item.gold for item in testset.items}
+        self._places = {item.word: place for place, item in enumerate(testset.items)}
+        self.items = influence.Items((word, word) for word in self._gold)
+        self._foci = set().union(*(self._scored_foci(group) for group in field.groups))
+
+    def findings(self, runs: list[Run]) -> Iterator[Finding]:
+        """Yield one filter's finding for each focus, and then overall."""
+        regions = {run.region for run in runs if not run.is_control}
+        # The seeds with which every region has both its runs.
+        by_seed = grouped(findings.with_controls(runs), lambda run: run.seed).values()
+        runs = [run for own in by_seed if len(own) == 2 * len(regions) for run in own]
+        if not runs or len(regions) < 2:
+            return
+        groups = list(grouped(runs, lambda run: (run.is_control, run.seed)).values())
+        reason = findings.obstacle(runs)
+        foci = sorted(
+            regions.intersection(self._foci, *([] if reason else map(self._scored_foci, groups)))
+        )
+        asked = [Finding(runs[0].filter, focus, [focus], runs, reason=reason) for focus in foci]
+        asked += [Finding(runs[0].filter, None, foci, runs, reason=reason)] if foci else []
+        yield from asked if reason or not foci else self._measure(asked, groups)
+
+    def _scored_foci(self, group: list[Run]) -> set[str]:
+        foci = self._distances.foci(group, self._field.lookup, self._testset.name)
+        return foci & {self._field.focus} if self._field.focus else foci
+
+    def _measure(self, asked: list[Finding], groups: list[list[Run]]) -> Iterator[Finding]:
+        measured = [self._distances.of(group, self._field.lookup) for group in groups]
+        words = measures.common_words(measured, self._gold)
+        each = [measures.averaged([one], words) for one in measured]
+        sides = [[n for n, g in enumerate(groups) if g[0].is_control == s] for s in (False, True)]
+        known = [
+            len(measures.common_words([one], self._gold)) / len(self._gold) for one in measured
+        ]
+        own_pct, controls_pct = (100 - 100 * fmean(known[n] for n in side) for side in sides)
+        for one in asked:
+            scored = [self._score(seed, one.regions, words) for seed in each]
+            if len(words) < FEWEST_ITEMS:
+                yield replace(one, reason=f"its models share under {FEWEST_ITEMS} test words")
+            elif None in scored:
+                yield replace(one, reason="the test words that its models share give no score")
+            else:
+                own, controls = (
+                    Side.of([score for n in side if (score := scored[n])], self.items)
+                    for side in sides
+                )
+                size = fmean(run.n_tokens_before_min_count for run in one.runs)
+                yield replace(
+                    one,
+                    contrasts=[
+                        Contrast(own, controls, size, len(words), findings.is_redrawn(one.runs))
+                    ],
+                    used={self._testset: [self._places[word] for word in words]},
+                    missing_pcts=(own_pct, controls_pct),
+                )
+
+    def _score(
+        self, seed: Measures, foci: Sequence[str], words: list[str]
+    ) -> tuple[float, Floats] | None:
+        """Return one seed's mean score over some foci, and each of `items`' influence on it."""
+        gold = np.array([self._gold[word] for word in words])
+        places = self.items.places((word, word) for word in words)
+        total, influences = 0.0, np.zeros(len(self.items))
+        for focus in foci:
+            values = measures.focus_metrics(seed.distances, focus)[seed.headline]
+            if not change.can_score(values, gold):
+                return None
+            if self._testset.is_graded:
+                score, own = influence.of_spearman(values, gold)
+            else:
+                score, own = influence.of_mean(1.0 * (change.top_half(values) == gold))
+            total += score
+            np.add.at(influences, places, own)
+        return total / len(foci), influences / len(foci)

@@ -1,0 +1,52 @@
+"""Scoring the selections of a region on the pairs that all of them know."""
+
+import re
+
+from canen_db.evaluate import statistics
+from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.stored import Field, Run, grouped
+from canen_db.evaluate.evidence.suite import Suite
+from canen_db.evaluate.evidence.tiers import tiers
+
+_FEWEST_PAIRS = 3
+_RANDOM_SAMPLE = re.compile(r"all_tweets|sample\([^()]*\)")
+
+
+def add(ledger: Ledger, field: Field, suite: Suite) -> None:
+    """The filters are one panel. The random samples, which make the learning curve, are another."""
+    for runs in grouped(filter(suite.is_scored, field.runs), lambda run: run.region).values():
+        panels = {"filters": [run for run in runs if not run.is_control]}
+        if not field.study_id:
+            panels["samples"] = [
+                run for run in runs if run.is_control or _RANDOM_SAMPLE.fullmatch(run.filter)
+            ]
+        for panel, members in panels.items():
+            if members:
+                about = {"study_id": field.study_id, "lookup": field.lookup, "panel": panel}
+                _add_tiers(ledger, suite, members, about)
+
+
+def _add_tiers(ledger: Ledger, suite: Suite, runs: list[Run], about: dict[str, object]) -> None:
+    selections = grouped(runs, lambda run: (run.filter, run.is_control, run.profile))
+    known = {name: suite.known(seeds) for name, seeds in sorted(selections.items())}
+    for tier, (names, shared) in enumerate(tiers(known), 1):
+        members = [run for name in names for run in selections[name]]
+        if not (parts := suite.parts(members, shared, _FEWEST_PAIRS)):
+            return
+        items_id = ledger.items_id({part.testset: part.in_set for part in parts})
+        for part in parts:
+            gold = suite.gold[part.in_suite]
+            gold_ranks = statistics.ranks(gold)
+            for run in members:
+                cosines = suite.cosines(run)[part.in_suite]
+                ledger.add(
+                    "common_scores",
+                    **about,
+                    tier=tier,
+                    model_id=run.model_id,
+                    testset=part.testset.name,
+                    spearman=statistics.pearson(statistics.ranks(cosines), gold_ranks),
+                    pearson=statistics.pearson(cosines, gold),
+                    n_pairs=len(gold),
+                    items_id=items_id,
+                )

@@ -1,0 +1,98 @@
+"""A filter set against its controls, whatever the task, and its row of filter_effects."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from canen_db.evaluate.evidence import verdicts
+from canen_db.evaluate.evidence.effects import Contrast, Pool
+from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.stored import Run, grouped
+from canen_db.evaluate.testsets import Testset
+from canen_db.train.controls import TOO_CLOSE
+
+# A test set on which the models share fewer items takes no part.
+FEWEST_ITEMS = 10
+ONE_SEED = "one seed shows no spread"
+
+
+@dataclass(frozen=True)
+class Finding:
+    filter: str
+    # None is overall.
+    region: str | None
+    regions: Sequence[str]
+    runs: Sequence[Run]
+    # One for each of the regions that the effect is a mean of. With none, there is a reason.
+    contrasts: Sequence[Contrast] = ()
+    reason: str | None = None
+    used: Mapping[Testset, Sequence[int]] = field(default_factory=dict)
+    # The filter's own and its controls'.
+    missing_pcts: tuple[float, float] | None = None
+
+    @property
+    def identity(self) -> Hashable:
+        """What is equal for two filters that select the same tweets, and so are one test."""
+        return self.region, frozenset(run.embedding_id for run in self.runs)
+
+
+def with_controls(runs: Iterable[Run]) -> list[Run]:
+    """Return those of one filter's runs that have their counterpart, of that region and seed."""
+    pairs = grouped(runs, lambda run: (run.region, run.seed)).values()
+    return [run for pair in pairs if len(pair) == 2 for run in pair]
+
+
+def obstacle(runs: Sequence[Run]) -> str | None:
+    """Say why a filter's runs and their controls cannot be compared, if some have no model."""
+    for run in sorted(runs, key=lambda run: run.is_control):
+        if run.reason == TOO_CLOSE:
+            return TOO_CLOSE
+        if run.reason:
+            return f"{'its control' if run.is_control else 'it'} has no model: {run.reason}"
+    return None
+
+
+def is_redrawn(runs: Iterable[Run]) -> bool:
+    sizes = {(run.region, run.n_tokens_before_min_count) for run in runs if not run.is_control}
+    return len(sizes) > len({region for region, _ in sizes})
+
+
+def add(
+    ledger: Ledger, family: Sequence[tuple[Finding, Pool]], about: Mapping[str, object]
+) -> None:
+    """Add the rows of findings whose verdicts allow for one another."""
+    distinct = {one.identity: (one, pool) for one, pool in family if one.contrasts}
+    testable = {
+        identity: (fmean(contrast.effect for contrast in one.contrasts), uncertainty)
+        for identity, (one, pool) in distinct.items()
+        if (uncertainty := pool.uncertainty(one.contrasts))
+    }
+    judged = dict(zip(testable, verdicts.judge(list(testable.values())), strict=True))
+    for one, _ in family:
+        row: dict[str, object] = {
+            "filter": one.filter,
+            "region": one.region,
+            "regions": ", ".join(one.regions),
+            "model_ids": sorted(run.model_id for run in one.runs),
+            "reason": one.reason,
+        }
+        if one.contrasts:
+            verdict = judged.get(one.identity)
+            row |= _measured(ledger, one) | (vars(verdict) if verdict else {"reason": ONE_SEED})
+        ledger.add("filter_effects", **{**about, **row})
+
+
+def _measured(ledger: Ledger, one: Finding) -> dict[str, object]:
+    missing_pct, control_missing_pct = one.missing_pcts or (None, None)
+    return {
+        "score": fmean(contrast.filter.scores.mean() for contrast in one.contrasts),
+        "control_score": fmean(contrast.controls.scores.mean() for contrast in one.contrasts),
+        "effect": fmean(contrast.effect for contrast in one.contrasts),
+        "n_seeds": min(contrast.n_seeds for contrast in one.contrasts),
+        "n_tokens": round(fmean(run.n_tokens for run in one.runs if not run.is_control)),
+        "n_items": sum(map(len, one.used.values())),
+        "items_id": ledger.items_id(one.used),
+        "testsets": ", ".join(sorted(testset.name for testset in one.used)),
+        "missing_pct": missing_pct,
+        "control_missing_pct": control_missing_pct,
+    }

@@ -1,0 +1,83 @@
+"""Each filter's effect on word similarity: in each region, and as the mean over regions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from canen_db.evaluate.evidence import findings
+from canen_db.evaluate.evidence.effects import Contrast, Pool, Side
+from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
+from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.stored import Field, Run, grouped
+from canen_db.evaluate.evidence.suite import Suite
+from canen_db.evaluate.testsets import Testset
+from canen_db.regions import POOLED, UNKNOWN
+
+
+def add(ledger: Ledger, field: Field, suite: Suite) -> None:
+    answered = [run for run in field.runs if run.reason or suite.is_scored(run)]
+    if not any(map(suite.is_scored, answered)):
+        return
+    for profile, runs in grouped(answered, lambda run: run.profile).items():
+        regional = [
+            _in_region(suite, paired)
+            for own in grouped(runs, lambda run: (run.filter, run.region)).values()
+            if (paired := findings.with_controls(own))
+        ]
+        distinct = {one.identity: one for one in regional}.values()
+        pool = Pool([contrast for one in distinct for contrast in one.contrasts], suite.items)
+        overall = map(_overall, grouped(regional, lambda one: one.filter).values())
+        about = field.labels | {
+            "task": "similarity",
+            "measure": "spearman",
+            "profile": profile,
+            "is_synthetic": suite.sets[0].is_synthetic,
+            "testsets": ", ".join(one.name for one in suite.sets),
+            "testset_stamps": [f"{one.name}:{one.stamp}" for one in suite.sets],
+        }
+        for family in (regional, overall):
+            findings.add(ledger, [(one, pool) for one in family], about)
+
+
+def _in_region(suite: Suite, runs: list[Run]) -> Finding:
+    finding = Finding(runs[0].filter, runs[0].region, [runs[0].region], runs)
+    if reason := findings.obstacle(runs):
+        return replace(finding, reason=reason)
+    if not (parts := suite.parts(runs, suite.known(runs), FEWEST_ITEMS)):
+        return replace(finding, reason=f"its models share under {FEWEST_ITEMS} pairs of any set")
+    own, controls = ([run for run in runs if run.is_control == side] for side in (False, True))
+    contrast = Contrast(
+        Side.of([suite.spearman(run, parts) for run in own], suite.items),
+        Side.of([suite.spearman(run, parts) for run in controls], suite.items),
+        fmean(run.n_tokens_before_min_count for run in own),
+        sum(len(part.in_set) for part in parts),
+        findings.is_redrawn(runs),
+    )
+    return replace(
+        finding,
+        contrasts=[contrast],
+        used={part.testset: part.in_set.tolist() for part in parts},
+        missing_pcts=(suite.missing_pct(own, parts), suite.missing_pct(controls, parts)),
+    )
+
+
+def _overall(regional: Sequence[Finding]) -> Finding:
+    """Return the mean over the named regions that can be judged, or else the pooled tweets' own."""
+    named = [one for one in regional if one.region not in (POOLED, UNKNOWN)]
+    chosen = named or [min(regional, key=lambda one: one.region != POOLED)]
+    chosen = sorted([one for one in chosen if one.contrasts] or chosen, key=lambda f: str(f.region))
+    used: dict[Testset, set[int]] = {}
+    for one in chosen:
+        for testset, places in one.used.items():
+            used.setdefault(testset, set()).update(places)
+    missing = [one.missing_pcts for one in chosen if one.missing_pcts]
+    return Finding(
+        chosen[0].filter,
+        None,
+        [str(one.region) for one in chosen],
+        [run for one in chosen for run in one.runs],
+        [contrast for one in chosen for contrast in one.contrasts],
+        "; or ".join(sorted({one.reason for one in chosen if one.reason})) or None,
+        {testset: sorted(places) for testset, places in used.items()},
+        (fmean(own for own, _ in missing), fmean(its for _, its in missing)) if missing else None,
+    )

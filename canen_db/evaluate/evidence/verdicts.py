@@ -1,0 +1,53 @@
+"""Intervals and verdicts for effects that are judged together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import nctdtrinc, stdtr, stdtrit
+
+from canen_db.evaluate.evidence.effects import Uncertainty
+from canen_db.evaluate.statistics import ALPHA, Floats
+
+POWER = 0.8
+HELPS, HURTS, NO_EVIDENCE = "helps", "hurts", "no evidence"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    low: float
+    high: float
+    p_value: float
+    p_adjusted: float
+    verdict: str
+    # The smallest true effect that gets its verdict with chance POWER, and that with endless seeds.
+    detectable: float
+    detectable_at_best: float
+    n_compared: int
+
+
+def judge(effects: Sequence[tuple[float, Uncertainty]]) -> list[Verdict]:
+    """Each interval stands alone. The chance of any false verdict among them is held to ALPHA."""
+    if not effects:
+        return []
+    sizes = np.array([size for size, _ in effects])
+    errors, degrees, least = np.array(
+        [(one.error, one.degrees_of_freedom, one.least_error) for _, one in effects]
+    ).T
+    margins = stdtrit(degrees, 1 - ALPHA / 2) * errors
+    p_values = 2 * stdtr(degrees, -abs(sizes) / errors)
+    adjusted = holm(p_values)
+    verdicts = np.where(adjusted > ALPHA, NO_EVIDENCE, np.where(sizes > 0, HELPS, HURTS))
+    strictest = 1 - ALPHA / 2 / len(effects)
+    detectable = nctdtrinc(degrees, 1 - POWER, stdtrit(degrees, strictest)) * errors
+    at_best = (stdtrit(np.inf, strictest) + stdtrit(np.inf, POWER)) * least
+    columns = (sizes - margins, sizes + margins, p_values, adjusted, verdicts, detectable, at_best)
+    rows = zip(*(column.tolist() for column in columns), [len(effects)] * len(effects), strict=True)
+    return [Verdict(*row) for row in rows]
+
+
+def holm(p_values: Floats) -> Floats:
+    """Return p-values adjusted by Holm's method, which holds however the tests depend."""
+    order = np.argsort(p_values)
+    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]

@@ -1,0 +1,47 @@
+"""A filter's control: a random sample of the region's tweets that has as many tokens."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.train.roster import Choice, Roster
+
+# Past this share of a region's tokens, a filter and its control are mostly the same tweets.
+LARGEST_SHARE = 0.9
+TOO_CLOSE = f"it keeps over {LARGEST_SHARE:.0%} of the tokens, too close to its control to judge"
+
+# The macro draw() gives a whole number over this, so a threshold can be written exactly.
+_STEPS = 2**52
+
+
+def name(filter: str) -> str:
+    """Return what a control is called. No filter expression can be spelled so."""
+    return f"control({filter})"
+
+
+def draw(
+    roster: Roster, lengths: NDArray[np.int32], matched: Choice, seed: int
+) -> tuple[Choice, str]:
+    """Take tweets in a random order until they have a selection's tokens. Return their SQL too.
+
+    Each selection has an order of its own, so that no two controls share their luck.
+    """
+    target = lengths[matched.kept].sum(dtype=np.int64)
+    draws = roster.values(_order(matched, seed))
+    order = np.argsort(draws)
+    n_needed = np.searchsorted(np.cumsum(lengths[order], dtype=np.int64), target)
+    threshold = draws[order[n_needed]] if target else -1
+    condition = f"{_order(matched, seed)} <= {int(threshold * _STEPS)} / {_STEPS}"
+    return roster.choice_of(draws <= threshold), f"select * from main.tweets where {condition}"
+
+
+def draw_again(roster: Roster, matched: Choice, seed: int, sql: str) -> Choice | None:
+    """Return what a stored control's SQL selects now, unless it was drawn for other tweets."""
+    if _order(matched, seed) not in sql:
+        return None
+    return roster.choice_of(roster.kept_by(sql))
+
+
+def _order(matched: Choice, seed: int) -> str:
+    # An id may be in several regions, and a control may pool them.
+    tweet = "lower(region) || ':' || tweet_id"
+    return f"main.draw('control:{matched.digest[:16]}', {seed:d}, {tweet})"
