@@ -597,7 +597,8 @@ from internal.scoped_runs
 where embedding_id is not null and region not in ('all', 'unknown')
 group by all;
 
-create view internal.model_groups as select distinct * exclude (study_id) from internal.scoped_groups;
+create view internal.model_groups as
+select distinct * exclude (study_id) from internal.scoped_groups;
 
 -- The form in which a word of a change test set is looked for. Null if the profile leaves it none.
 create table internal.word_forms (

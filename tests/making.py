@@ -8,6 +8,9 @@ from itertools import combinations, count
 
 import openpyxl
 import polars as pl
+import pytest
+
+from canen_db.cli import main
 
 REGIONS = ["East", "North", "West"]
 TOPICS = [
@@ -90,6 +93,13 @@ def counts(source):
     parts = (source.n_stored, source.n_duplicate, source.n_skipped, source.n_rejected)
     assert sum(parts) == source.n_read
     return parts
+
+
+def canen(*arguments):
+    """Run a command, and return its exit status."""
+    with pytest.raises(SystemExit) as ended:
+        main(list(map(str, arguments)))
+    return ended.value.code
 
 
 def one(corpus, query, *parameters):

@@ -1,12 +1,13 @@
 """The distance between a word's vectors in two models that were trained apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from canen_db.evaluate.statistics import Floats, cosines, unit_rows
+from canen_db.evaluate.statistics import Floats, cosines
 from canen_db.train.models import Embedding
 
 # Sums are taken in double precision, over so many rows that no whole model is ever copied.
@@ -28,12 +29,14 @@ class Centred:
 
     @cached_property
     def _mean(self) -> Floats:
-        vectors = self.model.vectors
-        sums = [unit_rows(vectors[part]).sum(axis=0) for part in _parts(len(vectors))]
+        vectors, lengths = self.model.vectors, self.model.lengths
+        sums = [(1 / lengths[part]) @ vectors[part] for part in _parts(len(vectors))]
         return np.asarray(np.sum(sums, axis=0) / len(vectors))
 
-    def rows(self, numbers: Sequence[int]) -> Floats:
-        return unit_rows(self.model.vectors[list(numbers)]) - self._mean
+    def rows(self, numbers: list[int] | NDArray[np.int64]) -> Floats:
+        rows: Floats = self.model.vectors[numbers] / self.model.lengths[numbers, None]
+        rows -= self._mean
+        return rows
 
 
 def rotation(products: Floats) -> Floats:
@@ -44,19 +47,17 @@ def rotation(products: Floats) -> Floats:
 
 def distances(a: Centred, b: Centred, forms: Mapping[str, str]) -> Distances:
     """Return the cosine distance of each word whose form both models know, after aligning them."""
-    in_b = b.model.index
-    shared = [(row, in_b[word]) for row, word in enumerate(a.model.words) if word in in_b]
-    if not shared:
+    of_a, of_b = a.model.rows_shared_with(b.model)
+    if not len(of_a):
         return Distances({}, 0)
-    of_a, of_b = zip(*shared, strict=True)
-    products = sum(a.rows(of_a[part]).T @ b.rows(of_b[part]) for part in _parts(len(shared)))
+    products = sum(a.rows(of_a[part]).T @ b.rows(of_b[part]) for part in _parts(len(of_a)))
     row_a, row_b = a.model.rows(forms), b.model.rows(forms)
     words = [word for word in row_a if word in row_b]
     alike = cosines(
         a.rows([row_a[word] for word in words]) @ rotation(np.asarray(products)),
         b.rows([row_b[word] for word in words]),
     )
-    return Distances(dict(zip(words, (1 - alike).tolist(), strict=True)), len(shared))
+    return Distances(dict(zip(words, (1 - alike).tolist(), strict=True)), len(of_a))
 
 
 def _parts(n_rows: int) -> Iterator[slice]:

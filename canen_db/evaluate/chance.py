@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtr
+from scipy.special import gammaln, ndtri, stdtr
 
 from canen_db.evaluate.statistics import ALPHA, Floats, ranks
 
@@ -22,13 +22,15 @@ class Chance:
 
 def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bool_]) -> Chance:
     """Return Wilson's interval for the accuracy of calling some words changed, and an exact p."""
-    from scipy.stats import hypergeom
-
     n, n_changed = len(values), int(changed.sum())
     accuracy = np.mean(called == changed)
     centre = (accuracy + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
     margin = _Z / (1 + _Z**2 / n) * np.sqrt(accuracy * (1 - accuracy) / n + _Z**2 / (4 * n**2))
-    p_value = hypergeom.sf(np.sum(called & changed) - 1, n, n_changed, called.sum())
+    # The hypergeometric tail: as many words called at random find at least as many changed ones.
+    n_called = int(called.sum())
+    hits = np.arange(np.sum(called & changed), min(n_called, n_changed) + 1)
+    ways = _log_choose(n_changed, hits) + _log_choose(n - n_changed, n_called - hits)
+    p_value = min(np.exp(ways - _log_choose(n, n_called)).sum(), 1)
     auc = (ranks(values)[changed].mean() - (n_changed + 1) / 2) / (n - n_changed)
     low, high = np.clip([centre - margin, centre + margin], 0, 1).tolist()
     return Chance(low, high, float(p_value), float(auc))
@@ -41,3 +43,7 @@ def of_spearman(rho: float, n: int) -> Chance:
     margin = _Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
     low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin])).tolist()
     return Chance(low, high, float(stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2)))))
+
+
+def _log_choose(n: int, k: int | NDArray[np.int64]) -> Floats:
+    return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))

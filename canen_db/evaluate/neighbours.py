@@ -19,32 +19,25 @@ _WORDS_AT_ONCE = 500
 
 def distances(a: Embedding, b: Embedding, forms: Mapping[str, str]) -> dict[str, float]:
     """Return the share of each word's neighbours in one model that are none in the other."""
-    in_b = b.index
-    shared = [(max(row, in_b[word]), word) for row, word in enumerate(a.words) if word in in_b]
-    candidates = [word for _, word in sorted(shared)[:MOST_CANDIDATES]]
-    k = max(int(len(candidates) * SHARE_NEAREST), 1)
-    asked = [word for word, form in forms.items() if form in a.index and form in in_b]
-    first, second = _Search(a, candidates), _Search(b, candidates)
+    shared = a.rows_shared_with(b)
+    candidates = shared[:, np.argsort(shared.max(axis=0), kind="stable")[:MOST_CANDIDATES]]
+    k = max(int(candidates.shape[1] * SHARE_NEAREST), 1)
+    asked = [word for word, form in forms.items() if form in a.index and form in b.index]
     found: list[float] = []
     for start in range(0, len(asked), _WORDS_AT_ONCE):
         words = [forms[word] for word in asked[start : start + _WORDS_AT_ONCE]]
-        in_both = first.nearest(words, k) & second.nearest(words, k)
-        found += (1 - in_both.sum(axis=1) / k).tolist()
+        first, second = _nearest(a, words, candidates[0], k), _nearest(b, words, candidates[1], k)
+        most = np.maximum(first.sum(axis=1), second.sum(axis=1))
+        found += (1 - np.sum(first & second, axis=1) / most).tolist()
     return dict(zip(asked, found, strict=True))
 
 
-class _Search:
-    def __init__(self, model: Embedding, candidates: Sequence[str]) -> None:
-        self._model = model
-        self._rows = np.array([model.index[word] for word in candidates], dtype=np.int64)
-        vectors = model.vectors[self._rows]
-        self._units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-    def nearest(self, words: Sequence[str], k: int) -> NDArray[np.bool_]:
-        """Return a row for each word, true for its k nearest candidates other than itself."""
-        rows = np.array([self._model.index[word] for word in words])
-        nearness = self._model.vectors[rows] @ self._units.T
-        nearness[rows[:, None] == self._rows] = -np.inf
-        is_near = np.zeros(nearness.shape, dtype=bool)
-        np.put_along_axis(is_near, np.argpartition(-nearness, k - 1)[:, :k], True, axis=1)
-        return is_near
+def _nearest(
+    model: Embedding, words: Sequence[str], candidates: NDArray[np.int64], k: int
+) -> NDArray[np.bool_]:
+    """Return a row for each word, true for its k nearest candidates and any that tie with them."""
+    rows = np.array([model.index[word] for word in words])
+    nearness = model.vectors[rows] @ model.vectors[candidates].T
+    nearness /= model.lengths[candidates].astype(np.float32)
+    nearness[rows[:, None] == candidates] = -np.inf
+    return np.asarray(nearness >= np.partition(nearness, -k)[:, [-k]])

@@ -14,9 +14,9 @@ from canen_db.evaluate.measures import Between, Pair
 from canen_db.evaluate.scope import Scope
 from canen_db.evaluate.spells import work_through
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, Database, insert_frame, records
+from canen_db.store.database import Connection, Database, insert_rows, records
 from canen_db.store.sql_files import query
-from canen_db.train.models import read_embedding
+from canen_db.train.models import read_embeddings
 
 # A group's model ids, a focus region, and a test set's name and stamp.
 _Task = tuple[tuple[int, ...], str, str, str]
@@ -65,7 +65,8 @@ def score_all(db: Database, scope: Scope) -> None:
         return {(ids, focus, one.name, one.stamp): one for focus in foci for one in sets}
 
     def compute(con: Connection, group: _Group) -> _Distances:
-        models = {region: Centred(read_embedding(con, key)) for region, key in group.models.items()}
+        found = {key: read_embeddings(con, [key])[key] for key in group.model_ids}
+        models = {region: Centred(found[key]) for region, key in group.models.items()}
         return {
             (a, b): _compare(models[a], models[b], lookup.forms(group.profile))
             for a, b in combinations(models, 2)
@@ -74,15 +75,16 @@ def score_all(db: Database, scope: Scope) -> None:
     too_small = set()
 
     def store(con: Connection, done: list[tuple[_Group, _Distances]]) -> None:
-        scored = _scored(con, lookup)
+        scored, rows = _scored(con, lookup), []
+        _store_distances(con, done, lookup)
         for group, distances in done:
-            _store_distances(con, group, distances, lookup)
             for task, testset in tasks(group).items():
                 if task not in scored:
-                    _store_scores(con, group, task[1], testset, distances, lookup)
+                    rows += _score_rows(group, task[1], testset, distances, lookup)
             n_shared = min(found.n_shared for found in distances.values())
             if n_shared <= group.n_dimensions and not group.is_control:
                 too_small.add(group.filter)
+        insert_rows(con, "change_scores", rows)
 
     waiting = [group for group in groups if tasks(group).keys() - scored]
     work_through(db, "Semantic change", waiting, compute, store)
@@ -130,28 +132,30 @@ def _scored(con: Connection, lookup: Lookup) -> set[_Task]:
     return {(tuple(ids), focus, name, stamp) for ids, focus, name, stamp in rows.fetchall()}
 
 
-def _store_distances(con: Connection, group: _Group, distances: _Distances, lookup: Lookup) -> None:
+def _store_distances(
+    con: Connection, done: list[tuple[_Group, _Distances]], lookup: Lookup
+) -> None:
     rows = []
-    for pair, found in distances.items():
-        ids = [group.models[region] for region in pair]
-        for word, one in found.by_word.items():
-            (a, in_a), (b, in_b) = sorted(zip(ids, one.frequencies, strict=True))
-            measured = (one.distance, one.neighbour_distance, in_a, in_b)
-            rows.append((word, a, b, *measured, lookup.name, found.n_shared))
+    for group, distances in done:
+        for pair, found in distances.items():
+            ids = [group.models[region] for region in pair]
+            for word, one in found.by_word.items():
+                (a, in_a), (b, in_b) = sorted(zip(ids, one.frequencies, strict=True))
+                measured = (one.distance, one.neighbour_distance, in_a, in_b)
+                rows.append((word, a, b, *measured, lookup.name, found.n_shared))
     if rows:
         names = con.sql("from internal.change_distances limit 0").columns
         con.register("distances", pl.DataFrame(rows, schema=names, orient="row").to_arrow())
         con.execute(query("evaluate/insert_distances"))
 
 
-def _store_scores(
-    con: Connection,
+def _score_rows(
     group: _Group,
     focus: str,
     testset: Testset,
     distances: _Distances,
     lookup: Lookup,
-) -> None:
+) -> list[dict[str, object]]:
     gold = {item.word: item.gold for item in testset.items}
     measured = [{pair: found.by_word for pair, found in distances.items()}]
     words = measures.common_words(measured, gold)
@@ -167,5 +171,4 @@ def _store_scores(
         "n_words": len(words),
         "n_missing": len(gold) - len(words),
     }
-    rows = pl.DataFrame([about | score.row() for score in scores], infer_schema_length=None)
-    insert_frame(con, "change_scores", rows.to_arrow())
+    return [about | score.row() for score in scores]

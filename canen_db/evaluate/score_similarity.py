@@ -1,55 +1,62 @@
 """Filling similarity_scores."""
 
-import polars as pl
-
-from canen_db.evaluate import similarity
 from canen_db.evaluate.lookup import Lookup
 from canen_db.evaluate.scope import Scope
-from canen_db.evaluate.similarity import SimilarityScore
+from canen_db.evaluate.similarity import Ratings, SimilarityScore
 from canen_db.evaluate.spells import work_through
-from canen_db.store.database import Connection, Database, insert_frame
-from canen_db.train.models import read_embedding
+from canen_db.store.database import Connection, Database, insert_rows
+from canen_db.train.models import read_embeddings
 
-# A model's id and profile.
-_Model = tuple[int, str]
-# A model's score on each test set, by the set's name and stamp.
-_Scores = dict[tuple[str, str], SimilarityScore]
+# A query costs as much as scoring a small model, so models are read several at a time.
+_MODELS_AT_ONCE = 8
+
+# A profile, and the ids of some of its models.
+_Batch = tuple[str, list[int]]
+# A score by its model's id and its set's name and stamp.
+_Scores = dict[tuple[int, str, str], SimilarityScore]
 
 
 def score_all(db: Database, scope: Scope) -> None:
     """Score each current model on each similarity set that it has no score for."""
     with db.read() as con:
-        sets = {(one.name, one.stamp): one for one in scope.sets(con, "similarity")}
-        lookup = Lookup(sets.values(), scope.as_typed)
+        sets = scope.sets(con, "similarity")
+        lookup = Lookup(sets, scope.as_typed)
         scored = _scored(con, lookup)
-        models = con.sql("select model_id, profile from models where is_current order by 1")
+        current = (
+            "select profile, list(model_id) from models where is_current group by 1 order by 1"
+        )
+        models = con.sql(current).fetchall()
+    ratings = {(one.name, one.stamp): Ratings(one.items) for one in sets}
+    batches: list[_Batch] = []
+    for profile, ids in models:
         waiting = [
-            (model_id, profile)
-            for model_id, profile in models.fetchall()
-            if scope.covers([model_id]) and any((model_id, *key) not in scored for key in sets)
+            model_id
+            for model_id in sorted(ids)
+            if scope.covers([model_id]) and any((model_id, *key) not in scored for key in ratings)
         ]
+        starts = range(0, len(waiting), _MODELS_AT_ONCE)
+        batches += [(profile, waiting[start : start + _MODELS_AT_ONCE]) for start in starts]
 
-    def compute(con: Connection, model: _Model) -> _Scores:
-        forms = lookup.forms(model[1])
-        embedding = read_embedding(con, model[0], only=forms.values())
-        return {key: similarity.score(embedding, one.items, forms) for key, one in sets.items()}
+    def compute(con: Connection, batch: _Batch) -> _Scores:
+        forms = lookup.forms(batch[0])
+        return {
+            (model_id, *key): one.score(embedding, forms)
+            for model_id, embedding in read_embeddings(con, batch[1], forms.values()).items()
+            for key, one in ratings.items()
+        }
 
-    def store(con: Connection, done: list[tuple[_Model, _Scores]]) -> None:
+    def store(con: Connection, done: list[tuple[_Batch, _Scores]]) -> None:
         scored = _scored(con, lookup)
         rows = [
             {"model_id": model_id, "testset": name, "testset_stamp": stamp, "lookup": lookup.name}
             | vars(score)
-            for (model_id, _), scores in done
-            for (name, stamp), score in scores.items()
+            for _, scores in done
+            for (model_id, name, stamp), score in scores.items()
             if (model_id, name, stamp) not in scored
         ]
-        if rows:
-            frame = pl.DataFrame(
-                rows, con.sql("from internal.similarity_scores limit 0").pl().schema
-            )
-            insert_frame(con, "similarity_scores", frame.to_arrow())
+        insert_rows(con, "similarity_scores", rows)
 
-    work_through(db, "Word similarity", waiting, compute, store)
+    work_through(db, "Word similarity", batches, compute, store)
 
 
 def _scored(con: Connection, lookup: Lookup) -> set[tuple[int, str, str]]:

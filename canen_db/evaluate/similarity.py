@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -21,20 +20,28 @@ class SimilarityScore:
     cosines: list[float | None]
 
 
-def score(embedding: Embedding, items: Sequence[Item], forms: Mapping[str, str]) -> SimilarityScore:
-    """Score the pairs whose words the model knows, and count the others."""
-    row = embedding.rows(forms)
-    is_known = [item.word in row and item.other_word in row for item in items]
-    known = list(compress(items, is_known))
-    left = embedding.vectors[[row[item.word] for item in known]]
-    right = embedding.vectors[[row[str(item.other_word)] for item in known]]
-    cosines = statistics.cosines(left, right)
-    gold = np.array([item.gold for item in known])
-    found = iter(cosines.tolist())
-    return SimilarityScore(
-        statistics.pearson(cosines, gold),
-        statistics.spearman(cosines, gold),
-        100 * (len(items) - len(known)) / len(items),
-        len(known),
-        [next(found) if one else None for one in is_known],
-    )
+class Ratings:
+    """A set's pairs, arranged to score many models."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        pairs = [(item.word, str(item.other_word)) for item in items]
+        words, places = np.unique(pairs, return_inverse=True)
+        self._words, self._pairs = words.tolist(), places.reshape(-1, 2)
+        self._gold = np.array([item.gold for item in items])
+
+    def score(self, embedding: Embedding, forms: Mapping[str, str]) -> SimilarityScore:
+        """Score the pairs whose words the model knows, and count the others."""
+        row_of = embedding.index
+        rows = np.array([row_of.get(forms.get(word, ""), -1) for word in self._words])[self._pairs]
+        is_known = np.all(rows >= 0, axis=1)
+        left, right = embedding.vectors[rows[is_known].T]
+        cosines, gold = statistics.cosines(left, right), self._gold[is_known]
+        every = np.full(len(rows), None)
+        every[is_known] = cosines
+        return SimilarityScore(
+            statistics.pearson(cosines, gold),
+            statistics.spearman(cosines, gold),
+            100 * (len(rows) - len(gold)) / len(rows),
+            len(gold),
+            every.tolist(),
+        )

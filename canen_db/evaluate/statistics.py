@@ -9,20 +9,16 @@ Floats = NDArray[np.float64]
 ALPHA = 0.05
 
 
-def unit_rows(matrix: NDArray[np.floating]) -> Floats:
-    """Scale each row to length one. A row of zeros stays so."""
-    rows = matrix.astype(np.float64)
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    np.divide(rows, lengths, out=rows, where=lengths > 0)
-    return rows
-
-
 def cosines(a: NDArray[np.floating], b: NDArray[np.floating]) -> Floats:
     """Return the cosine of each row of a with the same row of b.
 
     It is rounded, so that values equal in exact arithmetic tie, as a word's with itself does.
     """
-    return np.round(np.sum(unit_rows(a) * unit_rows(b), axis=1), 12)  # type: ignore[no-any-return]
+    dots, of_a, of_b = (
+        np.einsum("ij,ij->i", x, y, dtype=np.float64) for x, y in ((a, b), (a, a), (b, b))
+    )
+    lengths = np.sqrt(of_a * of_b)
+    return np.asarray(np.round(dots / np.where(lengths > 0, lengths, 1), 12))
 
 
 def pearson(x: Floats, y: Floats) -> float | None:
@@ -37,6 +33,6 @@ def spearman(x: Floats, y: Floats) -> float | None:
 
 
 def ranks(values: Floats) -> Floats:
-    from scipy.stats import rankdata
-
-    return np.asarray(rankdata(values))
+    """Return each value's rank from 1. Equal values share the mean of theirs."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[level]

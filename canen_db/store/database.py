@@ -9,7 +9,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -234,6 +234,14 @@ def insert_row(con: Connection, table: str, **row: object) -> None:
     names = ", ".join(f'"{name}"' for name in row)
     marks = ", ".join("?" * len(row))
     con.execute(f"insert into internal.{table} ({names}) values ({marks})", list(row.values()))
+
+
+def insert_rows(con: Connection, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+    """Append many rows at once. A column that a row leaves out is null."""
+    import pyarrow as pa
+
+    schema = con.sql(f"from internal.{table} limit 0").to_arrow_table().schema
+    insert_frame(con, table, pa.Table.from_pylist(rows, schema))
 
 
 def insert_frame(con: Connection, table: str, frame: object) -> None:

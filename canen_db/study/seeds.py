@@ -15,7 +15,7 @@ def chosen(seed: Seeds | None, seeds: Seeds | None) -> list[int] | None:
     if seeds is None:
         return None if seed is None else _listed(seed)
     first = [0] if seed is None else _listed(seed)
-    if isinstance(seeds, Iterable) and seed is None:
+    if isinstance(seeds, Iterable) and not isinstance(seeds, str) and seed is None:
         return list(seeds)
     if isinstance(seeds, Iterable) or len(first) != 1:
         raise CanenError(

@@ -7,7 +7,7 @@ from canen_db.train.roster import Choice, Roster
 
 # Past this share of a region's tokens, a filter and its control are mostly the same tweets.
 LARGEST_SHARE = 0.9
-TOO_CLOSE = f"it keeps over {LARGEST_SHARE:.0%} of the tokens, too close to its control to judge"
+TOO_CLOSE = f"over {LARGEST_SHARE:.0%} of the tokens are kept, too close to a control to judge"
 
 # The macro draw() gives a whole number over this, so a threshold can be written exactly.
 _STEPS = 2**52

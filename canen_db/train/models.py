@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
-from canen_db.store.database import Connection, Database, records, value
+from canen_db.store.database import Connection, Database, records
+from canen_db.store.sql_files import query
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -28,6 +30,17 @@ class Embedding:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def lengths(self) -> NDArray[np.float64]:
+        """The length of each vector, or 1 for one of zeros."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors, dtype=np.float64))
+        return np.where(lengths > 0, lengths, 1)
+
+    def rows_shared_with(self, other: "Embedding") -> NDArray[np.int64]:
+        """Return the rows, here and there, of the words that both models know."""
+        there = np.fromiter(map(other.index.get, self.words, repeat(-1)), np.int64)
+        return np.array([np.flatnonzero(there >= 0), there[there >= 0]])
 
     def rows(self, forms: Mapping[str, str]) -> dict[str, int]:
         """Return the row of each word whose form the model knows."""
@@ -63,7 +76,7 @@ class Model:
         from gensim.models import KeyedVectors
 
         with self._db.read() as con:
-            embedding = read_embedding(con, self.model_id)
+            embedding = read_embeddings(con, [self.model_id])[self.model_id]
         wv = KeyedVectors(embedding.vectors.shape[1])
         wv.add_vectors(embedding.words, embedding.vectors)
         wv.expandos["count"] = embedding.counts.copy()
@@ -81,22 +94,27 @@ def read_models(db: Database, model_ids: Sequence[int]) -> list[Model]:
     return [found[model_id] for model_id in model_ids]
 
 
-def read_embedding(con: Connection, model_id: int, only: Iterable[str] | None = None) -> Embedding:
-    """Return a model's words, or those of them that are among `only`."""
-    found = (
-        "select (embedding_id, params ->> 'vector_size') from internal.runs "
-        "inner join internal.embeddings using (content) where model_id = ?"
-    )
-    if not (row := value(con, found, [model_id])):
-        raise _no_model(model_id)
-    table = con.sql(
-        "select rank, word, count, vector from internal.vectors where embedding_id = ?",
-        params=[row[0]],
-    ).to_arrow_table()
+def read_embeddings(
+    con: Connection, model_ids: Sequence[int], only: Iterable[str] | None = None
+) -> dict[int, Embedding]:
+    """Return each model's words, or those of them that are among `only`."""
+    found = con.execute(query("train/embedding_ids"), [model_ids]).fetchall()
+    stored = {model_id: rest for model_id, *rest in found}
+    for model_id in model_ids:
+        if model_id not in stored:
+            raise _no_model(model_id)
+    # Written out, so that DuckDB passes over the other models' blocks.
+    wanted = ", ".join(f"{embedding_id:d}" for embedding_id, _ in stored.values())
+    table = con.sql(f"from internal.vectors where embedding_id in ({wanted})").to_arrow_table()
     if only is not None:
         table = table.filter(pc.is_in(table["word"], pa.array(only, table["word"].type)))
-    table = table.sort_by("rank")
-    vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, int(row[1]))
+    return {model_id: _embedding(table, *stored[model_id]) for model_id in model_ids}
+
+
+def _embedding(table: pa.Table, embedding_id: int, n_dimensions: int) -> Embedding:
+    own = np.flatnonzero(table["embedding_id"].to_numpy() == embedding_id)
+    table = table.take(own[np.argsort(table["rank"].to_numpy()[own])])
+    vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, n_dimensions)
     return Embedding(table["word"].to_pylist(), table["count"].to_numpy(), vectors)
 
 

@@ -1,6 +1,7 @@
--- Store the rows of `distances` that are new. A word may be in several test sets.
+-- Store the rows of `distances` that are new. A word may be in several test sets, and a pair of
+-- models in several groups.
 insert into internal.change_distances by name
-select distances.*
+select distinct on (distances.word, distances.model_a, distances.model_b) distances.*
 from distances
 anti join internal.change_distances as stored
     on

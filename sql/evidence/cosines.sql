@@ -7,4 +7,7 @@ select
 from internal.similarity_scores as scores
 inner join internal.testsets as sets
     on scores.testset = sets.name and scores.testset_stamp = sets.stamp
-where scores.model_id in (select models.model_id from models where models.is_current)
+where scores.model_id in (
+    select models.model_id from models
+    where models.is_current
+)

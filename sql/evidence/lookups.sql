@@ -1,17 +1,26 @@
 -- A way in which the runs of study $1 are scored. Outside a study, each that was used.
-select
-    lookup,
-    focus
-from internal.studies
-where study_id = $1
-union
-select
-    used.lookup,
-    null as focus
-from (
+with used as (
     select lookup from internal.similarity_scores
     union
     select lookup from internal.change_scores
-) as used
-where $1 = 0
+),
+
+ways as (
+    select
+        study_id,
+        lookup,
+        focus
+    from internal.studies
+    union all by name
+    select
+        0 as study_id,
+        lookup
+    from used
+)
+
+select
+    lookup,
+    focus
+from ways
+where study_id = $1
 order by lookup

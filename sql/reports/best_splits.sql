@@ -14,9 +14,7 @@ with pairs as (
 
 held_out as (
     select distinct
-        model_ids,
-        testset,
-        lookup,
+        (model_ids, testset, lookup) as comparison,
         accuracy as cross_validated_mean
     from main.change_scores
     where is_current and metric = 'best_split_cv'
@@ -39,6 +37,6 @@ select
     lookup,
     model_ids
 from pairs
-left join held_out using (model_ids, testset, lookup)
+left join held_out on held_out.comparison = (pairs.model_ids, pairs.testset, pairs.lookup)
 window together as (partition by model_ids, testset, lookup)
 order by testset, profile, engine, settings, lookup, filter, seed, model_ids, pair

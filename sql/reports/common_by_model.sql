@@ -8,10 +8,9 @@ select
     lookup,
     is_synthetic,
     items_id,
-    avg(spearman) as spearman,
-    avg(pearson) as pearson,
+    avg(spearman order by testset) as spearman,
+    avg(pearson order by testset) as pearson,
     cast(sum(n_pairs) as integer) as n_pairs,
-    avg(common_pct) as common_pct,
     string_agg(testset, ', ' order by testset) as testsets
 from internal.common_by_testset
 group by all

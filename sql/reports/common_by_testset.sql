@@ -17,8 +17,7 @@ with intact as (
 
 select
     scores.*,
-    sets.is_synthetic,
-    100 * scores.n_pairs / sets.n_items as common_pct
+    sets.is_synthetic
 from internal.common_scores as scores
 inner join intact on scores.study_id = intact.study_id and scores.items_id = intact.items_id
 inner join internal.scoped_testsets as sets

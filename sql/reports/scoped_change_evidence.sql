@@ -11,8 +11,7 @@ select
     scores.p_value,
     scores.auc,
     max(case when scores.metric = 'frequency' then coalesce(scores.accuracy, scores.spearman) end)
-        over (partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup)
-        as frequency_baseline,
+        over comparison as frequency_baseline,
     case when sets.is_graded then 'spearman' else 'accuracy' end as measure,
     sets.is_synthetic,
     scores.* exclude (
@@ -29,6 +28,9 @@ where
     list_has_all(scopes.model_ids, scores.model_ids)
     and scores.lookup = coalesce(scopes.lookup, scores.lookup)
     and scores.focus = coalesce(scopes.focus, scores.focus)
+window comparison as (
+    partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup
+)
 order by
     scopes.study, scores.testset, scores.profile, scores.engine, scores.settings, scores.lookup,
     scores.filter, scores.focus, scores.controls, scores.metric

@@ -38,4 +38,5 @@ with means as (
 select * exclude (n_regions) from means
 order by
     is_synthetic asc, engine asc, settings asc, lookup asc, n_regions desc, regions asc,
-    common_spearman desc nulls last, oov_pct asc, filter asc, profile asc, testsets asc
+    round(common_spearman, 12) desc nulls last, round(oov_pct, 9) asc,
+    filter asc, profile asc, testsets asc

@@ -10,10 +10,10 @@ with means as (
         stddev_samp(spearman) as spearman_sd,
         avg(pearson) as pearson,
         avg(oov_pct) as oov_pct,
-        avg(common_spearman) as common_spearman,
-        stddev_samp(common_spearman) as common_sd,
-        avg(common_pearson) as common_pearson,
-        min(n_common) as n_common,
+        case when count(n_common) = count(*) then avg(common_spearman) end as common_spearman,
+        case when count(n_common) = count(*) then stddev_samp(common_spearman) end as common_sd,
+        case when count(n_common) = count(*) then avg(common_pearson) end as common_pearson,
+        case when count(n_common) = count(*) then min(n_common) end as n_common,
         min(items_id) as items_id,
         cast(avg(n_tweets) as bigint) as n_tweets,
         cast(avg(n_tokens) as bigint) as n_tokens,
@@ -31,4 +31,5 @@ with means as (
 select * from means
 order by
     is_synthetic asc, engine asc, settings asc, lookup asc, region asc,
-    common_spearman desc nulls last, oov_pct asc, filter asc, profile asc, testsets asc
+    round(common_spearman, 12) desc nulls last, round(oov_pct, 9) asc,
+    filter asc, profile asc, testsets asc

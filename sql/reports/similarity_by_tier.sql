@@ -27,5 +27,5 @@ where common.study_id = 0 and common.panel = 'filters'
 group by all
 order by
     common.is_synthetic asc, models.engine asc, models.settings asc, common.lookup asc,
-    models.region asc, common.tier asc, avg(common.spearman) desc, models.filter asc,
-    models.profile asc
+    models.region asc, common.tier asc, round(avg(common.spearman), 12) desc,
+    models.filter asc, models.profile asc

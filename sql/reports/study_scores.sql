@@ -12,6 +12,7 @@ with parts as (
     select * from internal.study_change
 ),
 
+-- Sums are taken in a fixed order, so that a query gives the same digits each time.
 by_seed as (
     select
         study_id,
@@ -23,11 +24,12 @@ by_seed as (
         measure,
         seed,
         region,
-        avg(score) as score,
-        case when count(common_score) = count(*) then avg(common_score) end as common_score,
+        avg(score order by region) as score,
+        case when count(common_score) = count(*) then avg(common_score order by region) end
+            as common_score,
         case when count(common_score) = count(*) then min(n_common) end as n_common,
         case when region is not null then min(items_id) end as items_id,
-        avg(missing_pct) as missing_pct,
+        avg(missing_pct order by region) as missing_pct,
         avg(n_tokens) as n_tokens,
         min(list_position(['empty', 'waiting', 'undefined', 'scored'], status)) as progress
     from parts
@@ -47,13 +49,15 @@ means as (
         metric,
         measure,
         region,
-        case when min(progress) = 4 then avg(score) end as score,
-        case when min(progress) = 4 then stddev_samp(score) end as score_sd,
-        case when count(common_score) = count(*) then avg(common_score) end as common_score,
-        case when count(common_score) = count(*) then stddev_samp(common_score) end as common_sd,
+        case when min(progress) = 4 then avg(score order by seed) end as score,
+        case when min(progress) = 4 then stddev_samp(score order by seed) end as score_sd,
+        case when count(common_score) = count(*) then avg(common_score order by seed) end
+            as common_score,
+        case when count(common_score) = count(*) then stddev_samp(common_score order by seed) end
+            as common_sd,
         min(n_common) as n_common,
         min(items_id) as items_id,
-        case when min(progress) >= 3 then avg(missing_pct) end as missing_pct,
+        case when min(progress) >= 3 then avg(missing_pct order by seed) end as missing_pct,
         case when min(progress) >= 3 then avg(n_tokens) end as n_tokens,
         count(*) as n_seeds,
         list_extract(['empty', 'waiting', 'undefined', 'scored'], min(progress)) as status

@@ -33,8 +33,11 @@ means as (
         len(sets.stamps) as n_sets,
         count(scores.oov_pct) as n_tried,
         count(scores.spearman) as n_defined,
-        [avg(scores.spearman), avg(scores.pearson)] as correlations,
-        avg(scores.oov_pct) as missing_pct
+        [
+            avg(scores.spearman order by scores.testset),
+            avg(scores.pearson order by scores.testset)
+        ] as correlations,
+        avg(scores.oov_pct order by scores.testset) as missing_pct
     from internal.study_runs as runs
     inner join sets on runs.study_id = sets.study_id
     left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id

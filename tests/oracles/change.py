@@ -1,6 +1,7 @@
 """Semantic change as the method states it, in plain NumPy and Python."""
 
 import numpy as np
+from sklearn.neighbors import NearestNeighbors
 
 
 def distances(a, b):
@@ -23,3 +24,33 @@ def accuracy(values, classes, cut=None):
     ranked = sorted(values, key=lambda word: (-values[word], word))
     called = ranked[: len(ranked) // 2 if cut is None else cut]
     return sum((word in called) == classes[word] for word in ranked) / len(ranked)
+
+
+def neighbour_distances(a, b, most=5000):
+    """The dictionaries are in order of frequency."""
+    places = [{word: place for place, word in enumerate(one)} for one in (a, b)]
+    shared = [word for word in a if word in b]
+    candidates = sorted(shared, key=lambda word: max(one[word] for one in places))[:most]
+    k = max(len(candidates) // 10, 1)
+
+    def nearest(vectors, word):
+        others = [other for other in candidates if other != word]
+        search = NearestNeighbors(n_neighbors=k, metric="cosine").fit([vectors[o] for o in others])
+        return {others[i] for i in search.kneighbors([vectors[word]], return_distance=False)[0]}
+
+    return {word: 1 - len(nearest(a, word) & nearest(b, word)) / k for word in shared}
+
+
+def cross_validated(rankings, classes):
+    dealt = sorted(classes, key=lambda word: (classes[word], word))
+    right = 0
+    for fold in range(10):
+        rests = [{w: v for w, v in one.items() if w not in dealt[fold::10]} for one in rankings]
+        n = len(rests[0])
+        totals = {c: round(n * sum(accuracy(r, classes, c) for r in rests)) for c in range(1, n)}
+        cut = min(totals, key=lambda c: (-totals[c], abs(c - n // 2)))
+        for values, rest in zip(rankings, rests, strict=True):
+            ordered = sorted(rest.values(), reverse=True)
+            threshold = (ordered[cut - 1] + ordered[cut]) / 2
+            right += sum((values[word] > threshold) == classes[word] for word in dealt[fold::10])
+    return right / len(classes) / len(rankings)

@@ -82,13 +82,14 @@ def test_a_score_is_the_mean_of_all_its_parts_or_says_why_there_is_none(corpus, 
 def test_change_scores_are_means_over_seeds(corpus):
     plain = corpus.sql(
         "select filter, profile, metric, avg(accuracy) from change_scores "
-        "where not is_tuned group by all order by all"
+        "where not is_tuned and metric not in ('rarity', 'best_split_cv') "
+        "group by all order by all"
     )
     found = corpus.sql(
         "select filter, profile, metric, score from study_scores "
         "where task = 'change' and region = 'East' and status != 'empty' order by all"
     )
-    assert len(found) == 10 * (3 + 4)
+    assert len(found) == 10 * (3 + 6)
     assert found[:, :3].equals(plain[:, :3])
     assert found[:, 3].to_list() == pytest.approx(plain[:, 3].to_list())
 
@@ -200,9 +201,9 @@ def test_the_pooled_region_enters_no_mean_and_graded_scores_are_named(rated, tmp
     assert set(measures) == {("grades", "spearman"), ("words", "accuracy")}
     study_output.print_results(results)
     printed = capsys.readouterr().out
-    assert ["all_tweets", f"{pooled[0]:.3f}", "0.000", str(pooled[1])] in map(
-        str.split, printed.splitlines()
-    )
+    # Every model knows every pair, so the common score is its own.
+    row = ["all_tweets", *[f"{pooled[0]:.3f}"] * 2, "0.000", str(pooled[1])]
+    assert row in map(str.split, printed.splitlines())
     for part in ("Spearman of avg on grades", "accuracy of avg on words", "words as typed"):
         assert part in printed
 

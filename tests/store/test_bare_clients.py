@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import combinations
 
 import pytest
 
@@ -42,10 +43,12 @@ def relations(topics, tmp_path):
     topics.add_testset("words", write(tmp_path, "words", words), kind="change")
     clashes = topics.sql("select tweet_id, region, 'other' as text from tweets order by 1 limit 2")
     assert topics.ingest(clashes)[0].n_rejected == 2
+    pairs = "".join(f"{a} {b} {len(a + b)}\n" for a, b in combinations(TOPICS[0], 2))
+    topics.add_testset("pairs", write(tmp_path, "pairs", pairs), kind="similarity")
     topics.train(**QUICK)
     topics.evaluate()
     product = '[[selections]]\nproduct = [["all_tweets", "chain"], ["all_tweets", "cap_100"]]'
-    topics.run(write(tmp_path, "study.toml", product), **QUICK)
+    topics.run(write(tmp_path, "study.toml", product), seeds=2, controls=True, **QUICK)
     topics.prune()
     names = topics.sql(
         "select table_schema || '.' || table_name from information_schema.tables "

@@ -3,18 +3,11 @@ import re
 import pytest
 
 from canen_db import CanenError
-from canen_db.cli import main
 from canen_db.train import gensim_engine
 from tests.contents import contents
-from tests.making import QUICK, SMALL_STUDY, Loader, one, write
+from tests.making import QUICK, SMALL_STUDY, Loader, canen, one, write
 
 FILTERS = ["all_tweets", "cap_1000", "users_over_1000", "length_q50", "last_5_years"]
-
-
-def canen(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(list(map(str, arguments)))
-    return ended.value.code
 
 
 def test_a_study_stores_what_train_and_evaluate_would(rated, whole):
@@ -46,7 +39,7 @@ def test_an_empty_selection_is_printed_as_empty_and_has_no_score(studied, small_
     assert canen("run", studied.path, small_study, "--focus=East") == 0
     lines = [line.split() for line in capsys.readouterr().out.splitlines() if "_over_" in line]
     assert " ".join(lines[0]) == "users_over_1000 East, North, West"
-    assert lines[1:] == [["users_over_1000"] + ["empty"] * 4] * 2
+    assert lines[1:] == [["users_over_1000"] + ["empty"] * n_columns for n_columns in (4, 6)]
     scores = studied.sql("from study_scores where filter = 'users_over_1000'")
     assert (set(scores["status"]), set(scores["score"])) == ({"empty"}, {None})
 
@@ -118,7 +111,13 @@ def test_a_score_on_less_than_half_of_a_test_set_is_marked(rated, small_study, t
 def test_a_study_of_fewer_regions_compares_only_those(studied, tmp_path, trained):
     two = write(tmp_path, "two.toml", 'regions = ["West", "East"]\nfocus = "East"' + SMALL_STUDY)
     scores = studied.run(two).scores.filter(task="change", filter="all_tweets", region="East")
-    assert scores["metric"].to_list() == ["East vs West", "avg", "pair_mean"]
+    assert scores["metric"].to_list() == [
+        "East vs West",
+        "avg",
+        "frequency",
+        "neighbours",
+        "pair_mean",
+    ]
     assert (scores["score"].n_unique(), scores["score"].null_count(), trained) == (1, 0, [])
     controls = "from change_by_filter where filter = 'all_tweets' and focus = 'East'"
     assert studied.sql(controls)["controls"].to_list() == ["North, West", "West"]

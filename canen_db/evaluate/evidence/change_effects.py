@@ -88,9 +88,9 @@ class _Judge:
         for one in asked:
             scored = [self._score(seed, one.regions, words) for seed in each]
             if len(words) < FEWEST_ITEMS:
-                yield replace(one, reason=f"its models share under {FEWEST_ITEMS} test words")
+                yield replace(one, reason=f"the models share under {FEWEST_ITEMS} test words")
             elif None in scored:
-                yield replace(one, reason="the test words that its models share give no score")
+                yield replace(one, reason="the test words that the models share give no score")
             else:
                 own, controls = (
                     Side.of([score for n in side if (score := scored[n])], self.items)

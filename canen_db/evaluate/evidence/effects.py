@@ -15,8 +15,10 @@ import numpy as np
 from canen_db.evaluate.evidence.influence import Items
 from canen_db.evaluate.statistics import Floats
 
-# Spreads are pooled over the selections that have up to this many times more or fewer tokens.
+# Spreads are pooled over the selections that have up to this many times more or fewer tokens, or
+# if those are few, over this many that are nearest in size.
 LIKE_SIZE = 3
+FEWEST_POOLED = 12
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,9 @@ class Pool:
         # Satterthwaite's rule, for the controls' spreads. The items' part is far better known.
         weights = np.sum([part[3] for part in parts], axis=0)
         degrees = weights.sum() ** 2 / np.sum(weights**2 / self._degrees)
+        # Luck is a difference of two estimates, and so is less sure than either.
+        n_seeds = min(one.n_seeds for one in contrasts)
+        degrees = max(degrees * (n_seeds + 1) / (2 * n_seeds), n_seeds - 1)
         uncertain = max(seeds + luck, expected)
         degrees *= (1 + items / uncertain) ** 2 if uncertain else np.inf
         # Scores that all agree, as accuracies may, do not show that one item could not differ.
@@ -105,7 +110,9 @@ class Pool:
 
     def _parts(self, one: Contrast) -> tuple[float, float, float, Floats]:
         """Return the variances of seeds and luck, their sum as items foretell it, and weights."""
-        near = self._degrees * (abs(self._sizes - np.log(one.n_tokens)) <= np.log(LIKE_SIZE))
+        gaps = abs(self._sizes - np.log(one.n_tokens))
+        reach = max(np.log(LIKE_SIZE), np.sort(gaps)[:FEWEST_POOLED][-1])
+        near = self._degrees * (gaps <= reach)
         alike = near * (self._is_redrawn == one.is_redrawn)
         own = one.filter.noise * _mean(self._filters, alike)
         controls = one.controls.noise * _mean(self._controls, near)

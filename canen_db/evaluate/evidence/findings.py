@@ -48,7 +48,7 @@ def obstacle(runs: Sequence[Run]) -> str | None:
         if run.reason == TOO_CLOSE:
             return TOO_CLOSE
         if run.reason:
-            return f"{'its control' if run.is_control else 'it'} has no model: {run.reason}"
+            return f"there is no model{' of the control' * run.is_control}, as {run.reason}"
     return None
 
 

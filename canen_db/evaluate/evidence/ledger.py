@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import polars as pl
-
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, insert_frame
+from canen_db.store.database import Connection, insert_rows
 from canen_db.store.sql_files import stamp
 
 TABLES = ("compared_items", "common_scores", "filter_effects", "change_evidence")
@@ -37,5 +35,4 @@ class Ledger:
     def replace_stored(self, con: Connection) -> None:
         for table, rows in self._rows.items():
             con.execute(f"delete from internal.{table}")
-            schema = con.sql(f"from internal.{table}").pl().schema
-            insert_frame(con, table, pl.DataFrame(rows, schema).to_arrow())
+            insert_rows(con, table, rows)

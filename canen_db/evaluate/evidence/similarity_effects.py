@@ -44,7 +44,7 @@ def _in_region(suite: Suite, runs: list[Run]) -> Finding:
     if reason := findings.obstacle(runs):
         return replace(finding, reason=reason)
     if not (parts := suite.parts(runs, suite.known(runs), FEWEST_ITEMS)):
-        return replace(finding, reason=f"its models share under {FEWEST_ITEMS} pairs of any set")
+        return replace(finding, reason=f"the models share under {FEWEST_ITEMS} pairs of any set")
     own, controls = ([run for run in runs if run.is_control == side] for side in (False, True))
     contrast = Contrast(
         Side.of([suite.spearman(run, parts) for run in own], suite.items),

@@ -114,10 +114,14 @@ def _with_interval(row: dict[str, Any], family: pl.DataFrame) -> str:
 
 def _of_unclear(rows: pl.DataFrame, are_others: bool, task: str) -> Iterator[str]:
     which = listed(rows["filter"]) if len(rows) <= 2 else "the others" if are_others else "any"
-    yield (
-        f"There is no evidence for or against {which}, though an effect under "
-        f"{_span(rows['detectable'])} could have been missed."
-    )
+    yield f"There is no evidence for or against {which}."
+    if len(near := rows.filter((pl.col("low") > 0) | (pl.col("high") < 0))):
+        yield (
+            f"The interval excludes zero for {listed(near['filter'], _MOST_NAMED)}, but among this "
+            "many filters chance can do that."
+        )
+    by_filter = ", depending on the filter," * (rows["detectable"].round(3).n_unique() > 1)
+    yield f"An effect under {_span(rows['detectable'])}{by_filter} could have been missed."
     yield (
         f"More seeds could lower that to {_span(rows['detectable_at_best'])} at best; past that "
         f"it takes more test {'pairs' if task == 'similarity' else 'words'} or more tweets."

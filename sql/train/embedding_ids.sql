@@ -1,0 +1,8 @@
+-- One of the models $1, with where its vectors are stored and how long they are.
+select
+    runs.model_id,
+    embeddings.embedding_id,
+    cast(runs.params ->> 'vector_size' as integer) as n_dimensions
+from internal.runs as runs
+inner join internal.embeddings as embeddings on runs.content = embeddings.content
+where list_contains($1, runs.model_id)
