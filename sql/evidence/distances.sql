@@ -5,8 +5,9 @@ select
     lookup,
     list(struct_pack(word, distance, neighbour_distance, frequency_a, frequency_b)) as measured
 from internal.change_distances
-where model_a in (
-    select models.model_id from models
-    where models.is_current
-)
+where
+    model_a in (
+        select models.model_id from models
+        where models.is_current
+    )
 group by all

@@ -28,9 +28,10 @@ where
     list_has_all(scopes.model_ids, scores.model_ids)
     and scores.lookup = coalesce(scopes.lookup, scores.lookup)
     and scores.focus = coalesce(scopes.focus, scores.focus)
-window comparison as (
-    partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup
-)
+window
+    comparison as (
+        partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup
+    )
 order by
     scopes.study, scores.testset, scores.profile, scores.engine, scores.settings, scores.lookup,
     scores.filter, scores.focus, scores.controls, scores.metric
