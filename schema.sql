@@ -710,7 +710,7 @@ create table internal.filter_effects (
     high double,
     verdict varchar,
     detectable double,
-    detectable_at_best double,
+    detectable_limit double,
     reason varchar,
     score double,
     control_score double,

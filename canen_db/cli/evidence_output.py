@@ -54,7 +54,8 @@ def _print_effects(rows: pl.DataFrame) -> None:
     shown = rows.select(
         *("filter", "effect", "low", "high", "verdict"),
         pl.when(verdict=NO_EVIDENCE).then("detectable"),
-        *("n_items", "n_seeds", "regions", "measure", "profile", "engine", "settings"),
+        *("n_items", "missing_pct", "control_missing_pct", "n_seeds", "regions", "testsets"),
+        *("measure", "profile", "engine", "settings"),
     )
     shown = shown.select(name for name in shown.columns if shown[name].count())
     cells = [["" if cell is None else _rounded(cell) for cell in row] for row in shown.rows()]

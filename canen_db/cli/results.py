@@ -40,7 +40,7 @@ def print_evaluation(evaluation: "Evaluation") -> None:
             "that know too few."
         )
     if len(change):
-        _print_scores(change.drop("pair_sum", "rarity"), "Semantic change")
+        _print_scores(change.drop("pair_sum"), "Semantic change")
     if change["best_split_tuned"].count():
         reporter.note(
             "best_split_tuned is chosen by looking at the answers, so it flatters. best_split_cv "

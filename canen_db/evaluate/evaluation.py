@@ -78,7 +78,7 @@ def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
     if focus:
         change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
-    summary = summarise(effects, evidence, {*similarity["filter"], *change["filter"]}, focus)
+    summary = summarise(effects, evidence, [similarity, change], focus)
     return Evaluation(similarity, change, effects, evidence, summary, focus)
 
 

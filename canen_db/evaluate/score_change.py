@@ -107,7 +107,7 @@ def _compare(a: Centred, b: Centred, forms: dict[str, str]) -> _Compared:
 
 
 def _comparable(db: Database, con: Connection, scope: Scope) -> list[_Group]:
-    groups = []
+    groups, warnings = [], []
     for row in records(con, query("evaluate/groups")):
         group = _Group(models=dict(row.pop("models")), **row)
         if not scope.covers(group.model_ids):
@@ -115,11 +115,13 @@ def _comparable(db: Database, con: Connection, scope: Scope) -> list[_Group]:
         if len(group.models) > 1 and scope.focus in (None, *group.models):
             groups.append(group)
         elif scope.model_ids is None and not group.is_control:  # Tables show the other gaps.
-            db.reporter.warn(
+            warnings.append(
                 f"No change scores for '{group.filter}', which has models only for "
                 f"{', '.join(group.models)} from the {group.engine} engine. "
                 f"They need {scope.focus or 'one region'} and another."
             )
+    for warning in dict.fromkeys(warnings):
+        db.reporter.warn(warning)
     return groups
 
 

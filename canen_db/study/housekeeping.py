@@ -116,7 +116,7 @@ def _content_now(roster: Roster, stale: _Stale) -> str | None:
     if not request.is_control:
         return request.content(choice.digest)
     control = controls.draw_again(roster, choice, request.seed, stale.sql)
-    return request.content(control.digest) if control else None
+    return request.content((control or controls.too_close(roster, choice)).digest)
 
 
 def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:

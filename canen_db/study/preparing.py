@@ -1,7 +1,6 @@
 """Finding the tweets of each request, in one spool for each region and profile."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -54,9 +53,7 @@ def _prepare_one(
     choice, sql, reason = roster.choose(request.selection), request.selection.sql, None
     if request.is_control:
         if spool.lengths[choice.kept].sum(dtype=np.int64) > controls.LARGEST_SHARE * spool.n_tokens:
-            # Its digest must not be that of an empty selection, which has another reason.
-            choice = replace(roster.choice_of(np.zeros_like(choice.kept)), digest="too-close")
-            reason = controls.TOO_CLOSE
+            choice, reason = controls.too_close(roster, choice), controls.TOO_CLOSE
         else:
             choice, sql = controls.draw(roster, spool.lengths, choice, request.seed)
     subset = spool.subset(choice)

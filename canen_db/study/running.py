@@ -79,7 +79,7 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
         models, scores, effects, change = (
             con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl() for view in _VIEWS
         )
-    summary = summarise(effects, change, scores.drop_nulls("score")["filter"], study.focus)
+    summary = summarise(effects, change, [scores.drop_nulls("score")], study.focus)
     results = Results(models, scores, effects, change, summary, study.focus)
     if answers.failures or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(

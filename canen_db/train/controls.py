@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from canen_db.store.sql_files import stamp
 from canen_db.train.roster import Choice, Roster
 
 # Past this share of a region's tokens, a filter and its control are mostly the same tweets.
@@ -39,6 +40,12 @@ def draw_again(roster: Roster, matched: Choice, seed: int, sql: str) -> Choice |
     if _order(matched, seed) not in sql:
         return None
     return roster.choice_of(roster.kept_by(sql))
+
+
+def too_close(roster: Roster, matched: Choice) -> Choice:
+    """Return no tweets, under a digest that lasts while the selection and its region do."""
+    whole = roster.choice_of(np.ones_like(matched.kept))
+    return Choice(np.zeros_like(matched.kept), stamp(matched.digest, whole.digest), 0)
 
 
 def _order(matched: Choice, seed: int) -> str:

@@ -10,8 +10,12 @@ select
     scores.high,
     scores.p_value,
     scores.auc,
-    max(case when scores.metric = 'frequency' then coalesce(scores.accuracy, scores.spearman) end)
-        over comparison as frequency_baseline,
+    max(
+        case
+            when scores.metric in ('frequency', 'rarity')
+                then coalesce(scores.accuracy, scores.spearman)
+        end
+    ) over comparison as frequency_baseline,
     case when sets.is_graded then 'spearman' else 'accuracy' end as measure,
     sets.is_synthetic,
     scores.* exclude (

@@ -49,11 +49,12 @@ means as (
         metric,
         measure,
         region,
+        min(progress) = 4 and count(common_score) = count(*) as is_whole,
         case when min(progress) = 4 then avg(score order by seed) end as score,
         case when min(progress) = 4 then stddev_samp(score order by seed) end as score_sd,
-        case when count(common_score) = count(*) then avg(common_score order by seed) end
+        case when is_whole then avg(common_score order by seed) end
             as common_score,
-        case when count(common_score) = count(*) then stddev_samp(common_score order by seed) end
+        case when is_whole then stddev_samp(common_score order by seed) end
             as common_sd,
         min(n_common) as n_common,
         min(items_id) as items_id,

@@ -237,7 +237,8 @@ def test_the_evidence_ranks_words_by_their_mean_distance_over_seeds(topics):
     models = topics.train(regions=["West", "North", "East"], seeds=2, **QUICK)
     evidence = topics.evaluate(focus="North").change_evidence
     seeds = [expected_metrics(own, "North")[0] for own in (models[:3], models[3:])]
-    frequency = oracle.accuracy(expected_baselines(models[:3], "North")["frequency"], CLASSES)
+    baselines = expected_baselines(models[:3], "North")
+    frequency = max(oracle.accuracy(baselines[name], CLASSES) for name in ("frequency", "rarity"))
     for metric in ("avg", "diff", "East vs West"):
         means = {word: np.mean([seed[metric][word] for seed in seeds]) for word in WORDS}
         row = evidence.filter(metric=metric).row(0, named=True)

@@ -108,3 +108,12 @@ def test_the_commands_take_seeds_and_controls(topics, tmp_path):
 def test_seeds_that_make_no_sense_are_refused(seed, seeds):
     with pytest.raises(CanenError, match="seed"):
         chosen(seed, seeds)
+
+
+def test_pruning_remembers_that_a_filter_was_too_close_where_nothing_has_changed(rated):
+    rated.train("cap_1000", controls=True, **QUICK)
+    Loader(rated)(text=["apple pear"], region=["North"], user=["u1"])
+    rated.prune()
+    effects = rated.evaluate().effects.filter(task="similarity").drop_nulls("region")
+    assert effects["region"].to_list() == ["East", "West"]
+    assert effects["reason"].str.contains("too close").all()

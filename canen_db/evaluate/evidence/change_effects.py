@@ -8,7 +8,7 @@ import numpy as np
 
 from canen_db.evaluate import change, measures
 from canen_db.evaluate.evidence import findings, influence
-from canen_db.evaluate.evidence.effects import Contrast, Pool, Side
+from canen_db.evaluate.evidence.effects import Contrast, Side
 from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
 from canen_db.evaluate.evidence.ledger import Ledger
 from canen_db.evaluate.evidence.stored import Distances, Field, Run, grouped
@@ -25,11 +25,6 @@ def add(ledger: Ledger, field: Field, testset: Testset, distances: Distances) ->
             for own in grouped(runs, lambda run: run.filter).values()
             for finding in judge.findings(own)
         ]
-        # A filter's foci share their models, so they cannot lend each other their spread.
-        pools = {
-            focus: Pool(_contrasts(own), judge.items)
-            for focus, own in grouped(found, lambda one: one.region).items()
-        }
         about = field.labels | {
             "task": "change",
             "measure": "spearman" if testset.is_graded else "accuracy",
@@ -38,13 +33,11 @@ def add(ledger: Ledger, field: Field, testset: Testset, distances: Distances) ->
             "testsets": testset.name,
             "testset_stamps": [f"{testset.name}:{testset.stamp}"],
         }
-        for family in grouped(found, lambda one: one.region is None).values():
-            findings.add(ledger, [(one, pools[one.region]) for one in family], about)
-
-
-def _contrasts(found: Sequence[Finding]) -> list[Contrast]:
-    distinct = {one.identity: one for one in found}.values()
-    return [contrast for one in distinct for contrast in one.contrasts]
+        # A filter's foci share their models, so they cannot lend each other their spread. And the
+        # verdicts for one focus must not depend on which others have been scored.
+        for family in grouped(found, lambda one: one.region).values():
+            pool = findings.pool_of(family, judge.items)
+            findings.add(ledger, family, pool, about)
 
 
 class _Judge:
@@ -55,16 +48,14 @@ class _Judge:
         self.items = influence.Items((word, word) for word in self._gold)
         self._foci = set().union(*(self._scored_foci(group) for group in field.groups))
 
-    def findings(self, runs: list[Run]) -> Iterator[Finding]:
+    def findings(self, every: list[Run]) -> Iterator[Finding]:
         """Yield one filter's finding for each focus, and then overall."""
-        regions = {run.region for run in runs if not run.is_control}
-        # The seeds with which every region has both its runs.
-        by_seed = grouped(findings.with_controls(runs), lambda run: run.seed).values()
-        runs = [run for own in by_seed if len(own) == 2 * len(regions) for run in own]
-        if not runs or len(regions) < 2:
+        regions = {run.region for run in every if not run.is_control}
+        if len(regions) < 2 or not any(run.is_control for run in every):
             return
+        runs = findings.matched([run for run in every if run.region in regions])
         groups = list(grouped(runs, lambda run: (run.is_control, run.seed)).values())
-        reason = findings.obstacle(runs)
+        reason, runs = findings.obstacle(runs), runs or every
         foci = sorted(
             regions.intersection(self._foci, *([] if reason else map(self._scored_foci, groups)))
         )

@@ -14,7 +14,11 @@ _RANDOM_SAMPLE = re.compile(r"all_tweets|sample\([^()]*\)")
 
 def add(ledger: Ledger, field: Field, suite: Suite) -> None:
     """The filters are one panel. The random samples, which make the learning curve, are another."""
-    for runs in grouped(filter(suite.is_scored, field.runs), lambda run: run.region).values():
+    # A study may have scored its models on some sets only. They would narrow the pairs of all.
+    by_sets = grouped(field.runs, suite.scored_on)
+    if not (most := max(by_sets, key=len)):
+        return
+    for runs in grouped(by_sets[most], lambda run: run.region).values():
         panels = {"filters": [run for run in runs if not run.is_control]}
         if not field.study_id:
             panels["samples"] = [

@@ -19,6 +19,8 @@ from canen_db.evaluate.statistics import Floats
 # if those are few, over this many that are nearest in size.
 LIKE_SIZE = 3
 FEWEST_POOLED = 12
+# The variance is never under the estimate of luck plus this many of its standard errors.
+_DOUBTS = 1.5
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,21 @@ class Contrast:
 class Uncertainty:
     error: float
     degrees_of_freedom: float
-    # The standard error that endless seeds would leave.
+    # The standard error that endless seeds would leave, roughly.
     least_error: float
+
+
+@dataclass(frozen=True)
+class _Chance:
+    """One contrast's variance from seeds and luck."""
+
+    variance: float
+    # The same as its items' noise foretells it.
+    expected: float
+    # A cautious figure for the luck alone.
+    luck: float
+    # How much each of the pool's contrasts went into it.
+    weights: Floats
 
 
 class Pool:
@@ -82,43 +97,50 @@ class Pool:
 
     def uncertainty(self, contrasts: Sequence[Contrast]) -> Uncertainty | None:
         """Return that of the mean effect of some of the pool's contrasts, one for each region."""
-        if min(one.n_seeds for one in contrasts) < 2:
+        if (n_seeds := min(one.n_seeds for one in contrasts)) < 2:
             return None
         # Regions have their own tweets and models, but the same test items.
-        n = len(contrasts)
-        parts = [self._parts(one) for one in contrasts]
-        seeds, luck, expected = (sum(part[i] for part in parts) / n**2 for i in range(3))
+        n, parts = len(contrasts), [self._chance(one) for one in contrasts]
+        chance = sum(part.variance for part in parts) / n**2
+        expected = sum(part.expected for part in parts) / n**2
+        luck = sum(part.luck for part in parts) / n**2
         shift = sum(one.filter.influences - one.controls.influences for one in contrasts) / n
         items = max(self._items.variance(np.asarray(shift)) - expected, 0)
 
         # Satterthwaite's rule, for the controls' spreads. The items' part is far better known.
-        weights = np.sum([part[3] for part in parts], axis=0)
+        weights = np.sum([part.weights for part in parts], axis=0)
         degrees = weights.sum() ** 2 / np.sum(weights**2 / self._degrees)
-        # Luck is a difference of two estimates, and so is less sure than either.
-        n_seeds = min(one.n_seeds for one in contrasts)
-        degrees = max(degrees * (n_seeds + 1) / (2 * n_seeds), n_seeds - 1)
-        uncertain = max(seeds + luck, expected)
+        # Luck is a difference of two estimates, so it is less sure than either, and the more seeds
+        # there are the more of the variance it is. benchmarks/calibration.py tries this cut.
+        degrees = max(degrees * 2 / max(n_seeds, 3), n_seeds - 1)
+        uncertain = max(chance, expected)
         degrees *= (1 + items / uncertain) ** 2 if uncertain else np.inf
         # Scores that all agree, as accuracies may, do not show that one item could not differ.
         n_items = max(one.n_items for one in contrasts)
         floor = 1 / n_items / np.sqrt(n)
         return Uncertainty(
-            float(max(np.sqrt(seeds + luck + items), floor)),
+            float(max(np.sqrt(chance + items), floor)),
             float(min(degrees, n_items - 1)),
             float(max(np.sqrt(luck + items), floor)),
         )
 
-    def _parts(self, one: Contrast) -> tuple[float, float, float, Floats]:
-        """Return the variances of seeds and luck, their sum as items foretell it, and weights."""
+    def _chance(self, one: Contrast) -> _Chance:
         gaps = abs(self._sizes - np.log(one.n_tokens))
         reach = max(np.log(LIKE_SIZE), np.sort(gaps)[:FEWEST_POOLED][-1])
         near = self._degrees * (gaps <= reach)
         alike = near * (self._is_redrawn == one.is_redrawn)
         own = one.filter.noise * _mean(self._filters, alike)
         controls = one.controls.noise * _mean(self._controls, near)
-        seeds, luck = _split(own, controls, one.n_seeds)
-        expected = sum(_split(one.filter.noise, one.controls.noise, one.n_seeds))
-        return seeds, luck, expected, near / near.sum() * max(seeds + luck, 1e-12)
+        # With many seeds, the luck that two unsure spreads could hide outweighs the seeds' part.
+        doubt = own * np.sqrt(2 / near.sum() + 2 / alike.sum())
+        hidden = min(controls - own + _DOUBTS * doubt, controls)
+        variance = max(_seeds_and_luck(own, controls, one.n_seeds), hidden)
+        return _Chance(
+            variance,
+            _seeds_and_luck(one.filter.noise, one.controls.noise, one.n_seeds),
+            min(max(controls - own, 0) + doubt / 2, variance),
+            near / near.sum() * max(variance, 1e-12),
+        )
 
 
 def _excess(side: Side) -> float:
@@ -131,5 +153,5 @@ def _mean(values: Floats, weights: Floats) -> float:
     return float(np.nansum(values * weights) / weights.sum()) if weights.any() else 0.0
 
 
-def _split(own: float, controls: float, n_seeds: int) -> tuple[float, float]:
-    return (own + controls) / n_seeds, max(controls - own, 0)
+def _seeds_and_luck(own: float, controls: float, n_seeds: int) -> float:
+    return (own + controls) / n_seeds + max(controls - own, 0)

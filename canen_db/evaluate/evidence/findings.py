@@ -6,6 +6,7 @@ from statistics import fmean
 
 from canen_db.evaluate.evidence import verdicts
 from canen_db.evaluate.evidence.effects import Contrast, Pool
+from canen_db.evaluate.evidence.influence import Items
 from canen_db.evaluate.evidence.ledger import Ledger
 from canen_db.evaluate.evidence.stored import Run, grouped
 from canen_db.evaluate.testsets import Testset
@@ -13,6 +14,7 @@ from canen_db.train.controls import TOO_CLOSE
 
 # A test set on which the models share fewer items takes no part.
 FEWEST_ITEMS = 10
+NO_CONTROL = "a region has no control"
 ONE_SEED = "one seed shows no spread"
 
 
@@ -36,14 +38,21 @@ class Finding:
         return self.region, frozenset(run.embedding_id for run in self.runs)
 
 
-def with_controls(runs: Iterable[Run]) -> list[Run]:
-    """Return those of one filter's runs that have their counterpart, of that region and seed."""
-    pairs = grouped(runs, lambda run: (run.region, run.seed)).values()
-    return [run for pair in pairs if len(pair) == 2 for run in pair]
+def matched(runs: Sequence[Run]) -> list[Run]:
+    """Return one filter's runs of the seeds with which every region has a run and a control.
+
+    A random filter may be too close to its control with some seeds only. Those are left out.
+    """
+    n_runs = 2 * len({run.region for run in runs})
+    seeds = [own for own in grouped(runs, lambda run: run.seed).values() if len(own) == n_runs]
+    apart = [own for own in seeds if all(run.reason != TOO_CLOSE for run in own)]
+    return [run for own in (apart if len(apart) > 1 else seeds) for run in own]
 
 
 def obstacle(runs: Sequence[Run]) -> str | None:
-    """Say why a filter's runs and their controls cannot be compared, if some have no model."""
+    """Say why a filter's runs and their controls cannot be compared, if they cannot."""
+    if not runs:
+        return NO_CONTROL
     for run in sorted(runs, key=lambda run: run.is_control):
         if run.reason == TOO_CLOSE:
             return TOO_CLOSE
@@ -57,18 +66,21 @@ def is_redrawn(runs: Iterable[Run]) -> bool:
     return len(sizes) > len({region for region, _ in sizes})
 
 
-def add(
-    ledger: Ledger, family: Sequence[tuple[Finding, Pool]], about: Mapping[str, object]
-) -> None:
+def pool_of(found: Iterable[Finding], items: Items) -> Pool:
+    distinct = {one.identity: one for one in found}.values()
+    return Pool([contrast for one in distinct for contrast in one.contrasts], items)
+
+
+def add(ledger: Ledger, family: Sequence[Finding], pool: Pool, about: Mapping[str, object]) -> None:
     """Add the rows of findings whose verdicts allow for one another."""
-    distinct = {one.identity: (one, pool) for one, pool in family if one.contrasts}
+    distinct = {one.identity: one for one in family if one.contrasts}
     testable = {
         identity: (fmean(contrast.effect for contrast in one.contrasts), uncertainty)
-        for identity, (one, pool) in distinct.items()
+        for identity, one in distinct.items()
         if (uncertainty := pool.uncertainty(one.contrasts))
     }
     judged = dict(zip(testable, verdicts.judge(list(testable.values())), strict=True))
-    for one, _ in family:
+    for one in family:
         row: dict[str, object] = {
             "filter": one.filter,
             "region": one.region,
@@ -79,6 +91,9 @@ def add(
         if one.contrasts:
             verdict = judged.get(one.identity)
             row |= _measured(ledger, one) | (vars(verdict) if verdict else {"reason": ONE_SEED})
+            if verdict:
+                widest = 1 if about["measure"] == "accuracy" else 2
+                row |= {"low": max(verdict.low, -widest), "high": min(verdict.high, widest)}
         ledger.add("filter_effects", **{**about, **row})
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from canen_db.evaluate.evidence import findings
-from canen_db.evaluate.evidence.effects import Contrast, Pool, Side
+from canen_db.evaluate.evidence.effects import Contrast, Side
 from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
 from canen_db.evaluate.evidence.ledger import Ledger
 from canen_db.evaluate.evidence.stored import Field, Run, grouped
@@ -15,18 +15,18 @@ from canen_db.regions import POOLED, UNKNOWN
 
 
 def add(ledger: Ledger, field: Field, suite: Suite) -> None:
-    answered = [run for run in field.runs if run.reason or suite.is_scored(run)]
-    if not any(map(suite.is_scored, answered)):
+    answered = [run for run in field.runs if run.reason or suite.scored_on(run)]
+    if not any(map(suite.scored_on, answered)):
         return
     for profile, runs in grouped(answered, lambda run: run.profile).items():
+        controlled = {run.filter for run in runs if run.is_control}
         regional = [
-            _in_region(suite, paired)
-            for own in grouped(runs, lambda run: (run.filter, run.region)).values()
-            if (paired := findings.with_controls(own))
+            _in_region(suite, own)
+            for (filter, _), own in grouped(runs, lambda run: (run.filter, run.region)).items()
+            if filter in controlled and not all(run.is_control for run in own)
         ]
-        distinct = {one.identity: one for one in regional}.values()
-        pool = Pool([contrast for one in distinct for contrast in one.contrasts], suite.items)
-        overall = map(_overall, grouped(regional, lambda one: one.filter).values())
+        pool = findings.pool_of(regional, suite.items)
+        overall = [_overall(own) for own in grouped(regional, lambda one: one.filter).values()]
         about = field.labels | {
             "task": "similarity",
             "measure": "spearman",
@@ -36,11 +36,12 @@ def add(ledger: Ledger, field: Field, suite: Suite) -> None:
             "testset_stamps": [f"{one.name}:{one.stamp}" for one in suite.sets],
         }
         for family in (regional, overall):
-            findings.add(ledger, [(one, pool) for one in family], about)
+            findings.add(ledger, family, pool, about)
 
 
-def _in_region(suite: Suite, runs: list[Run]) -> Finding:
-    finding = Finding(runs[0].filter, runs[0].region, [runs[0].region], runs)
+def _in_region(suite: Suite, every: list[Run]) -> Finding:
+    runs = findings.matched(every)
+    finding = Finding(every[0].filter, every[0].region, [every[0].region], runs or every)
     if reason := findings.obstacle(runs):
         return replace(finding, reason=reason)
     if not (parts := suite.parts(runs, suite.known(runs), FEWEST_ITEMS)):
@@ -63,9 +64,12 @@ def _in_region(suite: Suite, runs: list[Run]) -> Finding:
 
 def _overall(regional: Sequence[Finding]) -> Finding:
     """Return the mean over the named regions that can be judged, or else the pooled tweets' own."""
-    named = [one for one in regional if one.region not in (POOLED, UNKNOWN)]
-    chosen = named or [min(regional, key=lambda one: one.region != POOLED)]
-    chosen = sorted([one for one in chosen if one.contrasts] or chosen, key=lambda f: str(f.region))
+    asked = [one for one in regional if one.reason != findings.NO_CONTROL] or regional
+    named = [one for one in asked if one.region not in (POOLED, UNKNOWN)]
+    chosen = named or [min(asked, key=lambda one: one.region != POOLED)]
+    measured = [one for one in chosen if one.contrasts]
+    judged = [one for one in measured if one.contrasts[0].n_seeds > 1]
+    chosen = sorted(judged or measured or chosen, key=lambda one: str(one.region))
     used: dict[Testset, set[int]] = {}
     for one in chosen:
         for testset, places in one.used.items():

@@ -35,8 +35,9 @@ class Suite:
         self._places = self.items.places(pairs)
         self._starts = np.cumsum([0, *(len(one.items) for one in sets)]).tolist()
 
-    def is_scored(self, run: Run) -> bool:
-        return any((run.model_id, self._lookup, one.name) in self._stored for one in self.sets)
+    def scored_on(self, run: Run) -> tuple[str, ...]:
+        names = (one.name for one in self.sets)
+        return tuple(name for name in names if (run.model_id, self._lookup, name) in self._stored)
 
     def cosines(self, run: Run) -> Floats:
         found = (self._stored.get((run.model_id, self._lookup, one.name)) for one in self.sets)

@@ -1,44 +1,50 @@
 """The tables of evidence in plain words: what they support, and what more would be needed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
 from canen_db.errors import counted, listed
-from canen_db.evaluate.evidence.findings import ONE_SEED
+from canen_db.evaluate.evidence.findings import NO_CONTROL, ONE_SEED
 from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE, holm
 from canen_db.evaluate.statistics import ALPHA
+from canen_db.regions import POOLED
 
 _HOW = ("profile", "engine", "settings")
 _MOST_NAMED = 6
 _TO_JUDGE = "--seeds 3 --controls"
+# In points of missing_pct.
+_NOTABLE_GAP = 5
 
 
 def summarise(
-    effects: pl.DataFrame, change: pl.DataFrame, filters: Iterable[str], focus: str | None
+    effects: pl.DataFrame, change: pl.DataFrame, scores: Sequence[pl.DataFrame], focus: str | None
 ) -> str:
     """Return a paragraph for each task, given rows of filter_effects and of change_evidence.
 
-    `filters` are all that were scored, with controls or not.
+    `scores` have every selection that was scored, with controls or not.
     """
-    paragraphs = []
-    for rows in families(effects):
-        paragraphs.append(" ".join(_of_effects(rows, focus, _how(rows, effects))))
-    if unmatched := sorted(set(filters) - {"all_tweets", *effects["filter"]}):
+    scored = pl.concat(one.select("filter", *_HOW) for one in (*scores, effects)).unique()
+    paragraphs = [
+        " ".join(_of_effects(rows, focus, _how(rows, scored))) for rows in families(effects)
+    ]
+    unmatched = scored.remove(filter="all_tweets").join(effects, on=scored.columns, how="anti")
+    for rows in unmatched.sort(*_HOW, "filter").partition_by(*_HOW):
         paragraphs.append(
-            f"No random sample of the same size was scored for {listed(unmatched, _MOST_NAMED)}. "
+            "No random sample of the same size was scored for "
+            f"{listed(rows['filter'], _MOST_NAMED)}{_how(rows, scored)}. "
             "A larger selection usually scores higher and seeds alone move a score, so a gap is "
             f"not evidence that a filter is better. For a verdict, train with {_TO_JUDGE}."
         )
     ranked = headline_change(change).drop_nulls("p_value")
     for rows in ranked.partition_by("testset", "engine", "settings"):
-        paragraphs.append(" ".join(_of_change(rows, _how(rows, ranked, _HOW[1:]))))
+        paragraphs.append(" ".join(_of_change(rows, _how(rows, scored, _HOW[1:]))))
     return "\n".join(paragraphs)
 
 
 def families(effects: pl.DataFrame) -> list[pl.DataFrame]:
-    """Split effects into those that were judged together."""
+    """Split effects by task, test and way of training."""
     testset = pl.when(task="change").then("testsets")
     return effects.with_columns(testset=testset).partition_by(
         "task", "is_synthetic", "testset", *_HOW
@@ -77,42 +83,33 @@ def _how(rows: pl.DataFrame, among: pl.DataFrame, names: Iterable[str] = _HOW) -
 def _of_effects(family: pl.DataFrame, focus: str | None, how: str) -> Iterator[str]:
     rows = headline_effects(family, focus)
     judged = rows.drop_nulls("verdict")
-    opening = f"For {subject(family)}{how},"
-    if judged.is_empty():
-        yield f"{opening} no filter has a verdict."
-    else:
-        yield (
-            f"{opening} {counted(len(judged), 'filter')} could be judged against random samples "
-            "of the same size."
-        )
+    yield f"For {subject(family)}{how}, " + (
+        f"{counted(len(judged), 'filter')} could be judged against random samples of the same size."
+        if len(judged)
+        else "no filter has a verdict overall."
+    )
     for verdict, descending in ((HELPS, True), (HURTS, False)):
-        found = judged.filter(verdict=verdict).sort("effect", descending=descending)
-        if len(found):
-            named = (_with_interval(row, family) for row in found.iter_rows(named=True))
+        if len(found := judged.filter(verdict=verdict).sort("effect", descending=descending)):
+            named = map(_with_interval, found.iter_rows(named=True))
             yield f"{verdict.capitalize()}: {listed(named, _MOST_NAMED)}."
     if len(unclear := judged.filter(verdict=NO_EVIDENCE)):
-        yield from _of_unclear(unclear, len(unclear) < len(judged), family["task"][0])
-    local = family.filter(pl.col("verdict").is_in([HELPS, HURTS])).join(
-        rows, on=["filter", "verdict"], how="anti", maintain_order="left"
-    )
-    if len(local := local.drop_nulls("region")):
-        named = (
-            f"{a} {b} in {c}" for a, b, c in local.select("filter", "verdict", "region").rows()
-        )
-        yield f"In single regions: {listed(named, _MOST_NAMED)}."
+        yield from _of_unclear(unclear, len(unclear) < len(judged))
+    yield from _of_regions(family, rows)
+    yield from _of_coverage(judged)
     for (reason,), found in rows.drop_nulls("reason").group_by("reason", maintain_order=True):
-        remedy = f" Train with {_TO_JUDGE}." * (reason == ONE_SEED)
+        remedy = f" Train with {_TO_JUDGE}." * (reason in (ONE_SEED, NO_CONTROL))
         yield f"No verdict on {listed(found['filter'], _MOST_NAMED)}: {reason}.{remedy}"
 
 
-def _with_interval(row: dict[str, Any], family: pl.DataFrame) -> str:
-    own = family.filter(filter=row["filter"]).drop_nulls("region")
-    is_partial = row["task"] == "similarity" and own["effect"].has_nulls()
-    where = f", in {row['regions']} only" * is_partial
-    return f"{row['filter']} ({row['effect']:+.3f}; {row['low']:+.3f} to {row['high']:+.3f}{where})"
+def _with_interval(row: dict[str, Any]) -> str:
+    return f"{row['filter']} ({row['effect']:+.3f}; {row['low']:+.3f} to {row['high']:+.3f})"
 
 
-def _of_unclear(rows: pl.DataFrame, are_others: bool, task: str) -> Iterator[str]:
+def _items(rows: pl.DataFrame) -> str:
+    return "pairs" if rows["task"][0] == "similarity" else "words"
+
+
+def _of_unclear(rows: pl.DataFrame, are_others: bool) -> Iterator[str]:
     which = listed(rows["filter"]) if len(rows) <= 2 else "the others" if are_others else "any"
     yield f"There is no evidence for or against {which}."
     if len(near := rows.filter((pl.col("low") > 0) | (pl.col("high") < 0))):
@@ -120,18 +117,54 @@ def _of_unclear(rows: pl.DataFrame, are_others: bool, task: str) -> Iterator[str
             f"The interval excludes zero for {listed(near['filter'], _MOST_NAMED)}, but among this "
             "many filters chance can do that."
         )
-    by_filter = ", depending on the filter," * (rows["detectable"].round(3).n_unique() > 1)
-    yield f"An effect under {_span(rows['detectable'])}{by_filter} could have been missed."
+    sizes, limits = (rows[name].clip(0, 1) for name in ("detectable", "detectable_limit"))
+    by_filter = ", depending on the filter," * (sizes.round(3).n_unique() > 1)
+    size = "of any size" if min(sizes) == 1 else f"under {_span(sizes)}{by_filter}"
+    yield f"An effect {size} could have been missed."
     yield (
-        f"More seeds could lower that to {_span(rows['detectable_at_best'])} at best; past that "
-        f"it takes more test {'pairs' if task == 'similarity' else 'words'} or more tweets."
+        f"More seeds might lower that to about {_span(limits)}; past that it takes more test "
+        f"{_items(rows)} or more tweets."
     )
 
 
+def _of_regions(family: pl.DataFrame, headline: pl.DataFrame) -> Iterator[str]:
+    regional = family.drop_nulls("region")
+    if family["task"][0] == "similarity":
+        gaps = regional.filter(pl.col("verdict").is_null(), pl.col("region") != POOLED)
+        if len(partial := headline.drop_nulls("verdict").join(gaps, on="filter", how="semi")):
+            rows = partial.sort("filter").select("filter", "regions").rows()
+            named = (f"{filter} ({regions})" for filter, regions in rows)
+            yield f"Judged in some regions only: {listed(named, _MOST_NAMED)}."
+    local = regional.filter(pl.col("verdict").is_in([HELPS, HURTS])).join(
+        headline, on=["filter", "verdict"], how="anti", maintain_order="left"
+    )
+    if len(local):
+        named = (
+            f"{filter} {verdict} in {'the pooled tweets' if region == POOLED else region}"
+            for filter, verdict, region in local.select("filter", "verdict", "region").rows()
+        )
+        yield f"In single regions: {listed(named, _MOST_NAMED)}."
+
+
+def _of_coverage(judged: pl.DataFrame) -> Iterator[str]:
+    gap = (pl.col("missing_pct") - pl.col("control_missing_pct")).abs()
+    if len(rows := judged.filter(gap > _NOTABLE_GAP).sort(gap, descending=True)):
+        shares = rows.select("filter", "missing_pct", "control_missing_pct").rows()
+        named = (
+            f"{name} lacks {own:.0f}% and its controls {its:.0f}%" for name, own, its in shares
+        )
+        yield (
+            f"An effect leaves out the {_items(rows)} that some model lacks, and there "
+            f"{listed(named, _MOST_NAMED)}."
+        )
+
+
 def _of_change(rows: pl.DataFrame, how: str) -> Iterator[str]:
-    about = rows.row(0, named=True)
+    # Two regions give the same ranking whichever is the focus.
+    focus = pl.when(metric="diff").then("focus")
+    rows = rows.filter(pl.struct("filter", "profile", focus).is_first_distinct())
+    about, foci = rows.row(0, named=True), rows["focus"].unique()
     metrics = " or ".join(rows["metric"].unique().sort())
-    foci = rows["focus"].unique()
     beats = rows.filter(holm(rows["p_value"].to_numpy()) <= ALPHA)
     cases = counted(len(rows), "selection" if len(foci) == 1 else "case")
     cases += f", with {foci[0]} as the focus" if len(foci) == 1 else " of a selection and a focus"
@@ -139,14 +172,13 @@ def _of_change(rows: pl.DataFrame, how: str) -> Iterator[str]:
         f"On {_set_name(about['testset'], about['is_synthetic'])}{how}, {metrics} ranks the words "
         f"better than chance in {len(beats)} of {cases}."
     )
-    if len(beats):
-        n_matched = len(beats.filter(pl.col("frequency_baseline") >= pl.col("low")))
+    if n_matched := len(beats.filter(pl.col("frequency_baseline") >= pl.col("low"))):
         yield (
             f"In {n_matched} of those, word frequency alone scores within its interval or above "
             "it, so the vectors may add nothing."
-            if n_matched
-            else "Word frequency alone scores below its interval in each of those."
         )
+    elif len(beats):
+        yield "Where it does, word frequency alone scores below its interval."
     widths = _span((rows["high"] - rows["low"]) / 2, 2)
     yield (
         f"On {_span(rows['n_words'], 0)} words a score is known to within about {widths}; "

@@ -22,7 +22,7 @@ class Verdict:
     verdict: str
     # The smallest true effect that gets its verdict with chance POWER, and that with endless seeds.
     detectable: float
-    detectable_at_best: float
+    detectable_limit: float
     n_compared: int
 
 
@@ -40,8 +40,8 @@ def judge(effects: Sequence[tuple[float, Uncertainty]]) -> list[Verdict]:
     verdicts = np.where(adjusted > ALPHA, NO_EVIDENCE, np.where(sizes > 0, HELPS, HURTS))
     strictest = 1 - ALPHA / 2 / len(effects)
     detectable = nctdtrinc(degrees, 1 - POWER, stdtrit(degrees, strictest)) * errors
-    at_best = (stdtrit(np.inf, strictest) + stdtrit(np.inf, POWER)) * least
-    columns = (sizes - margins, sizes + margins, p_values, adjusted, verdicts, detectable, at_best)
+    limit = (stdtrit(np.inf, strictest) + stdtrit(np.inf, POWER)) * least
+    columns = (sizes - margins, sizes + margins, p_values, adjusted, verdicts, detectable, limit)
     rows = zip(*(column.tolist() for column in columns), [len(effects)] * len(effects), strict=True)
     return [Verdict(*row) for row in rows]
 

@@ -200,3 +200,44 @@ def test_the_command_ends_by_saying_what_the_evidence_supports(judged, capsys):
         "better than chance in 0 of 6 selections, with East as the focus",
     ):
         assert part in ending
+
+
+def test_regions_without_controls_or_seeds_are_named_and_do_not_void_the_rest(judged):
+    judged.drop_model(where="control_of = 'scrambled' and region = 'East'")
+    judged.drop_model(where="filter = 'scrambled' and region = 'North' and seed > 0")
+    summary = judged.evaluate().summary
+    overall = effect(judged, "scrambled")
+    assert (overall["regions"], overall["verdict"]) == ("West", "hurts")
+    assert "Judged in some regions only: scrambled (West)." in summary
+    assert effect(judged, "scrambled", task="change")["reason"] == "a region has no control"
+
+
+def test_the_summary_tells_apart_models_with_other_parameters(judged):
+    judged.train("intact", **HOW | {"epochs": 1})
+    first, *_ = paragraphs = judged.evaluate().summary.splitlines()
+    assert "epochs=4" in first
+    assert any("was scored for intact (" in one and "epochs=1" in one for one in paragraphs)
+
+
+def test_the_summary_says_when_a_filter_knows_fewer_pairs_than_its_controls(judged):
+    judged.add_filter("narrow", "lang = 'en' and text >= 'lu'")
+    judged.train("narrow", seeds=2, controls=True, **HOW | {"min_count": 2})
+    summary, row = judged.evaluate().summary, effect(judged, "narrow")
+    assert row["missing_pct"] > 30 > row["control_missing_pct"]
+    assert f"narrow lacks {row['missing_pct']:.0f}% and its controls" in summary
+
+
+def test_the_verdicts_for_one_focus_do_not_depend_on_which_others_were_scored(judged, tmp_path):
+    study = write(tmp_path, "s.toml", 'selections = ["intact", "scrambled"]\ncontrols = true')
+    judged.run(study, seeds=3, focus="East", **HOW)
+    alone = effect(judged, "intact", "East", "change", "study_effects")
+    assert alone == effect(judged, "intact", "East", "change") | {"study": "s"}
+
+
+def test_a_study_of_fewer_test_sets_leaves_the_common_pairs_of_other_models(judged, tmp_path):
+    asked = "select n_common, common_spearman from similarity_by_filter where filter = 'intact'"
+    before = judged.sql(asked).row(0)
+    study = write(tmp_path, "s.toml", 'selections = "sample(0.8)"\ntestsets = "simlex999"')
+    judged.run(study, **HOW)
+    assert judged.sql(asked).row(0) == pytest.approx(before)
+    assert before[0] > 0

@@ -29,9 +29,10 @@ def test_intervals_cover_the_truth_when_seeds_alone_move_the_scores(seeds_alone)
     assert 0.92 <= np.mean(covered) <= 0.98
 
 
-def test_the_luck_of_one_draw_of_tweets_is_covered_and_seldom_gets_a_verdict():
+@pytest.mark.parametrize(("luck", "n_seeds"), [(0.02, 3), (0.005, 10)])
+def test_the_luck_of_one_draw_of_tweets_is_covered_and_seldom_gets_a_verdict(luck, n_seeds):
     rng = np.random.default_rng(0)
-    trials = [from_scores(rng, 0, luck=0.02, size_range=100) for _ in range(500)]
+    trials = [from_scores(rng, 0, luck, n_seeds, size_range=100) for _ in range(500)]
     assert 0.92 <= np.mean([covers(trial[0], 0) for trial in trials]) <= 0.98
     # 5%, and two standard errors of this count.
     assert np.mean([any(one.verdict != "no evidence" for one in own) for own in trials]) <= 0.07
@@ -56,7 +57,7 @@ def test_many_seeds_do_not_make_one_lucky_draw_of_tweets_a_finding():
     controls = np.random.default_rng(0).normal(0.4, 0.01, 100)
     (found,) = judged([[contrast(np.full(100, 0.41), controls)]])
     assert found.verdict == "no evidence"
-    assert found.detectable_at_best == pytest.approx(2.8 * controls.std(ddof=1), rel=0.01)
+    assert found.detectable_limit == pytest.approx(2.8 * controls.std(ddof=1), rel=0.01)
 
 
 def test_the_spread_of_much_smaller_selections_is_not_borrowed():
