@@ -11,7 +11,7 @@ from canen_db.evaluate.statistics import Floats, cosines
 from canen_db.train.models import Embedding
 
 # Sums are taken in double precision, over so many rows that no whole model is ever copied.
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Centred:
         return np.asarray(np.sum(sums, axis=0) / len(vectors))
 
     def rows(self, numbers: list[int] | NDArray[np.int64]) -> Floats:
-        rows: Floats = self.model.vectors[numbers] / self.model.lengths[numbers, None]
+        rows = self.model.vectors[numbers].astype(np.float64)
+        rows *= 1 / self.model.lengths[numbers, None]
         rows -= self._mean
         return rows
 

@@ -65,7 +65,7 @@ def score_all(db: Database, scope: Scope) -> None:
         return {(ids, focus, one.name, one.stamp): one for focus in foci for one in sets}
 
     def compute(con: Connection, group: _Group) -> _Distances:
-        found = {key: read_embeddings(con, [key])[key] for key in group.model_ids}
+        found = read_embeddings(con, group.model_ids)
         models = {region: Centred(found[key]) for region, key in group.models.items()}
         return {
             (a, b): _compare(models[a], models[b], lookup.forms(group.profile))

@@ -7,11 +7,11 @@ from canen_db.evaluate.spells import work_through
 from canen_db.store.database import Connection, Database, insert_rows
 from canen_db.train.models import read_embeddings
 
-# A query costs as much as scoring a small model, so models are read several at a time.
+# Finding a model costs as much as scoring a small one, so several are found at a time.
 _MODELS_AT_ONCE = 8
 
-# A profile, and the ids of some of its models.
-_Batch = tuple[str, list[int]]
+# A profile, and the ids of some of its models, with those that share their vectors together.
+_Batch = tuple[str, list[list[int]]]
 # A score by its model's id and its set's name and stamp.
 _Scores = dict[tuple[int, str, str], SimilarityScore]
 
@@ -22,28 +22,29 @@ def score_all(db: Database, scope: Scope) -> None:
         sets = scope.sets(con, "similarity")
         lookup = Lookup(sets, scope.as_typed)
         scored = _scored(con, lookup)
-        current = (
-            "select profile, list(model_id) from models where is_current group by 1 order by 1"
-        )
-        models = con.sql(current).fetchall()
+        models = con.sql(
+            "select profile, content, model_id from models where is_current"
+        ).fetchall()
     ratings = {(one.name, one.stamp): Ratings(one.items) for one in sets}
-    batches: list[_Batch] = []
-    for profile, ids in models:
-        waiting = [
-            model_id
-            for model_id in sorted(ids)
-            if scope.covers([model_id]) and any((model_id, *key) not in scored for key in ratings)
-        ]
-        starts = range(0, len(waiting), _MODELS_AT_ONCE)
-        batches += [(profile, waiting[start : start + _MODELS_AT_ONCE]) for start in starts]
+    waiting: dict[str, dict[str, list[int]]] = {}
+    for profile, content, model_id in sorted(models, key=lambda row: row[2]):
+        if scope.covers([model_id]) and any((model_id, *key) not in scored for key in ratings):
+            waiting.setdefault(profile, {}).setdefault(content, []).append(model_id)
+    batches = [
+        (profile, list(by_content.values())[start : start + _MODELS_AT_ONCE])
+        for profile, by_content in waiting.items()
+        for start in range(0, len(by_content), _MODELS_AT_ONCE)
+    ]
 
     def compute(con: Connection, batch: _Batch) -> _Scores:
         forms = lookup.forms(batch[0])
-        return {
-            (model_id, *key): one.score(embedding, forms)
-            for model_id, embedding in read_embeddings(con, batch[1], forms.values()).items()
-            for key, one in ratings.items()
-        }
+        scores: _Scores = {}
+        embeddings = read_embeddings(con, [ids[0] for ids in batch[1]], forms.values())
+        for ids in batch[1]:
+            for key, one in ratings.items():
+                score = one.score(embeddings[ids[0]], forms)
+                scores |= {(model_id, *key): score for model_id in ids}
+        return scores
 
     def store(con: Connection, done: list[tuple[_Batch, _Scores]]) -> None:
         scored = _scored(con, lookup)

@@ -103,17 +103,20 @@ def read_embeddings(
     for model_id in model_ids:
         if model_id not in stored:
             raise _no_model(model_id)
-    # Written out, so that DuckDB passes over the other models' blocks.
-    wanted = ", ".join(f"{embedding_id:d}" for embedding_id, _ in stored.values())
-    table = con.sql(f"from internal.vectors where embedding_id in ({wanted})").to_arrow_table()
+    wanted = None if only is None else pa.array(only, pa.string())
+    return {model_id: _embedding(con, *stored[model_id], wanted) for model_id in model_ids}
+
+
+def _embedding(
+    con: Connection, embedding_id: int, n_dimensions: int, only: pa.Array | None
+) -> Embedding:
+    # One model a query: given a list of ids, DuckDB unpacks the vectors of their neighbours too.
+    own = f"from internal.vectors where embedding_id = {embedding_id:d}"
+    table = con.sql(own).to_arrow_table()
     if only is not None:
-        table = table.filter(pc.is_in(table["word"], pa.array(only, table["word"].type)))
-    return {model_id: _embedding(table, *stored[model_id]) for model_id in model_ids}
-
-
-def _embedding(table: pa.Table, embedding_id: int, n_dimensions: int) -> Embedding:
-    own = np.flatnonzero(table["embedding_id"].to_numpy() == embedding_id)
-    table = table.take(own[np.argsort(table["rank"].to_numpy()[own])])
+        table = table.filter(pc.is_in(table["word"], only))
+    if np.any(np.diff(table["rank"].to_numpy()) < 0):
+        table = table.sort_by("rank")
     vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, n_dimensions)
     return Embedding(table["word"].to_pylist(), table["count"].to_numpy(), vectors)
 
