@@ -651,24 +651,6 @@ create table internal.change_scores (
     testset_stamp varchar not null
 );
 
-create view change_scores as
-select
-    runs.filter,
-    scores.focus,
-    runs.profile,
-    runs.engine,
-    runs.seed,
-    runs.settings,
-    scores.* exclude (focus, model_ids, testset_stamp),
-    scores.model_ids,
-    runs.control_of is not null as is_control,
-    model_groups.filter is not null and testsets.name is not null as is_current
-from internal.change_scores as scores
-inner join internal.runs as runs on scores.model_ids[1] = runs.model_id
-left join internal.model_groups as model_groups on scores.model_ids = model_groups.model_ids
-left join internal.testsets as testsets
-    on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
-
 
 -- Evidence ---------------------------------------------------------------------------------------
 -- These are drawn from the scores, whole, at the end of each evaluation. A study_id of 0 compares
@@ -765,6 +747,92 @@ create table internal.change_evidence (
 );
 
 
+-- Discoveries ------------------------------------------------------------------------------------
+
+-- A ranking of the words that one group of tweets uses differently, with stamps of what it saw.
+create table internal.discovery_runs (
+    discovery_id integer not null,
+    filter varchar not null,
+    -- The SQL expression that gives a tweet's group, and the regions asked for, if any were.
+    group_by varchar not null,
+    regions json not null,
+    -- In order of name.
+    group_names json not null,
+    focus varchar not null,
+    profile varchar not null,
+    params json not null,
+    settings varchar not null,
+    seed integer not null,
+    min_uses integer not null,
+    -- A digest of the tweets, their groups, the profile, the parameters and the seed.
+    content varchar not null,
+    corpus_stamp varchar not null,
+    filter_stamps json not null,
+    profile_stamp varchar not null
+);
+
+create view internal.stamped_discoveries as
+with definitions as (select list(stamp) as stamps from internal.filter_definitions)
+
+select
+    runs.*,
+    array_to_string(
+        list_filter(cast(runs.group_names as varchar[]), lambda name: name != runs.focus), ', '
+    ) as controls,
+    runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
+    and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
+    and list_has_all(definitions.stamps, cast(runs.filter_stamps as varchar[])) as is_current
+from internal.discovery_runs as runs
+cross join definitions;
+
+-- The vectors of the discoveries that have one content.
+create table internal.discovery_vectors (
+    content varchar not null,
+    -- 0 for the pooled model, and then each group's place in group_names.
+    group_number integer not null,
+    rank integer not null,
+    word varchar not null,
+    vector float[] not null
+);
+
+create table internal.discovered_words (
+    discovery_id integer not null,
+    word varchar not null,
+    rank integer not null,
+    -- The sum of the next two, which are drawn from the two after them.
+    score double not null,
+    vector_score double not null,
+    context_score double not null,
+    distance double not null,
+    context_z double not null,
+    q_value double,
+    -- The share of its uses that have a capital inside a sentence.
+    capitalised_share double not null,
+    neighbours varchar[] not null,
+    other_neighbours varchar[] not null,
+    by_group struct(
+        group_name varchar, n_uses bigint, n_authors integer, top_author_share double
+    )[] not null
+);
+
+-- As internal.change_scores, for the metric 'discovery'.
+create table internal.discovery_scores (
+    discovery_id integer not null,
+    testset varchar not null,
+    lookup varchar not null,
+    accuracy double,
+    spearman double,
+    low double,
+    high double,
+    p_value double,
+    auc double,
+    n_words integer not null,
+    n_missing integer not null,
+    split integer,
+    testset_stamp varchar not null
+);
+
+
 -- Reserved ---------------------------------------------------------------------------------------
 -- These names and columns belong to the format. No command fills them yet.
 
@@ -778,13 +846,4 @@ create table classification_scores (
     precision double,
     recall double,
     f1 double
-);
-
-create table discoveries (
-    focus varchar not null,
-    word varchar not null,
-    rank integer not null,
-    score double not null,
-    q_value double,
-    n_authors integer
 );

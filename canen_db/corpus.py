@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from canen_db.built_ins import open_database
 from canen_db.errors import CanenError, counted
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from canen_db.filters.selection import FilterSummary
     from canen_db.ingest.preview import Preview
     from canen_db.ingest.sources import Source
+    from canen_db.study.discovery.word import Word
     from canen_db.study.estimate import Plan
     from canen_db.study.running import Results
     from canen_db.train.models import Model
@@ -366,6 +367,68 @@ class Corpus:
         from canen_db.evaluate.evaluation import evaluate
 
         return evaluate(self._db, focus, as_typed)
+
+    def discover(
+        self,
+        focus: str,
+        *,
+        filters: str | Sequence[str] = "all_tweets",
+        regions: str | Sequence[str] = (),
+        region: str | Sequence[str] = (),
+        group_by: str | None = None,
+        min_uses: int = 20,
+        profile: str = "canen",
+        skip: Sequence[str] = (),
+        workers: int | None = None,
+        threads: int = 1,
+        memory: str | None = None,
+        **options: Any,
+    ) -> pl.DataFrame:
+        """Rank the words that one region uses differently, and return its rows of `discoveries`.
+
+        `group_by` is an SQL expression whose values take the place of regions. A word is ranked if
+        it has `min_uses` in every group. The other options are those of `train`, for one filter
+        and one seed.
+        """
+        from canen_db.study.discovery import discover, question
+        from canen_db.study.resources import Resources
+        from canen_db.text.profiles import get_profile
+
+        asked = question.checked(
+            focus,
+            _listed(options.pop("filter", filters)),
+            _listed(regions) + _listed(region),
+            group_by,
+            get_profile(profile, _listed(skip)),
+            min_uses,
+            options,
+        )
+        return discover.discover(self._db, asked, Resources.checked(workers, threads, memory, None))
+
+    def word(
+        self,
+        word: str,
+        *,
+        filter: str | None = None,
+        regions: str | Sequence[str] = (),
+        region: str | Sequence[str] = (),
+        group_by: str | None = None,
+        profile: str | None = None,
+        skip: Sequence[str] = (),
+        examples: int = 3,
+    ) -> Word:
+        """Return a word's frequency, authors, neighbours and most typical tweets in each region.
+
+        What is not given is taken from the latest discovery, whose vectors are used. Without one,
+        each region's model is.
+        """
+        from canen_db.study.discovery.word import Asked, look_up
+        from canen_db.text.profiles import get_profile
+        from canen_db.train.params import check_number
+
+        chosen = get_profile(profile or "canen", _listed(skip)) if profile or skip else None
+        asked = Asked(filter, _listed(regions) + _listed(region), group_by, chosen)
+        return look_up(self._db, word, asked, check_number("examples", examples, 0, 1000))
 
     def sql(self, query: str, parameters: queries.Parameters = None) -> pl.DataFrame:
         """Run a read-only query, with values for any `?` in it."""

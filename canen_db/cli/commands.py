@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from canen_db import __version__
 from canen_db.cli import (
+    discovery_commands,
     export_commands,
     filter_commands,
     model_commands,
@@ -83,6 +84,8 @@ def evaluate(db: Db, focus: Focus = None, as_typed: AsTyped = False) -> None:
 
 
 app.command()(study_commands.run)
+app.command()(discovery_commands.discover)
+app.command()(discovery_commands.word)
 app.command()(model_commands.prune)
 
 

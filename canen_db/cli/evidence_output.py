@@ -1,14 +1,10 @@
 """How effects, verdicts and the summary are shown."""
 
-import shutil
-import textwrap
-
 import polars as pl
 
 from canen_db.cli import tables
 from canen_db.evaluate.evidence import summary
 from canen_db.evaluate.evidence.verdicts import NO_EVIDENCE
-from canen_db.reporter import printable
 
 
 def print_evidence(
@@ -19,13 +15,8 @@ def print_evidence(
         _print_effects(summary.headline_effects(family, focus))
     if in_words:
         print("What the evidence shows")
-        width = min(shutil.get_terminal_size((100, 0)).columns, 100)
-        for paragraph in printable(in_words).split("\n"):
-            print(
-                textwrap.fill(
-                    f"- {paragraph}", width, subsequent_indent="  ", break_on_hyphens=False
-                )
-            )
+        for paragraph in in_words.split("\n"):
+            tables.print_paragraph(paragraph, "- ")
 
 
 def _print_change(rows: pl.DataFrame) -> None:

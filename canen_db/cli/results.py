@@ -27,6 +27,7 @@ def print_models(models: Sequence["Model"]) -> None:
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:
+    from canen_db.cli.discovery_output import print_scores
     from canen_db.cli.evidence_output import print_evidence
 
     similarity, change, reporter = evaluation.similarity, evaluation.change, Reporter()
@@ -46,6 +47,8 @@ def print_evaluation(evaluation: "Evaluation") -> None:
             "best_split_tuned is chosen by looking at the answers, so it flatters. best_split_cv "
             "is tried on words that it was not chosen on."
         )
+    if len(evaluation.discovery_scores):
+        print_scores(evaluation.discovery_scores)
     print_evidence(
         evaluation.effects, evaluation.change_evidence, evaluation.summary, evaluation.focus
     )

@@ -1,5 +1,6 @@
 """Tables for people to read. No value is ever cut short."""
 
+import shutil
 import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
@@ -21,6 +22,13 @@ Row = Sequence[object]
 _GAP = 2
 # A column of text is wrapped no narrower than this.
 _NARROWEST = 24
+
+
+def print_paragraph(text: str, bullet: str = "") -> None:
+    width = min(shutil.get_terminal_size((100, 0)).columns, 100)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    wrapper.initial_indent, wrapper.subsequent_indent = bullet, " " * len(bullet)
+    print(wrapper.fill(printable(text)))
 
 
 def print_frame(frame: "pl.DataFrame", title: str | None = None) -> None:

@@ -35,14 +35,18 @@ class ChangeScore:
 def score(measures: Measures, focus: str, gold: Floats, is_graded: bool) -> list[ChangeScore]:
     """Score each pair of regions, their mean, the focus region's metrics and the best split."""
     pairwise = measures.pairwise()
-    one = _graded if is_graded else _classed
-    scores = [one(*metric, gold) for metric in (pairwise | measures.metrics(focus)).items()]
+    metrics = pairwise | measures.metrics(focus)
+    scores = [score_one(*metric, gold, is_graded) for metric in metrics.items()]
     of_pairs = scores[: len(pairwise)]
     if is_graded:
         return [*scores, ChangeScore("pair_mean", spearman=_mean([s.spearman for s in of_pairs]))]
     mean = _mean([s.accuracy for s in of_pairs])
     scores.append(ChangeScore("pair_mean", mean, split=len(gold) // 2))
     return scores if mean is None else scores + _best_splits(pairwise, gold == 1)
+
+
+def score_one(metric: str, values: Floats, gold: Floats, is_graded: bool) -> ChangeScore:
+    return (_graded if is_graded else _classed)(metric, values, gold)
 
 
 def can_score(values: Floats, gold: Floats) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.errors import CanenError, counted, listed, unknown
-from canen_db.evaluate import score_change, score_similarity
+from canen_db.evaluate import score_change, score_discoveries, score_similarity
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.lookup import lookup_name
@@ -29,6 +29,8 @@ class Evaluation:
     change: pl.DataFrame
     effects: pl.DataFrame
     change_evidence: pl.DataFrame
+    # The rows of change_scores that are discoveries'.
+    discovery_scores: pl.DataFrame
     summary: str
     focus: str | None
 
@@ -47,10 +49,11 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
         db.reporter.note(NO_CHANGE_SET)
     score(db, Scope(focus, as_typed))
     with db.read() as con:
-        is_due = refresh.is_due(con)
+        is_due = refresh.is_due(con) or score_discoveries.is_due(con, lookup_name(as_typed))
     if is_due:
         with db.reporter.bar("Weighing the evidence"), db.write() as con:
             refresh.refresh(con)
+            score_discoveries.score_all(con, as_typed)
     evaluation = _read(db, focus, lookup_name(as_typed))
     change = evaluation.change
     thin = change.filter(pl.col("n_missing") > pl.col("n_words"))["filter"].unique().sort()
@@ -59,7 +62,7 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
             f"Most words of a change test set are missing from some region under: {listed(thin)}. "
             "Those scores rest on the few in n_words."
         )
-    if "change" in kinds and change.is_empty():
+    if "change" in kinds and change.is_empty() and evaluation.discovery_scores.is_empty():
         db.reporter.warn(TOO_FEW_REGIONS)
     return evaluation
 
@@ -75,11 +78,14 @@ def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
                 "change_evidence",
             )
         )
+        found = "from change_scores where lookup = ? and is_current and metric = 'discovery'"
+        discoveries = con.sql(found, params=[lookup]).pl()
     if focus:
+        discoveries = discoveries.filter(focus=focus)
         change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
     summary = summarise(effects, evidence, [similarity, change], focus)
-    return Evaluation(similarity, change, effects, evidence, summary, focus)
+    return Evaluation(similarity, change, effects, evidence, discoveries, summary, focus)
 
 
 def score(db: Database, scope: Scope) -> None:
@@ -90,6 +96,7 @@ def score(db: Database, scope: Scope) -> None:
 
 def _check(con: Connection, focus: str | None) -> None:
     regions = column(con, "select distinct region from models where is_current")
+    regions += column(con, "select focus from internal.stamped_discoveries where is_current")
     if not regions and value(con, "select count(*) from models"):
         raise CanenError(
             "Every model is stale: the tweets, its filter or its profile changed after it was "

@@ -64,7 +64,12 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
         unchanged = list(_unchanged(db, con, list(_still_askable(con, stale))))
         outdated = list({row["model_id"] for row in stale} - {one.model_id for one in unchanged})
         dropped, kept = _listing(con, outdated), _listing(con, [one.model_id for one in unchanged])
+        old = column(
+            con, "select discovery_id from internal.stamped_discoveries where not is_current"
+        )
         if not dry_run:
+            con.execute("delete from internal.discovery_runs where discovery_id in ?", [old])
+            con.execute(query("discovery/delete_orphans"))
             corpus_stamp = value(con, "select stamp from internal.corpus")
             for one in unchanged:
                 runs.stamp_anew(con, one.request, one.content, one.sql, corpus_stamp)
@@ -77,6 +82,10 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
         f"{'Would drop' if dry_run else 'Dropped'} {counted(len(dropped), 'stale model')}"
         + (f", but not {len(kept):,} whose tweets are the same." if len(kept) else ".")
     )
+    if old:
+        db.reporter.note(
+            f"Stale discoveries {'would go' if dry_run else 'went'} too: {len(old):,}."
+        )
     if not dry_run:
         with db.reporter.bar("Compacting"):
             compaction.compact(db)

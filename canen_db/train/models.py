@@ -99,7 +99,7 @@ def read_embeddings(
 ) -> dict[int, Embedding]:
     """Return each model's words, or those of them that are among `only`."""
     found = con.execute(query("train/embedding_ids"), [model_ids]).fetchall()
-    stored = {model_id: rest for model_id, *rest in found}
+    stored = {model_id: (key, n_dimensions) for model_id, key, n_dimensions in found}
     for model_id in model_ids:
         if model_id not in stored:
             raise _no_model(model_id)

@@ -39,7 +39,9 @@ class Roster:
         self._in_region = f"where region = {literal(region)}" if self._region else ""
         keys, digests, authors = self._read()
         order = np.argsort(digests)
-        self._digests, self._authors = digests[order], authors[order]
+        self._digests = digests[order]
+        # A number from 1 for each author, or 0 for none.
+        self.authors = authors[order]
         self.first_key, self.last_key = int(keys.min(initial=2**62)), int(keys.max(initial=0))
         # One more than each key's row. The system gives no memory to long runs of zeros.
         self._rows = np.zeros(self.last_key + 1, dtype=np.uint32)
@@ -69,8 +71,8 @@ class Roster:
 
     def choice_of(self, kept: NDArray[np.bool_]) -> Choice:
         digest = hashlib.sha256(self._digests[kept].astype("<u8", copy=False).data).hexdigest()
-        is_author = np.zeros(self._authors.max(initial=0) + 1, dtype=bool)
-        is_author[self._authors[kept]] = True
+        is_author = np.zeros(self.authors.max(initial=0) + 1, dtype=bool)
+        is_author[self.authors[kept]] = True
         return Choice(kept, digest, int(is_author[1:].sum()))
 
     def kept_by(self, sql: str) -> NDArray[np.bool_]:
@@ -80,10 +82,10 @@ class Roster:
             kept[self.rows(batch["tweet_key"].to_numpy())] = True
         return kept
 
-    def values(self, expression: str) -> NDArray[np.float64]:
-        """Return the number that an SQL expression gives for each tweet."""
+    def values(self, expression: str, sql: str = "from tweets") -> NDArray[np.float64]:
+        """Return the number that an SQL expression gives for each tweet of a query, or else 0."""
         values = np.zeros(len(self))
-        found = self._con.sql(f"select tweet_key, {expression} from tweets {self._in_region}")
+        found = self._con.sql(f"select tweet_key, {expression} from ({sql}) {self._in_region}")
         for batch in found.to_arrow_reader(ROWS_A_BATCH):
             values[self.rows(batch[0].to_numpy())] = batch[1].to_numpy()
         return values

@@ -51,7 +51,7 @@ class SubsetReader:
         kept &= lengths > 0
         self.lengths = lengths[kept]
         self.starts = _mapped(subset.spool / STARTS, np.int64)[kept]
-        self._ids = _mapped(subset.spool / IDS, np.int32)
+        self.ids = _mapped(subset.spool / IDS, np.int32)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -63,7 +63,7 @@ class SubsetReader:
             lengths = self.lengths[rows]
             ends = np.cumsum(lengths)
             shifts = np.repeat(self.starts[rows] - (ends - lengths), lengths)
-            yield self._ids[shifts + np.arange(ends[-1])]
+            yield self.ids[shifts + np.arange(ends[-1])]
 
 
 def excerpt(subset: Subset) -> Iterator[tuple[str, bytes]]:

@@ -34,13 +34,13 @@ class Streamer:
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         """Count the selection's words, calling `pause` often so that it may raise and stop this."""
-        self._tweets = SubsetReader(subset)
+        self.tweets = SubsetReader(subset)
         self._seed = seed
         self._passes = 0
 
         lexicon = pl.scan_parquet(subset.spool / LEXICON, glob=False)
         counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
-        for ids in self._tweets.gather(np.argsort(self._tweets.starts), _TWEETS_A_BATCH):
+        for ids in self.tweets.gather(np.argsort(self.tweets.starts), _TWEETS_A_BATCH):
             np.add.at(counts, np.abs(ids), 1)
             pause()
         frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
@@ -55,8 +55,9 @@ class Streamer:
         self.words: list[str] = vocabulary["word"].to_list()
         self.counts: NDArray[np.int64] = vocabulary["count"].to_numpy()
         self.highest_count = int(counts.max())
-        self._ranks = np.full(len(counts), -1, dtype=np.int32)
-        self._ranks[vocabulary["word_id"].to_numpy()] = np.arange(len(vocabulary))
+        # Each word id's index into `words`, or -1.
+        self.ranks = np.full(len(counts), -1, dtype=np.int32)
+        self.ranks[vocabulary["word_id"].to_numpy()] = np.arange(len(vocabulary))
         self._word_objects = np.array(self.words, dtype=object)
 
     @property
@@ -68,13 +69,19 @@ class Streamer:
         batches = self.batches(self._passes - 1)
         return (sentence for batch in batches for sentence in self.sentences(*batch))
 
-    def batches(self, epoch: int) -> Iterator[tuple[Ids, Bounds]]:
-        """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences."""
+    def batches(self, epoch: int, groups: Ids | None = None) -> Iterator[tuple[Ids, Bounds]]:
+        """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences.
+
+        Given each tweet's group, the indexes are into a copy of `words` for each group, end to end.
+        """
         # Unlike Generator, RandomState promises the same stream in every version of NumPy.
-        order = np.random.RandomState([self._seed, epoch]).permutation(len(self._tweets))
-        for ids in self._tweets.gather(order, _TWEETS_A_BATCH):
-            ranks = self._ranks[np.abs(ids)]
+        order = np.random.RandomState([self._seed, epoch]).permutation(len(self.tweets))
+        for number, ids in enumerate(self.tweets.gather(order, _TWEETS_A_BATCH)):
+            ranks = self.ranks[np.abs(ids)]
             known = ranks >= 0
+            if groups is not None:
+                tweets = order[number * _TWEETS_A_BATCH :][:_TWEETS_A_BATCH]
+                ranks += np.repeat(groups[tweets] * len(self.words), self.tweets.lengths[tweets])
             sentence = np.cumsum(ids < 0)[known]
             bounds = np.flatnonzero(np.diff(sentence, prepend=0, append=-1))
             if len(sentence):

@@ -5,5 +5,5 @@ select
     testset,
     list(distinct focus) as foci
 from change_scores
-where is_current
+where is_current and metric != 'discovery'
 group by all

@@ -11,7 +11,7 @@ with scores as (
         coalesce(accuracy, spearman) as score,
         len(model_ids) * (len(model_ids) - 1) / 2 as n_pairs
     from main.change_scores
-    where is_current and not is_control
+    where is_current and not is_control and metric != 'discovery'
 )
 
 select

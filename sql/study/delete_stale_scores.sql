@@ -4,6 +4,11 @@ where testset || ':' || testset_stamp not in (
     select sets.name || ':' || sets.stamp from internal.testsets as sets
 );
 
+delete from internal.discovery_scores
+where testset || ':' || testset_stamp not in (
+    select sets.name || ':' || sets.stamp from internal.testsets as sets
+);
+
 delete from internal.change_scores
 where testset || ':' || testset_stamp not in (
     select sets.name || ':' || sets.stamp from internal.testsets as sets

@@ -79,6 +79,8 @@ class _Chance:
     expected: float
     # A cautious figure for the luck alone.
     luck: float
+    # The share of the controls' degrees of freedom that Satterthwaite's rule leaves the variance.
+    sureness: float
     # How much each of the pool's contrasts went into it.
     weights: Floats
 
@@ -110,9 +112,10 @@ class Pool:
         # Satterthwaite's rule, for the controls' spreads. The items' part is far better known.
         weights = np.sum([part.weights for part in parts], axis=0)
         degrees = weights.sum() ** 2 / np.sum(weights**2 / self._degrees)
-        # Luck is a difference of two estimates, so it is less sure than either, and the more seeds
-        # there are the more of the variance it is. benchmarks/calibration.py tries this cut.
-        degrees = max(degrees * 2 / max(n_seeds, 3), n_seeds - 1)
+        # Luck is a difference of two estimates, so it is less sure than either. Near zero the rule
+        # overstates that, as luck is never negative. benchmarks/calibration.py tries the least cut.
+        sureness = max(np.mean([part.sureness for part in parts]), 6 / max(n_seeds, 3) ** 2)
+        degrees = max(degrees * sureness, n_seeds - 1)
         uncertain = max(chance, expected)
         degrees *= (1 + items / uncertain) ** 2 if uncertain else np.inf
         # Scores that all agree, as accuracies may, do not show that one item could not differ.
@@ -135,10 +138,12 @@ class Pool:
         doubt = own * np.sqrt(2 / near.sum() + 2 / alike.sum())
         hidden = min(controls - own + _DOUBTS * doubt, controls)
         variance = max(_seeds_and_luck(own, controls, one.n_seeds), hidden)
+        added, taken = controls * (1 + 1 / one.n_seeds), own * (1 - 1 / one.n_seeds)
         return _Chance(
             variance,
             _seeds_and_luck(one.filter.noise, one.controls.noise, one.n_seeds),
             min(max(controls - own, 0) + doubt / 2, variance),
+            (added - taken) ** 2 / (added**2 + taken**2) if controls > own else 0,
             near / near.sum() * max(variance, 1e-12),
         )
 

@@ -34,19 +34,38 @@ class _Batch:
 def train(
     streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
 ) -> Matrix:
-    planner = Planner(streamer.counts, params)
-    words = _first_vectors(len(streamer.words), params.vector_size, seed, advance)
-    contexts = lanes.zeros(*words.shape)
-    watch = Watch(streamer, params, words)
+    return train_by_group(streamer, None, params, seed, threads, advance)
+
+
+def train_by_group(
+    streamer: Streamer,
+    groups: Ids | None,
+    params: Params,
+    seed: int,
+    threads: int,
+    advance: Callable[[int], None],
+) -> Matrix:
+    """Given each tweet's group, return a matrix of word vectors for each group, end to end.
+
+    They start equal and share their context vectors, so they need no alignment.
+    """
+    n_words, n_groups = len(streamer.words), 1 if groups is None else int(groups.max()) + 1
+    planner = Planner(streamer.counts, params, n_groups)
+    words = _first_vectors(n_groups, n_words, params.vector_size, seed, advance)
+    contexts = lanes.zeros(n_words, words.shape[1])
+    # Every group's vectors answer to the same contexts, so the largest stands for all.
+    watched = 0 if groups is None else int(np.bincount(groups).argmax())
+    watch = Watch(streamer, params, words[watched * n_words :][:n_words])
     total = streamer.n_tokens * params.epochs
     fall_a_token = (params.alpha - params.min_alpha) / total
 
     def learn(batch: _Batch) -> Iterator[int]:
-        tokens, bounds = planner.subsample(batch.tokens, batch.bounds, batch.subsampling_seed)
+        rows, bounds = planner.subsample(batch.tokens, batch.bounds, batch.subsampling_seed)
+        tokens = rows % n_words if n_groups > 1 else rows
         n_done, alpha = 0, params.alpha - fall_a_token * batch.n_before
         for steps in planner.steps(tokens, bounds, alpha, batch.steps_seed):
             alpha = params.alpha - fall_a_token * (batch.n_before + n_done)
-            update.learn(words, contexts, tokens, steps, alpha, planner.centre_weight)
+            update.learn(words, contexts, rows, steps, alpha, planner.centre_weight)
             reached = (int(steps["centre"][-1]) + 1) * len(batch.tokens) // len(tokens)
             yield reached - n_done
             n_done = reached
@@ -55,25 +74,27 @@ def train(
             watch.check_negative_sampling(contexts)
         yield len(batch.tokens) - n_done
 
-    share_out(_batches(streamer, params.epochs, seed), learn, threads, advance)
+    share_out(_batches(streamer, groups, params.epochs, seed), learn, threads, advance)
     watch.check_moved()
     watch.check_negative_sampling(contexts)
     return words[:, : params.vector_size]
 
 
-def _first_vectors(n_words: int, size: int, seed: int, advance: Callable[[int], None]) -> Matrix:
+def _first_vectors(
+    n_groups: int, n_words: int, size: int, seed: int, advance: Callable[[int], None]
+) -> Matrix:
     """Return what gensim starts from with this seed: numbers between -1 / size and 1 / size."""
-    words, rng = lanes.zeros(n_words, size), np.random.default_rng(seed)
+    words, rng = lanes.zeros(n_groups * n_words, size), np.random.default_rng(seed)
     for first in range(0, n_words, _WORDS_AT_ONCE):
-        vectors = words[first : first + _WORDS_AT_ONCE, :size]
-        vectors[:] = (2 * rng.random(vectors.shape, np.float32) - 1) / size
+        vectors = words.reshape(n_groups, n_words, -1)[:, first : first + _WORDS_AT_ONCE, :size]
+        vectors[:] = (2 * rng.random(vectors.shape[1:], np.float32) - 1) / size
         advance(0)
     return words
 
 
-def _batches(streamer: Streamer, epochs: int, seed: int) -> Iterator[_Batch]:
+def _batches(streamer: Streamer, groups: Ids | None, epochs: int, seed: int) -> Iterator[_Batch]:
     seeds, n_before = np.random.PCG64(seed).jumped(), 0
     for epoch in range(epochs):
-        for tokens, bounds in streamer.batches(epoch):
+        for tokens, bounds in streamer.batches(epoch, groups):
             yield _Batch(tokens, bounds, n_before, *seeds.random_raw(2))
             n_before += len(tokens)

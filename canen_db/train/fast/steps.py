@@ -54,8 +54,10 @@ _CURSOR = numba.types.UniTuple(numba.intp, 4)
 class Planner:
     """Makes the steps for a vocabulary. It keeps no state, so threads can share one."""
 
-    def __init__(self, counts: NDArray[np.int64], params: Params) -> None:
-        self._dropping = draws.thresholds(1 - chances.of_being_kept(counts, params.sample))
+    def __init__(self, counts: NDArray[np.int64], params: Params, n_groups: int = 1) -> None:
+        """With groups, `subsample` takes indexes into that many vocabularies, end to end."""
+        dropping = draws.thresholds(1 - chances.of_being_kept(counts, params.sample))
+        self._dropping = np.tile(dropping, n_groups)
         self._table = draws.negative_table(chances.of_being_drawn(counts, params.ns_exponent))
         self._window, self._negative = params.window, params.negative
         self._n_steps = min(_STEPS_AT_ONCE, _DIMENSIONS_AT_ONCE // params.vector_size)

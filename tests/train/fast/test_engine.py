@@ -164,7 +164,7 @@ def test_progress_adds_up_to_every_word_of_every_epoch(topics, threads):
 
 def test_the_first_vectors_are_gensims_however_many_are_drawn_at_once(monkeypatch):
     monkeypatch.setattr(engine, "_WORDS_AT_ONCE", 3)
-    first = engine._first_vectors(10, 7, 5, lambda _: None)
+    first = engine._first_vectors(1, 10, 7, 5, lambda _: None)
     assert (first[:, :7] == prep_vectors((10, 7), seed=5)).all()
 
 

@@ -1,0 +1,68 @@
+"""`canen discover` and `canen word`."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from canen_db.cli.common import Db, Skip, open_corpus
+from canen_db.cli.training_options import with_training_options
+
+GroupBy = Annotated[
+    str | None,
+    Option(metavar="SQL", help="An expression that gives each tweet's group.  [default: region]"),
+]
+
+
+@with_training_options
+def discover(
+    db: Db,
+    focus: Annotated[str, Option(help="The region, or other group, compared with the rest.")],
+    group_by: GroupBy = None,
+    min_uses: Annotated[int, Option(help="The uses that a word needs in every group.")] = 20,
+    top: Annotated[int, Option(min=0, help="How many words to print. All are stored.")] = 20,
+    hide_names: Annotated[
+        bool, Option("--hide-names", help="Leave out words that mostly have a capital.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Rank the words that one region uses differently from the others.
+
+    It takes one filter and one seed, and always trains with the fast engine, on this machine.
+
+    Example: canen discover tweets.duckdb --focus Montreal --epochs 5
+    """
+    from canen_db.cli import discovery_output
+
+    corpus = open_corpus(db)
+    words = corpus.discover(focus, group_by=group_by, min_uses=min_uses, **options)
+    discovery_output.print_discovery(corpus, words, top, hide_names)
+
+
+def word(
+    db: Db,
+    word: Annotated[str, Argument(metavar="WORD")],
+    filter: Annotated[str | None, Option(metavar="EXPR", help="A filter expression.")] = None,
+    region: Annotated[list[str] | None, Option(help="A region. Repeatable.")] = None,
+    group_by: GroupBy = None,
+    profile: Annotated[str | None, Option(help="How text is cleaned: canen or raw.")] = None,
+    skip: Skip = None,
+    examples: Annotated[int, Option(help="Tweets to show for each group.")] = 3,
+) -> None:
+    """Show a word's use in each region: how often, by how many, its neighbours, and typical tweets.
+
+    What you do not give is taken from the latest discovery.
+
+    Example: canen word tweets.duckdb chalet
+    """
+    from canen_db.cli import discovery_output
+
+    found = open_corpus(db).word(
+        word,
+        filter=filter,
+        regions=region or (),
+        group_by=group_by,
+        profile=profile,
+        skip=skip or (),
+        examples=examples,
+    )
+    discovery_output.print_word(found)

@@ -1,0 +1,172 @@
+"""One discovery, from the selection to the stored ranking."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.evaluate import score_discoveries
+from canen_db.filters.selection import resolve
+from canen_db.store.database import Database, value
+from canen_db.store.sql_files import stamp
+from canen_db.study.discovery import gathering, grouping, joint, names, ranking, storage, usage
+from canen_db.study.discovery.gathering import Gathered
+from canen_db.study.discovery.grouping import BY_REGION, Grouping
+from canen_db.study.discovery.joint import Vectors
+from canen_db.study.discovery.permutation import FEWEST_A_SIDE, Voices
+from canen_db.study.discovery.question import Question
+from canen_db.study.discovery.usage import Usage
+from canen_db.study.resources import Resources
+from canen_db.text import tokens
+from canen_db.train.streamer import Streamer
+
+
+def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFrame:
+    """Rank the words that the groups share, and return the stored rows."""
+    groups, group_names = _groups(db, asked)
+    with db.scratch() as folder:
+        while True:
+            tokens.update(db, asked.profile)
+            with db.reporter.bar("Selecting tweets"), db.read() as con:
+                # Checked under the same lock as the reading, as tweets may arrive at any time.
+                if tokens.n_waiting(con, asked.profile):
+                    continue
+                corpus_stamp = value(con, "select stamp from internal.corpus")
+                profile_id = tokens.profile_id(con, asked.profile)
+                gathered = gathering.gather(
+                    con, groups, group_names, profile_id, folder, db.reporter
+                )
+                capitals = names.capitalised(con, groups, asked.profile)
+                break
+        content = stamp(
+            gathered.digest, asked.profile.stamp, asked.params.to_json(), str(asked.seed)
+        )
+        text = Streamer(gathered.subset, asked.seed, asked.params.min_count)
+        with db.reporter.bar("Counting authors", gathered.subset.n_tokens) as advance:
+            used = usage.count(gathered, text, advance)
+        _check_shared(db, asked, gathered, used)
+        with db.read() as con:
+            vectors = storage.read_vectors(con, content, len(group_names))
+        if vectors:
+            db.reporter.note("The models of these tweets are stored already, so none is trained.")
+        else:
+            vectors = _train(db, asked, gathered, text, used, folder, resources)
+
+        focus = group_names.index(asked.focus)
+        comparison = ranking.Comparison(gathered, text, used, vectors, focus, asked.min_uses)
+        if not (n_shared := len(comparison.shared)):
+            raise _too_rare(asked)
+        voices, is_tested = _voices(db, gathered, focus)
+        with db.reporter.bar("Comparing contexts", n_shared) as advance:
+            distances = ranking.context_distances(comparison, voices, asked.seed, advance)
+        with db.reporter.bar("Finding neighbours"):
+            words = ranking.ranked(comparison, distances, is_tested, capitals)
+
+    about = {
+        "filter": groups.selection.name,
+        "group_by": groups.group_by,
+        "regions": list(groups.regions),
+        "group_names": group_names,
+        "focus": asked.focus,
+        "profile": asked.profile.name,
+        "params": asked.params.to_json(),
+        "settings": asked.params.settings,
+        "seed": asked.seed,
+        "min_uses": asked.min_uses,
+        "content": content,
+        "corpus_stamp": corpus_stamp,
+        "filter_stamps": groups.selection.stamps,
+        "profile_stamp": asked.profile.stamp,
+    }
+    with db.waiting().write() as con:
+        storage.store_vectors(con, content, vectors)
+        discovery_id = storage.store(con, about, words)
+        score_discoveries.score_all(con, as_typed=False)
+        own = "from discoveries where discovery_id = ?"
+        found: pl.DataFrame = con.sql(own, params=[discovery_id]).pl()
+    if found.is_empty():
+        raise CanenError("The tweets or a filter changed meanwhile. Run the discovery again.")
+    return found
+
+
+def _groups(db: Database, asked: Question) -> tuple[Grouping, list[str]]:
+    """Mistakes show here, before the work."""
+    with db.read() as con:
+        selection = resolve(con, asked.filter, asked.seed, db.reporter)
+        groups = grouping.checked(con, selection, asked.regions, asked.group_by)
+        if groups.group_by == BY_REGION and groups.regions:
+            groups = grouping.checked(con, selection, [*groups.regions, asked.focus], None)
+        found = groups.names(con)
+        n_tweets = groups.n_left_out(con)
+    if len(found) < 2:
+        raise CanenError(
+            f"A discovery compares two {groups.noun}s or more, and '{selection.name}' has tweets "
+            f"of {listed(found) or 'none'}. Widen the filter, or form groups with --group-by."
+        )
+    if asked.focus not in found:
+        raise unknown(f"{groups.noun} among these tweets named", asked.focus, found)
+    if groups.group_by == BY_REGION and (empty := sorted(set(groups.regions) - set(found))):
+        raise CanenError(f"'{selection.name}' has no tweets of {listed(empty)}.")
+    if n_tweets:
+        db.reporter.warn(f"Leaving out {counted(n_tweets, 'tweet')} with no {groups.noun}.")
+    return groups, found
+
+
+def _check_shared(db: Database, asked: Question, gathered: Gathered, used: Usage) -> None:
+    is_common = used.uses >= asked.min_uses
+    n_common, n_shared = is_common.sum(axis=1), int(is_common.all(axis=0).sum())
+    poorest = f"{gathered.names[n_common.argmin()]} has only {counted(int(n_common.min()), 'word')}"
+    if not n_shared:
+        raise CanenError(f"{_too_rare(asked)} {poorest} with that many.")
+    if 4 * n_common.min() < np.median(n_common):
+        db.reporter.warn(
+            f"{poorest} with {asked.min_uses} uses, so just {n_shared:,} are ranked. Leaving it "
+            "out would rank more."
+        )
+
+
+def _too_rare(asked: Question) -> CanenError:
+    return CanenError(
+        f"No word has {counted(asked.min_uses, 'use')} in every group and reaches the minimum "
+        "count. Lower --min-uses or --min-count, or leave out a small group."
+    )
+
+
+def _train(
+    db: Database,
+    asked: Question,
+    gathered: Gathered,
+    text: Streamer,
+    used: Usage,
+    folder: Path,
+    resources: Resources,
+) -> Vectors:
+    with db.reporter.bar("Capping authors", gathered.subset.n_tokens) as advance:
+        subset, groups = usage.capped(gathered, text, used, folder / "capped", advance)
+    if not (capped := Streamer(subset, asked.seed, asked.params.min_count)).words:
+        raise _too_rare(asked)
+    if gathered.has_authors:
+        db.reporter.note(
+            f"The cap on authors takes {1 - subset.n_tokens / text.n_tokens:.1%} of the tokens."
+        )
+    return joint.train(capped, groups, asked.params, asked.seed, resources, db.reporter)
+
+
+def _voices(db: Database, gathered: Gathered, focus: int) -> tuple[Voices, bool]:
+    """Return the voices, and whether they are authors, and enough for a test."""
+    in_focus = gathered.groups == focus
+    if not gathered.has_authors:
+        cause = "The tweets of some group have no authors"
+    elif (voices := Voices.of(gathered.authors, in_focus)).are_enough:
+        return voices, True
+    else:
+        cause = (
+            f"{counted(int(voices.in_focus.sum()), 'author')} against {(~voices.in_focus).sum():,} "
+            f"are too few to permute (it takes {FEWEST_A_SIDE} a side, and about 13 in all)"
+        )
+    db.reporter.warn(
+        f"{cause}, so nothing is tested and q_value is NULL. The ranking cannot tell a group's "
+        "way with a word from one author's."
+    )
+    return Voices.of(gathering.lots(gathered.groups), in_focus), False

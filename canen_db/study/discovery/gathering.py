@@ -1,0 +1,79 @@
+"""A selection's tokens on disk, with the group and the author of each tweet."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.errors import counted
+from canen_db.regions import POOLED
+from canen_db.reporter import Reporter
+from canen_db.store.database import Connection
+from canen_db.store.sql_files import literal
+from canen_db.study.discovery.grouping import Grouping
+from canen_db.train.roster import Roster
+from canen_db.train.spool import Subset
+from canen_db.train.spooling import SpoolWriter
+
+Numbers = NDArray[np.int32]
+
+_N_LOTS = 200
+
+
+@dataclass(frozen=True)
+class Gathered:
+    subset: Subset
+    names: list[str]
+    # For each tweet that has a token, as a SubsetReader numbers them. Both count from 0.
+    # If some group has no authors, `lots` stand in for them.
+    groups: Numbers
+    authors: Numbers
+    has_authors: bool
+
+    @property
+    def digest(self) -> str:
+        """What is equal for the same tweets in the same groups."""
+        return self.subset.digest + hashlib.sha256(self.groups.astype("<i4").data).hexdigest()
+
+
+def gather(
+    con: Connection,
+    grouping: Grouping,
+    names: list[str],
+    profile_id: int | None,
+    folder: Path,
+    reporter: Reporter,
+) -> Gathered:
+    roster = Roster(con, POOLED)
+    place = f"list_position([{', '.join(map(literal, names))}], group_name)"
+    groups = roster.values(place, grouping.sql).astype(np.int32) - 1
+    kept, is_signed = groups >= 0, roster.authors > 0
+    has_authors = len(np.unique(groups[kept & is_signed])) == len(names)
+    if has_authors and (n_unsigned := np.count_nonzero(kept & ~is_signed)):
+        reporter.warn(f"Leaving out {counted(int(n_unsigned), 'tweet')} with no author.")
+        kept &= is_signed
+    spool = SpoolWriter(con, roster, profile_id, folder / "whole")
+    subset = spool.subset(roster.choice_of(kept))
+    kept &= spool.lengths > 0
+    groups = groups[kept]
+    authors = _renumbered(roster.authors[kept] if has_authors else lots(groups))
+    return Gathered(
+        subset,
+        names,
+        groups,
+        authors,
+        has_authors,
+    )
+
+
+def lots(groups: Numbers) -> Numbers:
+    """Deal each group's tweets, which are in a random order, into lots to stand in for authors."""
+    return (groups * _N_LOTS + np.arange(len(groups)) % _N_LOTS).astype(np.int32)
+
+
+def _renumbered(authors: NDArray[np.integer]) -> Numbers:
+    """Number authors as they first appear, so that the numbers depend on the tweets alone."""
+    _, firsts, places = np.unique(authors, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts)).astype(np.int32)[places]

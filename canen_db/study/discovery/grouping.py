@@ -1,0 +1,105 @@
+"""What splits a selection into groups: the region, or an SQL expression of the user's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import duckdb
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from canen_db.errors import CanenError, unknown
+from canen_db.filters import check
+from canen_db.filters.compose import Selection
+from canen_db.filters.definitions import Definition, parse_sql
+from canen_db.regions import POOLED, UNKNOWN
+from canen_db.store.database import Connection, column, first_line, value
+from canen_db.store.sql_files import literal
+
+BY_REGION = "region"
+MOST_GROUPS = 64
+
+
+@dataclass(frozen=True)
+class Grouping:
+    selection: Selection
+    # Only these regions' tweets, or all if there are none.
+    regions: Sequence[str]
+    group_by: str
+
+    @property
+    def noun(self) -> str:
+        return "region" if self.group_by == BY_REGION else "group"
+
+    @property
+    def sql(self) -> str:
+        """A query for the tweets that are in some group, each with its `group_name`."""
+        chosen = f"region in ({', '.join(map(literal, self.regions))})"
+        unnamed = f"region != {literal(UNKNOWN)}" if self.group_by == BY_REGION else "true"
+        return (
+            f"from (select *, cast((\n{self.group_by}\n) as varchar) as group_name "
+            f"from (\n{self.selection.sql}\n) as tweets where {chosen if self.regions else unnamed}"
+            ") where group_name is not null"
+        )
+
+    def define(self, con: Connection) -> None:
+        """Make that query the view `grouped`, for this connection."""
+        con.execute(f"create or replace temp view grouped as {self.sql}")
+
+    def or_unnamed(self, con: Connection) -> "Grouping":
+        """Return the same, or the tweets with no region where there are no others."""
+        if self.names(con) or self.group_by != BY_REGION or self.regions:
+            return self
+        return replace(self, regions=[UNKNOWN])
+
+    def n_left_out(self, con: Connection) -> int:
+        """Return how many of the selected tweets, in the chosen regions, are in no group."""
+        every = replace(self, group_by="true")
+        return int(
+            value(con, f"select (select count(*) from ({every.sql})) - count(*) from ({self.sql})")
+        )
+
+    def names(self, con: Connection) -> list[str]:
+        try:
+            distinct = f"select distinct group_name from ({self.sql}) limit {MOST_GROUPS + 1}"
+            names = sorted(column(con, distinct))
+        except (duckdb.ProgrammingError, duckdb.DataError) as error:
+            raise CanenError(f"The groups could not be formed: {first_line(error)}") from error
+        if len(names) > MOST_GROUPS:
+            raise CanenError(
+                f"That makes over {MOST_GROUPS} {self.noun}s, which is the most. Name some with "
+                "--region, or merge some with --group-by and a CASE."
+            )
+        return names
+
+
+def spelled(group_by: str) -> str:
+    return BY_REGION if group_by.strip().lower() == BY_REGION else group_by.strip()
+
+
+def checked(
+    con: Connection, selection: Selection, regions: Sequence[str], group_by: str | None
+) -> Grouping:
+    if (group_by := spelled(group_by or BY_REGION)) != BY_REGION:
+        _check_expression(con, group_by)
+    known = column(con, "select distinct region from tweets")
+    if not known:
+        raise CanenError("The database has no tweets. Load some with `canen ingest`.")
+    for region in regions:
+        if region not in (*known, POOLED):
+            raise unknown("region", region, known)
+    return Grouping(selection, () if POOLED in regions else sorted(set(regions)), group_by)
+
+
+def _check_expression(con: Connection, group_by: str) -> None:
+    example = "--group-by \"CASE WHEN year(created_at) < 2020 THEN 'before' ELSE 'after' END\""
+    try:
+        tree = parse_sql(group_by)
+    except SqlglotError:
+        tree = None
+    is_one = tree is not None and not isinstance(tree, exp.Query | exp.Block | exp.Alias)
+    if tree is None or not is_one or tree.find(exp.Table):
+        raise CanenError(f"The group must be one SQL expression of a tweet's columns: {example}")
+    try:
+        check.check(con, Definition("group", "condition", f"({group_by}\n) is null"), {})
+    except CanenError as error:
+        raise CanenError(f"A group's expression keeps to the rules of filters. {error}") from error

@@ -1,0 +1,121 @@
+"""Whether the focus's authors use a word in other company than the rest do, beyond chance.
+
+A voice is one author on one side, the focus or the rest. Each voice counts once.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.evaluate.statistics import Floats
+from canen_db.study.discovery.contexts import Matrix
+from canen_db.study.discovery.gathering import Numbers
+
+N_PERMUTATIONS = 200
+# With fewer, the permutations would keep repeating the true labelling.
+FEWEST_A_SIDE, FEWEST_LABELLINGS = 5, 1000
+
+_VOICES_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Voices:
+    # The voice of each tweet.
+    of_tweets: Numbers
+    # For each voice. An author's two are next to each other.
+    authors: Numbers
+    in_focus: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, authors: Numbers, in_focus: NDArray[np.bool_]) -> "Voices":
+        voices, of_tweets = np.unique(2 * authors + in_focus, return_inverse=True)
+        return cls(of_tweets.astype(np.int32), voices // 2, voices % 2 == 1)
+
+    def _split(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Return the voices of authors who are on one side, and the first of each other's two."""
+        firsts = np.flatnonzero(np.diff(self.authors) == 0)
+        return np.setdiff1d(np.arange(len(self.authors)), [firsts, firsts + 1]), firsts
+
+    @property
+    def are_enough(self) -> bool:
+        if min(self.in_focus.sum(), (~self.in_focus).sum()) < FEWEST_A_SIDE:
+            return False
+        alone, paired = self._split()
+        n_own = int(self.in_focus[alone].sum())
+        # Ten on each side are more than enough, and keep the numbers small.
+        own, others, swaps = (min(n, 10) for n in (n_own, len(alone) - n_own, len(paired)))
+        return math.comb(own + others, own) << swaps >= FEWEST_LABELLINGS
+
+    def labellings(self, seed: int) -> NDArray[np.bool_]:
+        """Return who is in the focus: a column for the truth, then one for each permutation.
+
+        Authors who are on one side trade sides among themselves. One who is on both stays on both,
+        and their two voices swap or not.
+        """
+        # Unlike Generator, RandomState promises the same stream in every version of NumPy.
+        random, (alone, paired) = np.random.RandomState(seed), self._split()
+        labels = np.tile(self.in_focus, (1 + N_PERMUTATIONS, 1))
+        for row in labels[1:]:
+            row[alone] = random.permutation(row[alone])
+            row[paired] = random.random_sample(len(paired)) < 0.5
+            row[paired + 1] = ~row[paired]
+        return np.ascontiguousarray(labels.T)
+
+
+def distances(labellings: NDArray[np.bool_], voices: Numbers, means: Matrix) -> Floats:
+    """Return, for each labelling, how far apart the two sides' mean contexts are.
+
+    That is their cosine distance, over the variance that each side's number and spread of voices
+    give it, as in Welch's test. Otherwise a word that one side just uses less would seem to differ.
+    It is NaN where a side has no voice.
+    """
+    squares = np.einsum("ij,ij->i", means, means)
+    columns = np.column_stack([means, squares, np.ones_like(squares)])
+    own = np.zeros((labellings.shape[1], columns.shape[1]))
+    for start in range(0, len(voices), _VOICES_AT_ONCE):
+        some = slice(start, start + _VOICES_AT_ONCE)
+        own += labellings[voices[some]].T.astype(np.float32) @ columns[some]
+    total = columns.sum(axis=0, dtype=np.float64)
+    spread = (total[-2] - total[:-2] @ total[:-2] / len(means)) / max(len(means) - 1, 1)
+    if spread <= 1e-5 * squares.mean():  # All agree, but for rounding.
+        return np.zeros(len(own))
+    lengths, variance, rest = [], np.zeros(len(own)), total - own
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for side in (own, rest):
+            lengths.append(np.einsum("ij,ij->i", side[:, :-2], side[:, :-2]))
+            n = np.where(side[:, -1] > 0, side[:, -1], np.nan)
+            # Each side is lent one voice of the usual spread, so that a lone voice has some.
+            variance += (side[:, -2] - lengths[-1] / n + spread) / n**2
+        dots = np.einsum("ij,ij->i", own[:, :-2], rest[:, :-2])
+        return np.asarray((1 - dots / np.sqrt(lengths[0] * lengths[1])) / variance)
+
+
+def z_scores(found: Floats) -> Floats:
+    """Return how far each word's true distance lies past its permuted ones. A row is a word."""
+    return np.asarray(_standardised(found, found[:, 1:])[:, 0].filled(0))
+
+
+def q_values(found: Floats) -> Floats:
+    """Return each word's false discovery rate, by Benjamini and Hochberg's method.
+
+    A word's p-value is its place among the permuted z-scores of all words, since its own 200 could
+    give none small enough. The truth is standardised with its permutations, so all are alike.
+    """
+    z = _standardised(found, found)
+    null = np.sort(z[:, 1:].compressed())
+    n_beyond = len(null) - np.searchsorted(null, z[:, 0].filled(-np.inf))
+    p_values = (1 + n_beyond) / (1 + len(null))
+    order = np.argsort(-p_values)
+    stepped = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return np.asarray(stepped[np.argsort(order)])
+
+
+def _standardised(values: Floats, by: Floats) -> np.ma.MaskedArray:
+    known = np.ma.masked_invalid(by)
+    centre, deviation = known.mean(axis=1, keepdims=True), known.std(axis=1, keepdims=True)
+    # Distances that differ only by rounding have no spread to go by.
+    deviation = np.ma.masked_where(deviation <= 1e-4 * abs(centre), deviation)
+    standard: np.ma.MaskedArray = (np.ma.masked_invalid(values) - centre) / deviation
+    return standard

@@ -1,0 +1,181 @@
+"""The evidence on one word: who uses it, its neighbours, and tweets to read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from canen_db.errors import CanenError, listed
+from canen_db.filters.selection import resolve
+from canen_db.store.database import Connection, Database, records
+from canen_db.store.sql_files import query
+from canen_db.study.discovery import examples, grouping, spaces, storage
+from canen_db.study.discovery.contexts import Matrix
+from canen_db.study.discovery.grouping import BY_REGION, Grouping
+from canen_db.text import tokens
+from canen_db.text.profiles import Profile, get_profile
+from canen_db.text.tokenise import tokenise
+from canen_db.train.models import read_embeddings
+
+# A word with fewer uses in a group has not moved far from the random vector that it began as.
+FEWEST_USES = 5
+_FEWEST_OF_A_NEIGHBOUR = 20
+
+
+@dataclass(frozen=True)
+class Word:
+    # As the profile writes it.
+    word: str
+    filter: str
+    group_by: str
+    # A row for each group: its uses, authors and neighbours. Then the tweets, most typical first.
+    groups: pl.DataFrame
+    examples: pl.DataFrame
+    # The word's rows of `discoveries`, among these groups.
+    discoveries: pl.DataFrame
+    # Where the vectors came from. None if there are none, and then the tweets are drawn at random.
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What is None or empty is taken from the latest discovery that agrees with the rest."""
+
+    filter: str | None
+    regions: Sequence[str]
+    group_by: str | None
+    profile: Profile | None
+
+
+@dataclass(frozen=True)
+class _Space:
+    words: list[str]
+    vectors: Matrix
+
+
+def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
+    with db.read() as con:
+        run = _latest_discovery(db, con, asked)
+    profile = asked.profile or get_profile(run.get("profile", "canen"))
+    form = _form(text, profile)
+    tokens.update(db, profile)
+    with db.read() as con:
+        filter = asked.filter or run.get("filter", "all_tweets")
+        selection = resolve(con, filter, run.get("seed", 0), db.reporter)
+        regions, group_by = (
+            asked.regions or run.get("regions", ()),
+            asked.group_by or run.get("group_by"),
+        )
+        groups = grouping.checked(con, selection, regions, group_by).or_unnamed(con)
+        groups.define(con)
+        profile_id = tokens.profile_id(con, profile)
+        counts = con.sql(query("discovery/group_words"), params=[profile_id]).pl()
+        if (word_id := counts.filter(word=form)["word_id"].first()) is None:
+            raise CanenError(f"No tweet of '{selection.name}' has the word '{form}'.")
+        usage, uses = (
+            con.sql(query(f"discovery/{name}"), params=[profile_id, word_id]).pl()
+            for name in ("word_usage", "word_uses")
+        )
+        source, shared, by_group = _spaces(con, run, groups, profile)
+        found = con.sql(query("discovery/word_ranks"), params=[run.get("content"), form]).pl()
+
+    neighbours = [
+        _neighbours(form, by_group.get(name), counts.filter(group_name=name))
+        for name in usage["group_name"]
+    ]
+    typicality = None
+    if shared:
+        rows, vectors = _for_contexts(shared, counts)
+        typicality = pl.Series(examples.typicality(uses, int(str(word_id)), rows, vectors))
+    chosen = examples.best(uses.with_columns(typicality=pl.lit(typicality, pl.Float64)), n_examples)
+    return Word(
+        form,
+        selection.name,
+        groups.group_by,
+        usage.with_columns(neighbours=pl.Series(neighbours, dtype=pl.List(pl.String))),
+        chosen.drop("author", "word_ids", "digest"),
+        found,
+        source,
+    )
+
+
+def _latest_discovery(db: Database, con: Connection, asked: Asked) -> dict[str, Any]:
+    wanted = {
+        "filter": asked.filter and resolve(con, asked.filter, 0, db.reporter).name,
+        "group_by": asked.group_by and grouping.spelled(asked.group_by),
+        "profile": asked.profile and asked.profile.name,
+    }
+    current = "from internal.stamped_discoveries where is_current order by discovery_id desc"
+    for run in records(con, current):
+        if run["group_by"] == BY_REGION:
+            has_regions = set(asked.regions) <= set(run["group_names"])
+        else:
+            has_regions = not asked.regions or set(asked.regions) == set(run["regions"])
+        if has_regions and all(run[name] == given for name, given in wanted.items() if given):
+            return run
+    return {}
+
+
+def _form(text: str, profile: Profile) -> str:
+    (sentences,) = tokenise(pl.Series([text], dtype=pl.String), profile).sentences()
+    words = [word for sentence in sentences for word in sentence]
+    if len(words) != 1:
+        left = f"makes {len(words)} words of it: {listed(words)}" if words else "removes it"
+        raise CanenError(
+            f"'{text}' is not one word to the {profile.name} profile, which {left}. Give one word, "
+            "or another --profile."
+        )
+    return words[0]
+
+
+def _spaces(
+    con: Connection, run: dict[str, Any], groups: Grouping, profile: Profile
+) -> tuple[str | None, _Space | None, dict[str, _Space]]:
+    """Return where vectors come from, one space for all groups' contexts, and each group's own."""
+    if run and (found := storage.read_vectors(con, run["content"], len(run["group_names"]))):
+        own = (_Space(found.words, vectors) for vectors in found.by_group)
+        source = f"the models of discovery {run['discovery_id']} ({run['settings']})"
+        return (
+            source,
+            _Space(found.words, found.pooled),
+            dict(zip(run["group_names"], own, strict=True)),
+        )
+    asked = [groups.selection.name, profile.name, list(groups.regions)]
+    models = con.execute(query("discovery/region_models"), asked).fetchall()
+    if not models:
+        return None, None, {}
+    # Other groups than regions have no model each, but any model can weigh their contexts.
+    models = models if groups.group_by == BY_REGION else models[:1]
+    embeddings = read_embeddings(con, [model_id for _, model_id in models])
+    by_region = {r: _Space(embeddings[key].words, embeddings[key].vectors) for r, key in models}
+    source = f"model{'s' * (len(models) > 1)} {listed(map(str, sorted(embeddings)))}"
+    return source, by_region[models[0][0]], by_region if groups.group_by == BY_REGION else {}
+
+
+def _neighbours(form: str, space: _Space | None, counts: pl.DataFrame) -> list[str] | None:
+    if (
+        not space
+        or form not in space.words
+        or counts.filter(word=form)["n_uses"].sum() < FEWEST_USES
+    ):
+        return None
+    common = counts.filter(pl.col("n_uses") >= _FEWEST_OF_A_NEIGHBOUR)["word"].to_list()
+    is_allowed = pl.Series(space.words).is_in([*common, form]).to_numpy()
+    row = np.array([space.words.index(form)])
+    return spaces.nearest(space.vectors, space.words, row, is_allowed)[0]
+
+
+def _for_contexts(space: _Space, counts: pl.DataFrame) -> tuple[np.ndarray, Matrix]:
+    """Return each word id's row, or -1, and the rows."""
+    totals = counts.group_by("word", "word_id").agg(pl.col("n_uses").sum())
+    known = pl.DataFrame({"word": space.words}).join(
+        totals, on="word", how="left", maintain_order="left"
+    )
+    known = known.fill_null(0)
+    rows = np.full(int(totals["word_id"].to_numpy().max()) + 1, -1)
+    rows[known["word_id"].to_numpy()] = np.arange(len(known))
+    rows[0] = -1
+    frequencies = known["n_uses"].to_numpy() / totals["n_uses"].to_numpy().sum()
+    return rows, spaces.for_contexts(space.vectors, frequencies)
