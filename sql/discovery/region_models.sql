@@ -6,5 +6,6 @@ select
 from models
 where is_current and not is_control and profile = $2 and (len($3) = 0 or list_contains($3, region))
 qualify
-    row_number() over (partition by region order by filter = $1 desc, n_tokens desc, model_id desc) = 1
+    row_number() over (partition by region order by filter = $1 desc, n_tokens desc, model_id desc)
+    = 1
 order by n_tokens desc, region asc

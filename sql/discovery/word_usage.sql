@@ -12,13 +12,18 @@ with by_author as (
 )
 
 select
-    group_name,
+    by_author.group_name,
     cast(sum(by_author.n_uses) as bigint) as n_uses,
-    1e6 * sum(by_author.n_uses) / nullif(sum(n_tokens), 0) as per_million,
-    case when count(user_id) > 0 then count(user_id) filter (where by_author.n_uses > 0) end
+    1e6 * sum(by_author.n_uses) / nullif(sum(by_author.n_tokens), 0) as per_million,
+    case
+        when
+            count(by_author.user_id) > 0
+            then count(by_author.user_id) filter (where by_author.n_uses > 0)
+    end
         as n_authors,
-    max(by_author.n_uses) filter (where user_id is not null) / nullif(sum(by_author.n_uses), 0)
+    max(by_author.n_uses) filter (where by_author.user_id is not null)
+    / nullif(sum(by_author.n_uses), 0)
         as top_author_share
 from by_author
-group by group_name
-order by group_name
+group by by_author.group_name
+order by by_author.group_name

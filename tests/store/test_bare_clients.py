@@ -49,6 +49,7 @@ def relations(topics, tmp_path):
     topics.evaluate()
     product = '[[selections]]\nproduct = [["all_tweets", "chain"], ["all_tweets", "cap_100"]]'
     topics.run(write(tmp_path, "study.toml", product), seeds=2, controls=True, **QUICK)
+    topics.discover("East", **QUICK)
     topics.prune()
     names = topics.sql(
         "select table_schema || '.' || table_name from information_schema.tables "

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from canen_db.evaluate.statistics import Floats
 from canen_db.study.discovery.contexts import Matrix
 from canen_db.study.discovery.gathering import Numbers
+from canen_db.study.discovery.spaces import unit
 
 N_PERMUTATIONS = 200
 # With fewer, the permutations would keep repeating the true labelling.
@@ -65,31 +66,34 @@ class Voices:
 
 
 def distances(labellings: NDArray[np.bool_], voices: Numbers, means: Matrix) -> Floats:
-    """Return, for each labelling, how far apart the two sides' mean contexts are.
+    """Return, for each labelling, how far apart the two sides' mean contexts point.
 
-    That is their cosine distance, over the variance that each side's number and spread of voices
-    give it, as in Welch's test. Otherwise a word that one side just uses less would seem to differ.
-    It is NaN where a side has no voice.
+    That is the square of the gap between them, across the direction that all share, over the
+    variance that each side's number and spread of voices give it, as in Welch's test. A plain
+    cosine distance would find a difference wherever one side just uses the word less. It is NaN
+    where a side has no voice.
     """
-    squares = np.einsum("ij,ij->i", means, means)
-    columns = np.column_stack([means, squares, np.ones_like(squares)])
-    own = np.zeros((labellings.shape[1], columns.shape[1]))
+    shared = unit(means.sum(axis=0))
+    across = means - np.outer(means @ shared, shared)
+    squares = np.einsum("ij,ij->i", across, across)
+    own = np.zeros((labellings.shape[1], across.shape[1] + 2))
+    if squares.sum() <= 1e-8 * np.einsum("ij,ij", means, means):  # All agree, but for rounding.
+        return own[:, 0]
+    columns = np.column_stack([across, squares, np.ones_like(squares)])
     for start in range(0, len(voices), _VOICES_AT_ONCE):
         some = slice(start, start + _VOICES_AT_ONCE)
         own += labellings[voices[some]].T.astype(np.float32) @ columns[some]
-    total = columns.sum(axis=0, dtype=np.float64)
-    spread = (total[-2] - total[:-2] @ total[:-2] / len(means)) / max(len(means) - 1, 1)
-    if spread <= 1e-5 * squares.mean():  # All agree, but for rounding.
-        return np.zeros(len(own))
-    lengths, variance, rest = [], np.zeros(len(own)), total - own
-    with np.errstate(divide="ignore", invalid="ignore"):
-        for side in (own, rest):
-            lengths.append(np.einsum("ij,ij->i", side[:, :-2], side[:, :-2]))
-            n = np.where(side[:, -1] > 0, side[:, -1], np.nan)
-            # Each side is lent one voice of the usual spread, so that a lone voice has some.
-            variance += (side[:, -2] - lengths[-1] / n + spread) / n**2
-        dots = np.einsum("ij,ij->i", own[:, :-2], rest[:, :-2])
-        return np.asarray((1 - dots / np.sqrt(lengths[0] * lengths[1])) / variance)
+    # The voices sum to zero across the shared direction, so one side's sum is minus the other's.
+    sums_square = np.einsum("ij,ij->i", own[:, :-2], own[:, :-2])
+    sides = np.array([own[:, -2:], [squares.sum(), len(squares)] - own[:, -2:]])
+    n = np.where(sides[..., 1] > 0, sides[..., 1], np.nan)
+    within = (sides[..., 0] - sums_square / n) / np.maximum(n - 1, 1)
+    # One voice shows no spread, and nor do a few who posted the same words.
+    variances = np.maximum(within, squares.sum() / (len(squares) - 1) / n) / n
+    ratio = sums_square * np.sum(1 / n, axis=0) ** 2 / variances.sum(axis=0)
+    # With few voices the variance is itself unsure, and widens the log of the ratio by this much.
+    degrees = variances.sum(axis=0) ** 2 / np.sum(variances**2 / np.maximum(n - 1, 1), axis=0)
+    return np.asarray(ratio ** (1 / np.sqrt(1 + 1 / degrees)))
 
 
 def z_scores(found: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from itertools import chain, combinations
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,9 +11,8 @@ from scipy.stats import spearmanr
 from canen_db import Corpus
 from tests.making import QUICK, REGIONS, Loader, canen, one, write
 from tests.oracles import change as oracle
+from tests.speakers import TOPICS, WORDS
 
-TOPICS = [[f"{a}{b}o" for b in "bdfgklmn"] for a in ("ba", "ki", "lu", "mo", "ne", "zu")]
-WORDS = list(chain(*TOPICS))
 CLASSES = {word: number % 2 for number, word in enumerate(WORDS[::2])}
 HOW = QUICK | {"epochs": 4}
 FILTERS = ["intact", "scrambled", "also_intact", "sample(0.95)", "nothing", "all_tweets"]

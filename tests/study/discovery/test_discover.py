@@ -1,0 +1,218 @@
+import re
+
+import polars as pl
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from canen_db import CanenError
+from tests.making import REGIONS, Loader, canen, one, write
+from tests.speakers import HOW, NAME, ONE_AUTHORS, RECENT, REGIONAL, TOPICS, WORDS, tweets
+
+PERIOD = "case when year(created_at) > 2019 then 'later' else 'earlier' end"
+
+
+def found(words):
+    return words.filter(pl.col("q_value") <= 0.05)["word"].to_list()
+
+
+def test_a_regions_sense_comes_first_and_one_authors_sense_is_not_found(spoken):
+    words = spoken.sql("from discoveries")
+    assert (words["rank"].to_list(), sorted(words["word"])) == (list(range(1, 49)), WORDS)
+    assert words["score"].to_list() == sorted(words["vector_score"] + words["context_score"])[::-1]
+    top = words.row(0, named=True)
+    assert (top["word"], top["controls"], top["q_value"] <= 0.05) == (REGIONAL, "East, West", True)
+    assert not {ONE_AUTHORS, RECENT} & set(found(words))
+    assert set(top["other_neighbours"][:5]) < set(TOPICS[0])
+    assert words.filter("is_name")["word"].to_list() == [NAME]
+
+
+def test_the_counts_are_those_of_plain_sql(spoken):
+    plain = spoken.sql(
+        "select word, region, sum(n)::bigint, count(*), max(n) / sum(n) from ("
+        "select word, region, count(*) as n from tokens join tweets using (tweet_key) "
+        "group by word, region, user_id) group by all order by all"
+    )
+    stored = "select word, unnest(by_group, recursive := true) from discoveries order by all"
+    assert spoken.sql(stored).rows() == plain.rows()
+    own = "select word, focus, n_uses, n_authors, top_author_share from discoveries order by all"
+    assert spoken.sql(own).rows() == plain.filter(region="North").rows()
+
+
+def test_the_order_of_loading_and_the_number_of_cores_change_nothing(spoken, corpus):
+    corpus.ingest(tweets().reverse())
+    again, first = corpus.discover("North", workers=1, **HOW), spoken.sql("from discoveries")
+    assert again.select("word", "q_value").equals(first.select("word", "q_value"))
+    assert again["score"].to_list() == pytest.approx(first["score"].to_list(), abs=1e-4)
+
+
+def test_another_focus_trains_nothing_and_the_same_again_replaces_it(spoken, capsys):
+    n_vectors = "select count(*) from internal.discovery_vectors"
+    for _ in range(2):
+        spoken.discover("East", **HOW)
+    assert capsys.readouterr().err.count("none is trained") == 2
+    assert one(spoken, n_vectors) == 4 * 48
+    assert spoken.sql("select focus, count(*) from discoveries group by 1 order by 1").rows() == [
+        ("East", 48),
+        ("North", 48),
+    ]
+
+
+def test_periods_of_the_same_authors_are_compared(spoken):
+    words = spoken.discover("later", group_by=PERIOD, **HOW)
+    assert (words["word"][0], words["controls"][0], words["n_authors"].max()) == (
+        RECENT,
+        "earlier",
+        60,
+    )
+    assert RECENT in found(words)
+    assert not {REGIONAL, ONE_AUTHORS} & set(found(words))
+
+
+def test_a_filter_and_two_regions_with_the_focus_left_unsaid_among_them(spoken):
+    words = spoken.discover("North", filters="cap(30)", region="West", min_uses=5, **HOW)
+    assert words.select("word", "filter", "controls").row(0) == (REGIONAL, "cap(30)", "West")
+
+
+def test_groups_of_authors_drawn_at_random_seldom_differ(spoken):
+    runs = [
+        spoken.discover(True, group_by=f"draw('x', {seed}, user_id) < 0.4", seed=seed, **HOW)
+        for seed in range(6)
+    ]
+    assert sum(bool(found(words)) for words in runs) <= 1
+
+
+@pytest.mark.parametrize(
+    ("user", "message"),
+    [(pl.lit(None, pl.String), "no authors"), (pl.col("region"), "1 author against 2 are too few")],
+)
+def test_without_enough_authors_words_are_ranked_but_not_tested(corpus, capsys, user, message):
+    corpus.ingest(tweets().remove(user="North0").with_columns(user=user))
+    words = corpus.discover("North", **HOW)
+    assert re.search(f"{message}.*q_value is NULL", capsys.readouterr().err)
+    assert (words["word"][0], words["q_value"].count()) == (REGIONAL, 0)
+    assert words["n_authors"].unique().to_list() == [None if message == "no authors" else 1]
+
+
+def test_tweets_with_no_author_or_no_region_are_left_out_and_counted(spoken, capsys):
+    Loader(spoken)(text=[REGIONAL] * 5, region=["North"] * 3 + [None] * 2)
+    before = tweets().filter(region="North")["text"].str.count_matches(f"(?i){REGIONAL}").sum()
+    assert spoken.discover("North", **HOW).filter(word=REGIONAL)["n_uses"].item() == before
+    said = capsys.readouterr().err
+    assert ("2 tweets with no region" in said, "3 tweets with no author" in said) == (True, True)
+
+
+def test_the_score_is_a_metric_on_change_sets_added_before_or_after(spoken, tmp_path):
+    classes = {word.upper(): int(word in TOPICS[0]) for word in WORDS[:20]} | {"unseen": 1}
+    lines = "".join(f"{word} {label}\n" for word, label in classes.items())
+    spoken.add_testset("words", write(tmp_path, "words", lines), kind="change")
+    (row,) = spoken.evaluate("North").discovery_scores.to_dicts()
+    scores = dict(spoken.sql("select upper(word), score from discoveries").rows())
+    known = [word for word in classes if word in scores]
+    assert row["auc"] == pytest.approx(
+        roc_auc_score([*map(classes.get, known)], [*map(scores.get, known)])
+    )
+    assert (row["metric"], row["n_words"], row["n_missing"]) == ("discovery", 20, 1)
+    spoken.discover("East", **HOW)
+    assert one(spoken, "select count(accuracy) from change_scores where is_current") == 2
+
+
+def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spoken):
+    spoken.add_filter("mine", "year(created_at) > 2018")
+    spoken.discover("North", filters="mine", **HOW)
+    spoken.add_filter("mine", "year(created_at) > 2019", replace=True)
+    assert one(spoken, "select distinct filter from discoveries") == "all_tweets"
+    spoken.prune()
+    assert one(spoken, "select count(*) from internal.discovery_vectors") == 4 * 48
+    Loader(spoken)(text=["one more"])
+    assert spoken.sql("from discoveries").is_empty()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"focus": "Nort"}, "Did you mean 'North'"),
+        ({"regions": "North"}, "two regions or more"),
+        ({"regions": "Mars"}, "no region 'Mars'"),
+        ({"group_by": "user_id || text"}, "over 64 groups"),
+        ({"group_by": "colour"}, "could not be formed.*colour"),
+        ({"group_by": "random() < 0.5"}, "not repeatable"),
+        ({"group_by": "1; drop table tweets"}, "one SQL expression"),
+        ({"group_by": "(select max(text) from 'a.csv')"}, "one SQL expression"),
+        ({"group_by": "region) as varchar) --"}, "one SQL expression"),
+        ({"min_uses": 10**6}, "No word has 1,000,000 uses"),
+        ({"min_count": 10**6}, "No word has"),
+        ({"engine": "gensim"}, "needs the fast engine"),
+        ({"seeds": 2}, "one filter and one seed"),
+        ({"filters": ["cap_100", "cap_1000"]}, "one filter and one seed"),
+        ({"memory": "0.01MB", "seed": 1}, "allow more --memory"),
+        ({"alpha": 1, "vector_size": 300, "negative": 50}, "diverged"),
+    ],
+)
+def test_a_mistake_is_explained_and_stores_nothing(spoken, options, message):
+    with pytest.raises(CanenError, match=message):
+        spoken.discover(**{"focus": "North"} | HOW | options)
+    assert one(spoken, "select count(*) from internal.discovery_runs") == 1
+
+
+def test_the_command_prints_the_top_words_and_can_hide_names(spoken, capsys):
+    command = [
+        "discover",
+        spoken.path,
+        "--focus=North",
+        "--vector-size=16",
+        "--epochs=5",
+        "--sample=0",
+    ]
+    assert canen(*command, "--top=48") == 0
+    out = capsys.readouterr().out
+    assert re.search(rf"^{REGIONAL} +1 ", out, re.MULTILINE)
+    assert (f"\n{NAME}* " in out, "local topic" in out) == (True, True)
+    assert canen(*command, "--top=48", "--hide-names") == 0
+    assert f"\n{NAME}" not in capsys.readouterr().out
+
+
+def test_a_words_counts_neighbours_and_most_typical_tweets(spoken):
+    word = spoken.word(REGIONAL.upper() + "!", examples=4)
+    stored = spoken.sql("from discoveries where word = ?", [REGIONAL])
+    assert word.discoveries.equals(stored)
+    assert (
+        word.groups.drop("per_million", "neighbours").to_dicts() == stored["by_group"][0].to_list()
+    )
+    n_tokens = "select count(*) from tokens join tweets using (tweet_key) where region = 'East'"
+    assert word.groups["per_million"][0] == pytest.approx(
+        1e6 * word.groups["n_uses"][0] / one(spoken, n_tokens)
+    )
+    assert set(word.groups["neighbours"][0][:5]) < set(TOPICS[0])
+    for region in REGIONS:
+        own = word.examples.filter(group_name=region)
+        assert own["user_id"].n_unique() == len(own) == 4
+        assert own["text"].str.contains(f"(?i){REGIONAL}").all()
+        assert own["text"].str.contains("ki.o").to_list() == [region == "North"] * 4
+
+
+def test_a_word_follows_the_latest_discovery_that_agrees_with_what_is_asked(spoken):
+    spoken.discover("later", group_by=PERIOD, **HOW)
+    assert spoken.word(RECENT).groups["group_name"].to_list() == ["earlier", "later"]
+    by_region = spoken.word(RECENT, group_by="Region", regions=["East", "North"])
+    assert (by_region.groups["group_name"].to_list(), "discovery 1" in by_region.source) == (
+        REGIONS[:2],
+        True,
+    )
+
+
+def test_a_word_needs_no_discovery_and_uses_each_regions_model_if_there_is_one(topics, capsys):
+    Loader(topics)(text=["apple \x1b[31m [bold]rare[/bold]"], region=["East"], user=["u1"])
+    assert canen("word", topics.path, "rare") == 0
+    out = capsys.readouterr().out
+    assert ("drawn at random" in out, r"apple \x1b[31m [bold]rare[/bold] (u1)" in out) == (
+        True,
+        True,
+    )
+    models = topics.train(workers=1, **HOW)
+    word = topics.word("apple")
+    assert word.source == "models 1, 2, 3"
+    for model, neighbours in zip(models, word.groups["neighbours"], strict=True):
+        assert neighbours.to_list() == [near for near, _ in model.wv.most_similar("apple", topn=8)]
+    for text, message in (("the", "removes it"), ("apple pear", "2 words"), ("chalet", "No tweet")):
+        with pytest.raises(CanenError, match=message):
+            topics.word(text)
