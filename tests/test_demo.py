@@ -18,6 +18,12 @@ def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
     assert min(change[metric].min() for metric in ("avg", "diff", "ratio")) >= 0.8
     assert corpus.sql("from similarity_by_filter")["spearman"].min() > 0.7
     assert corpus.list_testsets()["is_synthetic"].all()
+    top = corpus.sql("from discoveries where rank <= 30")["word"]
+    n_found = top.is_in(
+        corpus.sql("from testset_items where gold = 1 and other_word is null")["word"].to_list()
+    ).sum()
+    assert n_found >= 27
+    assert f"{n_found} are in the top 30" in out
     suggested = [shlex.split(line) for line in out.splitlines() if line.startswith("  canen sql")]
     assert len(suggested) == len(pipeline.QUERIES)
     assert all(len(Corpus(path).sql(query)) for _, _, path, query in suggested)

@@ -27,7 +27,9 @@ def blocks(page, language):
 
 def commands(page):
     for block in blocks(page, "sh"):
-        for line in re.findall(r"""^canen ((?:[^\n"']|"[^"]*"|'[^']*')*)""", block, re.MULTILINE):
+        for line in re.findall(
+            r"""^canen ((?:[^\n"']|"[^"]*"|'[^']*')*)""", block.replace("\\\n", ""), re.MULTILINE
+        ):
             # The one command that needs the network is tested against a local server,
             # and a cluster against a local one.
             if not line.startswith("testset fetch") and "--scheduler" not in line:

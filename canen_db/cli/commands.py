@@ -54,8 +54,8 @@ def demo(
     """
     from canen_db.demo.pipeline import run
 
-    corpus, evaluation = run(folder)
-    results.print_demo(corpus, evaluation, folder / corpus.path.name)
+    corpus, evaluation, words = run(folder)
+    results.print_demo(corpus, evaluation, words, folder / corpus.path.name)
 
 
 app.command()(source_commands.ingest)

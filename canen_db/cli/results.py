@@ -60,14 +60,23 @@ def _print_scores(scores: "pl.DataFrame", title: str) -> None:
     tables.print_rows(scores.columns, scores.rows(), title, fold=True)
 
 
-def print_demo(corpus: "Corpus", evaluation: "Evaluation", path: Path) -> None:
+def print_demo(
+    corpus: "Corpus", evaluation: "Evaluation", words: "pl.DataFrame", path: Path
+) -> None:
+    from canen_db.cli import discovery_output
     from canen_db.demo import pipeline
 
     print("Everything below comes from synthetic tweets and synthetic test sets.\n")
     tables.print_frame(corpus.sql("from corpus_by_region"), "The corpus")
     print_evaluation(evaluation)
     print()
-    tables.print_frame(*pipeline.planted_word(corpus))
-    print("Queries to try:")
+    discovery_output.print_discovery(corpus, words, top=10, hide_names=False)
+    planted = pipeline.planted_words(corpus)
+    n_found = words["word"].head(len(planted)).is_in(planted).sum()
+    print(
+        f"Of the {len(planted)} words given a new sense, {n_found} are in the top {len(planted)}.\n"
+    )
+    discovery_output.print_word(corpus.word(words["word"][0], examples=2))
+    print("\nQueries to try:")
     for query in pipeline.QUERIES:
         print(printable(f'  canen sql {shlex.quote(str(path))} "{query}"'))

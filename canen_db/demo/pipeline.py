@@ -9,7 +9,6 @@ from canen_db.corpus import Corpus
 from canen_db.demo.synthetic import FOCUS, Synthetic, generate
 from canen_db.errors import CanenError
 from canen_db.evaluate.evaluation import Evaluation
-from canen_db.store.sql_files import query
 
 FILTERS = ("all_tweets", "length_q75", "cap_100", "users_over_1000", "daytime & last_5_years")
 
@@ -18,6 +17,7 @@ PARAMS: dict[str, Any] = {"vector_size": 32, "epochs": 5}
 QUERIES = (
     "FROM similarity_by_filter",
     "FROM change_by_filter",
+    "SELECT word, score, q_value FROM discoveries LIMIT 5",
     "FROM neighbours(1, 'guitar', k := 5)",
     "SELECT region, count(*) FROM filters.cap_100 GROUP BY ALL",
     "SELECT user_id, created_at, text FROM tweets LIMIT 5",
@@ -26,11 +26,11 @@ QUERIES = (
 _TWEETS = "synthetic_tweets.parquet"
 
 
-def run(folder: Path) -> tuple[Corpus, Evaluation]:
+def run(folder: Path) -> tuple[Corpus, Evaluation, pl.DataFrame]:
     corpus = load(folder, generate())
     corpus.add_filter("daytime", "hour(created_at) BETWEEN 12 AND 23")
     corpus.train(FILTERS, **PARAMS)
-    return corpus, corpus.evaluate(focus=FOCUS)
+    return corpus, corpus.evaluate(focus=FOCUS), corpus.discover(FOCUS, **PARAMS)
 
 
 def load(folder: Path, synthetic: Synthetic) -> Corpus:
@@ -52,9 +52,6 @@ def load(folder: Path, synthetic: Synthetic) -> Corpus:
     return corpus
 
 
-def planted_word(corpus: Corpus) -> tuple[pl.DataFrame, str]:
-    """Return one planted word's neighbours in each region, and a title for them."""
-    found = corpus.sql(query("demo/planted_word"))
-    return found.drop(
-        "word"
-    ), f"Neighbours of '{found['word'][0]}', which was given a new sense in {FOCUS}"
+def planted_words(corpus: Corpus) -> list[str]:
+    planted = "select word from testset_items where testset = 'synthetic_change' and gold = 1"
+    return corpus.sql(planted)["word"].to_list()
