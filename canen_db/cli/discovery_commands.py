@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from canen_db.cli.common import Db, Skip, open_corpus
-from canen_db.cli.training_options import with_training_options
+from canen_db.cli.training_options import with_discovery_options
 
 GroupBy = Annotated[
     str | None,
@@ -13,7 +13,7 @@ GroupBy = Annotated[
 ]
 
 
-@with_training_options
+@with_discovery_options
 def discover(
     db: Db,
     focus: Annotated[str, Option(help="The region, or other group, compared with the rest.")],

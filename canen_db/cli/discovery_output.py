@@ -1,5 +1,6 @@
 """How a discovery, and the evidence on one word, are shown."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -27,9 +28,9 @@ def print_discovery(corpus: "Corpus", words: pl.DataFrame, top: int, hide_names:
     )
     table = table.drop(name for name in ("q_value", "n_authors") if not words[name].count())
     title = f"Words that {about['focus']} uses differently from {about['controls']}"
-    tables.print_frame(
-        table, f"{title}\n{about['filter']}, {about['profile']} profile, {about['settings']}"
-    )
+    tweets = _tweets(about["filter"], about["group_by"], about["regions"])
+    how = f"{about['profile']} profile, {about['settings']}, seed {about['seed']}"
+    tables.print_frame(table, f"{title}\n{tweets}; {how}")
     if shown["is_name"].any():
         tables.print_paragraph(
             "* is a likely name: it mostly has a capital. --hide-names hides them."
@@ -45,11 +46,18 @@ def print_discovery(corpus: "Corpus", words: pl.DataFrame, top: int, hide_names:
         print_scores(found)
 
 
+def _tweets(filter: str, group_by: str, regions: Sequence[str]) -> str:
+    if group_by == BY_REGION:
+        return filter
+    return f"{filter}{' of ' * bool(regions)}{', '.join(regions)}, by {group_by}"
+
+
 def print_scores(scores: pl.DataFrame) -> None:
     """Print rows of change_scores that are discoveries'."""
     shown = scores.sort("discovery_id", "testset").select(
         *("testset", "focus", "accuracy", "spearman", "low", "high", "p_value", "auc"),
-        *("n_words", "n_missing", "filter", "controls", "profile", "settings"),
+        *("n_words", "n_missing", "filter", "controls", "group_by", "profile", "settings"),
+        *("seed", "discovery_id"),
     )
     shown = shown.select(name for name in shown.columns if shown[name].count())
     tables.print_rows(shown.columns, shown.rows(), "Discovery's score on the test sets", fold=True)
@@ -62,8 +70,9 @@ def _tally(words: pl.DataFrame) -> str:
     if not (n_found := int((words["q_value"] <= ALPHA).sum())):
         return f"{ranked} None reaches q <= {ALPHA}, so the top may be chance."
     return (
-        f"{ranked} For {n_found:,}, the authors' contexts differ beyond chance (q <= {ALPHA}), and "
-        f"up to {ALPHA:.0%} of those are expected to be false."
+        f"{ranked} For {n_found:,}, the contexts differ beyond chance (q <= {ALPHA}) between the "
+        "focus's authors and all the rest. That takes in the companions of a word that differs, "
+        "and words on which another group is the odd one."
     )
 
 
@@ -73,24 +82,26 @@ def print_word(found: "Word") -> None:
         {"group_name": noun}
     )
     groups = groups.select(name for name in groups.columns if groups[name].count())
-    by = "" if found.group_by == BY_REGION else f", by {found.group_by}"
+    tweets = _tweets(found.filter, found.group_by, found.regions)
     rows = [["" if cell is None else cell for cell in row] for row in groups.rows()]
-    tables.print_rows(groups.columns, rows, f"'{found.word}' in {found.filter}{by}")
+    tables.print_rows(groups.columns, rows, f"'{found.word}' in {tweets}")
     for row in found.discoveries.iter_rows(named=True):
         tested = "untested" if row["q_value"] is None else f"q = {row['q_value']:.2g}"
         tables.print_paragraph(
-            f"With {row['focus']} as the focus it has rank {row['rank']:,} ({tested})."
+            f"For {row['focus']} against {row['controls']} it has rank {row['rank']:,} of "
+            f"{row['n_ranked']:,} ({tested}; discovery {row['discovery_id']})."
         )
     tables.print_paragraph(
-        f"Vectors are from {found.source}. The tweets are those that most set each {noun} apart."
+        f"Vectors are from {found.source}. The tweets are chosen for their contrast, so they can "
+        f"differ even where the {noun}s do not."
         if found.source
         else "There are no neighbours, and the tweets are drawn at random, until you run "
         "`canen discover` or `canen train` on these tweets."
     )
-    for (name,), tweets in found.examples.group_by("group_name", maintain_order=True):
+    for (name,), own in found.examples.group_by("group_name", maintain_order=True):
         print()
         tables.print_paragraph(str(name))
-        for tweet in tweets.iter_rows(named=True):
+        for tweet in own.iter_rows(named=True):
             tables.print_paragraph(_quoted(tweet), "  - ")
 
 

@@ -1,8 +1,8 @@
-"""The options that `train` and `run` share. One that is not given is left to `Corpus`."""
+"""The options that `train`, `run` and `discover` share. One not given is left to `Corpus`."""
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from typer import Option
@@ -47,7 +47,28 @@ _OPTIONS = {
 }
 
 
-def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
+# A discovery explains why it cannot follow the hidden ones.
+_FOR_DISCOVERY = {
+    **_OPTIONS,
+    "filter": _option(list[str], "A filter expression.", "all_tweets", metavar="EXPR"),
+    "region": _option(list[str], "A region. Repeatable.", "each named region"),
+    "seed": _option(list[int], "The seed of every random choice.", 0),
+    **{name: _option(str, "", hidden=True) for name in ("engine", "scheduler")},
+    **{
+        name: _option(bool, "", None, f"--{name}", hidden=True)
+        for name in ("controls", "cbow", "hs")
+    },
+    "seeds": _option(int, "", hidden=True),
+}
+
+_Command = Callable[..., None]
+
+
+def with_discovery_options(command: _Command) -> _Command:
+    return with_training_options(command, _FOR_DISCOVERY)
+
+
+def with_training_options(command: _Command, options: Mapping[str, Any] = _OPTIONS) -> _Command:
     """Give a command these options. It receives those that were given as **options."""
 
     @functools.wraps(command)
@@ -60,7 +81,7 @@ def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
     *own, _ = inspect.signature(command).parameters.values()
     shared = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in _OPTIONS.items()
+        for name, kind in options.items()
     ]
     extended.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
     extended.__annotations__ = {one.name: one.annotation for one in own + shared}

@@ -102,6 +102,8 @@ def _check(con: Connection, focus: str | None) -> None:
             "Every model is stale: the tweets, its filter or its profile changed after it was "
             "trained. Run `canen train` again; only changed selections are retrained."
         )
+    if not regions and value(con, "select count(*) from internal.discovery_runs"):
+        raise CanenError("Every discovery is stale, and there are no models. Run it again.")
     if not regions:
         raise CanenError("There are no models to evaluate. Train some with `canen train`.")
     if focus and focus not in (choices := set(regions) - {POOLED, UNKNOWN}):

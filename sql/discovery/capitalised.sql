@@ -1,13 +1,17 @@
 -- A form with a capital that stands inside a sentence of the tweets in `grouped`, and how often.
-with found as (
-    select unnest(regexp_extract_all(text, '[.!?:]?\s+\p{Lu}[\p{L}-]*')) as piece
-    from grouped
+with bodies as (
+    select regexp_replace(text, '^\.?(@\w+\s+)+', '') as body from grouped
+),
+
+found as (
+    select unnest(regexp_extract_all(body, '[^\p{L}\p{N},;)\s]?\s+\p{Lu}[\p{L}-]*')) as piece
+    from bodies
 )
 
 select
     trim(piece) as form,
     count(*) as n_uses
 from found
--- One that follows a full stop or a line break starts a sentence.
+-- One that follows a full stop, an emoji or a line break may start a sentence.
 where starts_with(piece, ' ') and not contains(piece, chr(10))
 group by form

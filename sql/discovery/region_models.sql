@@ -1,11 +1,19 @@
--- A region and its best current model under the profile $2: of the filter $1 if there is one, and
--- then the largest and latest. Only the regions $3, if any are named. The largest model is first.
+-- A region and its current model of the filter $1 under the profile $2, all trained in one way: the
+-- one that covers most regions, and then the latest. Only the regions $3, if any are named.
+with candidates as (
+    select
+        *,
+        (count(*) over alike, max(model_id) over alike) as merit
+    from models
+    where
+        is_current and filter = $1 and profile = $2 and (len($3) = 0 or list_contains($3, region))
+    window alike as (partition by engine, settings, seed)
+)
+
 select
     region,
-    model_id
-from models
-where is_current and not is_control and profile = $2 and (len($3) = 0 or list_contains($3, region))
-qualify
-    row_number() over (partition by region order by filter = $1 desc, n_tokens desc, model_id desc)
-    = 1
+    model_id,
+    settings
+from candidates
+qualify merit = max(merit) over ()
 order by n_tokens desc, region asc

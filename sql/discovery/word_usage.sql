@@ -22,7 +22,8 @@ select
     end
         as n_authors,
     max(by_author.n_uses) filter (where by_author.user_id is not null)
-    / nullif(sum(by_author.n_uses), 0)
+
+    / nullif(sum(by_author.n_uses) filter (where by_author.user_id is not null), 0)
         as top_author_share
 from by_author
 group by by_author.group_name

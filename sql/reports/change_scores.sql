@@ -24,6 +24,7 @@ with scores as (
         runs.seed,
         runs.settings,
         runs.controls,
+        runs.group_by,
         'discovery' as metric,
         scores.*,
         false as is_tuned,

@@ -34,6 +34,7 @@ select
     controls,
     group_by,
     filter,
+    cast(regions as varchar[]) as regions,
     profile,
     settings,
     seed,

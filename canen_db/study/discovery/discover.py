@@ -34,9 +34,7 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
                     continue
                 corpus_stamp = value(con, "select stamp from internal.corpus")
                 profile_id = tokens.profile_id(con, asked.profile)
-                gathered = gathering.gather(
-                    con, groups, group_names, profile_id, folder, db.reporter
-                )
+                gathered = gathering.gather(con, groups, group_names, profile_id, folder)
                 capitals = names.capitalised(con, groups, asked.profile)
                 break
         content = stamp(
@@ -56,7 +54,7 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
         focus = group_names.index(asked.focus)
         comparison = ranking.Comparison(gathered, text, used, vectors, focus, asked.min_uses)
         if not (n_shared := len(comparison.shared)):
-            raise _too_rare(asked)
+            raise _too_rare()
         voices, is_tested = _voices(db, gathered, focus)
         with db.reporter.bar("Comparing contexts", n_shared) as advance:
             distances = ranking.context_distances(comparison, voices, asked.seed, advance)
@@ -110,26 +108,28 @@ def _groups(db: Database, asked: Question) -> tuple[Grouping, list[str]]:
         raise CanenError(f"'{selection.name}' has no tweets of {listed(empty)}.")
     if n_tweets:
         db.reporter.warn(f"Leaving out {counted(n_tweets, 'tweet')} with no {groups.noun}.")
-    return groups, found
+    with db.read() as con:
+        return groups.signed(con, db.reporter), found
 
 
 def _check_shared(db: Database, asked: Question, gathered: Gathered, used: Usage) -> None:
     is_common = used.uses >= asked.min_uses
     n_common, n_shared = is_common.sum(axis=1), int(is_common.all(axis=0).sum())
-    poorest = f"{gathered.names[n_common.argmin()]} has only {counted(int(n_common.min()), 'word')}"
+    poorest = gathered.names[n_common.argmin()]
+    n_words = counted(int(n_common.min()), "word")
+    lack = f"{poorest} has {n_words} with {counted(asked.min_uses, 'use')}"
+    remedies = ["lower --min-uses"] * (asked.min_uses > 1 and bool(used.uses.any(axis=1).all()))
+    remedies += [f"leave {poorest} out"] * (poorest != asked.focus and len(n_common) > 2)
+    remedy = f"To rank more, {' or '.join(remedies) or 'select more tweets or lower --min-count'}."
     if not n_shared:
-        raise CanenError(f"{_too_rare(asked)} {poorest} with that many.")
+        raise CanenError(f"No word is common enough in every group: {lack}. {remedy}")
     if 4 * n_common.min() < np.median(n_common):
-        db.reporter.warn(
-            f"{poorest} with {asked.min_uses} uses, so just {n_shared:,} are ranked. Leaving it "
-            "out would rank more."
-        )
+        db.reporter.warn(f"Only {n_shared:,} words are ranked, as {lack}. {remedy}")
 
 
-def _too_rare(asked: Question) -> CanenError:
+def _too_rare() -> CanenError:
     return CanenError(
-        f"No word has {counted(asked.min_uses, 'use')} in every group and reaches the minimum "
-        "count. Lower --min-uses or --min-count, or leave out a small group."
+        "No shared word reaches the minimum count once authors are capped. Lower --min-count."
     )
 
 
@@ -145,7 +145,7 @@ def _train(
     with db.reporter.bar("Capping authors", gathered.subset.n_tokens) as advance:
         subset, groups = usage.capped(gathered, text, used, folder / "capped", advance)
     if not (capped := Streamer(subset, asked.seed, asked.params.min_count)).words:
-        raise _too_rare(asked)
+        raise _too_rare()
     if gathered.has_authors:
         db.reporter.note(
             f"The cap on authors takes {1 - subset.n_tokens / text.n_tokens:.1%} of the tokens."

@@ -45,6 +45,5 @@ def best(uses: pl.DataFrame, n: int) -> pl.DataFrame:
         uses.sort("group_name", "typicality", "digest", descending=[False, True, False])
         .unique(["group_name", "word_ids"], keep="first", maintain_order=True)
         .unique(["group_name", "author"], keep="first", maintain_order=True)
-        .group_by("group_name", maintain_order=True)
-        .head(n)
+        .filter(pl.int_range(pl.len()).over("group_name") < n)
     )

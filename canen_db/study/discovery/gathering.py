@@ -7,9 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.errors import counted
 from canen_db.regions import POOLED
-from canen_db.reporter import Reporter
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import literal
 from canen_db.study.discovery.grouping import Grouping
@@ -44,16 +42,11 @@ def gather(
     names: list[str],
     profile_id: int | None,
     folder: Path,
-    reporter: Reporter,
 ) -> Gathered:
     roster = Roster(con, POOLED)
     place = f"list_position([{', '.join(map(literal, names))}], group_name)"
     groups = roster.values(place, grouping.sql).astype(np.int32) - 1
-    kept, is_signed = groups >= 0, roster.authors > 0
-    has_authors = len(np.unique(groups[kept & is_signed])) == len(names)
-    if has_authors and (n_unsigned := np.count_nonzero(kept & ~is_signed)):
-        reporter.warn(f"Leaving out {counted(int(n_unsigned), 'tweet')} with no author.")
-        kept &= is_signed
+    kept, has_authors = groups >= 0, grouping.is_signed
     spool = SpoolWriter(con, roster, profile_id, folder / "whole")
     subset = spool.subset(roster.choice_of(kept))
     kept &= spool.lengths > 0

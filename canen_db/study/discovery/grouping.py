@@ -7,11 +7,12 @@ import duckdb
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from canen_db.errors import CanenError, unknown
+from canen_db.errors import CanenError, counted, unknown
 from canen_db.filters import check
 from canen_db.filters.compose import Selection
 from canen_db.filters.definitions import Definition, parse_sql
 from canen_db.regions import POOLED, UNKNOWN
+from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, column, first_line, value
 from canen_db.store.sql_files import literal
 
@@ -25,6 +26,8 @@ class Grouping:
     # Only these regions' tweets, or all if there are none.
     regions: Sequence[str]
     group_by: str
+    # Whether tweets with no author are left out.
+    is_signed: bool = False
 
     @property
     def noun(self) -> str:
@@ -38,7 +41,7 @@ class Grouping:
         return (
             f"from (select *, cast((\n{self.group_by}\n) as varchar) as group_name "
             f"from (\n{self.selection.sql}\n) as tweets where {chosen if self.regions else unnamed}"
-            ") where group_name is not null"
+            f") where group_name is not null{' and user_id is not null' * self.is_signed}"
         )
 
     def define(self, con: Connection) -> None:
@@ -50,6 +53,16 @@ class Grouping:
         if self.names(con) or self.group_by != BY_REGION or self.regions:
             return self
         return replace(self, regions=[UNKNOWN])
+
+    def signed(self, con: Connection, reporter: Reporter) -> "Grouping":
+        """Leave out the tweets with no author, unless a group has no others."""
+        counts = f"select count(user_id), count(*) from ({self.sql}) group by group_name"
+        sizes = con.sql(counts).fetchall()
+        if not all(n_signed for n_signed, _ in sizes):
+            return self
+        if n_unsigned := sum(n - n_signed for n_signed, n in sizes):
+            reporter.warn(f"Leaving out {counted(n_unsigned, 'tweet')} with no author.")
+        return replace(self, is_signed=True)
 
     def n_left_out(self, con: Connection) -> int:
         """Return how many of the selected tweets, in the chosen regions, are in no group."""
@@ -97,7 +110,7 @@ def _check_expression(con: Connection, group_by: str) -> None:
     except SqlglotError:
         tree = None
     is_one = tree is not None and not isinstance(tree, exp.Query | exp.Block | exp.Alias)
-    if tree is None or not is_one or tree.find(exp.Table):
+    if tree is None or not is_one or tree.find(exp.Table, exp.Explode, exp.Unnest):
         raise CanenError(f"The group must be one SQL expression of a tweet's columns: {example}")
     try:
         check.check(con, Definition("group", "condition", f"({group_by}\n) is null"), {})

@@ -17,6 +17,8 @@ from canen_db.study.discovery.spaces import unit
 N_PERMUTATIONS = 200
 # With fewer, the permutations would keep repeating the true labelling.
 FEWEST_A_SIDE, FEWEST_LABELLINGS = 5, 1000
+# Fewer users of a word on a side show their own habits, and nothing of the side's.
+FEWEST_USERS = 3
 
 _VOICES_AT_ONCE = 20_000
 
@@ -71,7 +73,7 @@ def distances(labellings: NDArray[np.bool_], voices: Numbers, means: Matrix) -> 
     That is the square of the gap between them, across the direction that all share, over the
     variance that each side's number and spread of voices give it, as in Welch's test. A plain
     cosine distance would find a difference wherever one side just uses the word less. It is NaN
-    where a side has no voice.
+    where a side has too few voices.
     """
     shared = unit(means.sum(axis=0))
     across = means - np.outer(means @ shared, shared)
@@ -86,18 +88,21 @@ def distances(labellings: NDArray[np.bool_], voices: Numbers, means: Matrix) -> 
     # The voices sum to zero across the shared direction, so one side's sum is minus the other's.
     sums_square = np.einsum("ij,ij->i", own[:, :-2], own[:, :-2])
     sides = np.array([own[:, -2:], [squares.sum(), len(squares)] - own[:, -2:]])
-    n = np.where(sides[..., 1] > 0, sides[..., 1], np.nan)
-    within = (sides[..., 0] - sums_square / n) / np.maximum(n - 1, 1)
-    # One voice shows no spread, and nor do a few who posted the same words.
+    n = np.where(sides[..., 1] >= FEWEST_USERS, sides[..., 1], np.nan)
+    within = (sides[..., 0] - sums_square / n) / (n - 1)
+    # A few voices who posted the same words show no spread, which proves nothing.
     variances = np.maximum(within, squares.sum() / (len(squares) - 1) / n) / n
     ratio = sums_square * np.sum(1 / n, axis=0) ** 2 / variances.sum(axis=0)
     # With few voices the variance is itself unsure, and widens the log of the ratio by this much.
-    degrees = variances.sum(axis=0) ** 2 / np.sum(variances**2 / np.maximum(n - 1, 1), axis=0)
+    degrees = variances.sum(axis=0) ** 2 / np.sum(variances**2 / (n - 1), axis=0)
     return np.asarray(ratio ** (1 / np.sqrt(1 + 1 / degrees)))
 
 
 def z_scores(found: Floats) -> Floats:
-    """Return how far each word's true distance lies past its permuted ones. A row is a word."""
+    """Return how far each word's true distance lies past its permuted ones. A row is a word.
+
+    One that has no distance gets 0 here, and a p-value of 1.
+    """
     return np.asarray(_standardised(found, found[:, 1:])[:, 0].filled(0))
 
 

@@ -9,7 +9,8 @@ import polars as pl
 
 from canen_db.errors import CanenError, listed
 from canen_db.filters.selection import resolve
-from canen_db.store.database import Connection, Database, records
+from canen_db.regions import POOLED
+from canen_db.store.database import Connection, Database, records, value
 from canen_db.store.sql_files import query
 from canen_db.study.discovery import examples, grouping, spaces, storage
 from canen_db.study.discovery.contexts import Matrix
@@ -30,6 +31,8 @@ class Word:
     word: str
     filter: str
     group_by: str
+    # Empty if none were chosen.
+    regions: Sequence[str]
     # A row for each group: its uses, authors and neighbours. Then the tweets, most typical first.
     groups: pl.DataFrame
     examples: pl.DataFrame
@@ -62,13 +65,10 @@ def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
     form = _form(text, profile)
     tokens.update(db, profile)
     with db.read() as con:
-        filter = asked.filter or run.get("filter", "all_tweets")
-        selection = resolve(con, filter, run.get("seed", 0), db.reporter)
-        regions, group_by = (
-            asked.regions or run.get("regions", ()),
-            asked.group_by or run.get("group_by"),
-        )
-        groups = grouping.checked(con, selection, regions, group_by).or_unnamed(con)
+        selection = resolve(con, _filter(con, asked, run, profile), run.get("seed", 0), db.reporter)
+        regions = [one for one in asked.regions if one != POOLED] or run.get("regions", ())
+        groups = grouping.checked(con, selection, regions, asked.group_by or run.get("group_by"))
+        groups = groups.or_unnamed(con).signed(con, db.reporter)
         groups.define(con)
         profile_id = tokens.profile_id(con, profile)
         counts = con.sql(query("discovery/group_words"), params=[profile_id]).pl()
@@ -94,6 +94,7 @@ def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
         form,
         selection.name,
         groups.group_by,
+        groups.regions,
         usage.with_columns(neighbours=pl.Series(neighbours, dtype=pl.List(pl.String))),
         chosen.drop("author", "word_ids", "digest"),
         found,
@@ -107,15 +108,32 @@ def _latest_discovery(db: Database, con: Connection, asked: Asked) -> dict[str, 
         "group_by": asked.group_by and grouping.spelled(asked.group_by),
         "profile": asked.profile and asked.profile.name,
     }
-    current = "from internal.stamped_discoveries where is_current order by discovery_id desc"
-    for run in records(con, current):
-        if run["group_by"] == BY_REGION:
-            has_regions = set(asked.regions) <= set(run["group_names"])
+    regions, is_stale = set(asked.regions) - {POOLED}, False
+    for run in records(con, "from internal.stamped_discoveries order by discovery_id desc"):
+        if POOLED in asked.regions:
+            has_regions = not run["regions"]
+        elif run["group_by"] == BY_REGION:
+            has_regions = regions <= set(run["group_names"])
         else:
-            has_regions = not asked.regions or set(asked.regions) == set(run["regions"])
+            has_regions = not regions or regions == set(run["regions"])
         if has_regions and all(run[name] == given for name, given in wanted.items() if given):
-            return run
+            if run["is_current"]:
+                return run
+            is_stale = True
+    if is_stale:
+        db.reporter.warn("The tweets or a filter changed after the discovery. Run it again.")
     return {}
+
+
+def _filter(con: Connection, asked: Asked, run: dict[str, Any], profile: Profile) -> str:
+    """Without a filter or a discovery, take the largest selection that has models."""
+    largest = (
+        "select filter from models where is_current and not is_control and profile = ? "
+        "order by filter = 'all_tweets' desc, n_tokens desc, filter limit 1"
+    )
+    return str(
+        asked.filter or run.get("filter") or value(con, largest, [profile.name]) or "all_tweets"
+    )
 
 
 def _form(text: str, profile: Profile) -> str:
@@ -148,9 +166,11 @@ def _spaces(
         return None, None, {}
     # Other groups than regions have no model each, but any model can weigh their contexts.
     models = models if groups.group_by == BY_REGION else models[:1]
-    embeddings = read_embeddings(con, [model_id for _, model_id in models])
-    by_region = {r: _Space(embeddings[key].words, embeddings[key].vectors) for r, key in models}
-    source = f"model{'s' * (len(models) > 1)} {listed(map(str, sorted(embeddings)))}"
+    embeddings = read_embeddings(con, [model_id for _, model_id, _ in models])
+    by_region = {r: _Space(embeddings[key].words, embeddings[key].vectors) for r, key, _ in models}
+    source = (
+        f"model{'s' * (len(models) > 1)} {listed(map(str, sorted(embeddings)))} ({models[0][2]})"
+    )
     return source, by_region[models[0][0]], by_region if groups.group_by == BY_REGION else {}
 
 

@@ -97,6 +97,7 @@ def test_tweets_with_no_author_or_no_region_are_left_out_and_counted(spoken, cap
     Loader(spoken)(text=[REGIONAL] * 5, region=["North"] * 3 + [None] * 2)
     before = tweets().filter(region="North")["text"].str.count_matches(f"(?i){REGIONAL}").sum()
     assert spoken.discover("North", **HOW).filter(word=REGIONAL)["n_uses"].item() == before
+    assert spoken.word(REGIONAL).groups["n_uses"][1] == before
     said = capsys.readouterr().err
     assert ("2 tweets with no region" in said, "3 tweets with no author" in said) == (True, True)
 
@@ -116,7 +117,7 @@ def test_the_score_is_a_metric_on_change_sets_added_before_or_after(spoken, tmp_
     assert one(spoken, "select count(accuracy) from change_scores where is_current") == 2
 
 
-def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spoken):
+def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spoken, capsys):
     spoken.add_filter("mine", "year(created_at) > 2018")
     spoken.discover("North", filters="mine", **HOW)
     spoken.add_filter("mine", "year(created_at) > 2019", replace=True)
@@ -125,6 +126,8 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
     assert one(spoken, "select count(*) from internal.discovery_vectors") == 4 * 48
     Loader(spoken)(text=["one more"])
     assert spoken.sql("from discoveries").is_empty()
+    assert spoken.word(REGIONAL).source is None
+    assert "changed after the discovery" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -139,8 +142,12 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
         ({"group_by": "1; drop table tweets"}, "one SQL expression"),
         ({"group_by": "(select max(text) from 'a.csv')"}, "one SQL expression"),
         ({"group_by": "region) as varchar) --"}, "one SQL expression"),
-        ({"min_uses": 10**6}, "No word has 1,000,000 uses"),
-        ({"min_count": 10**6}, "No word has"),
+        ({"group_by": "unnest([1, 2])"}, "one SQL expression"),
+        (
+            {"min_uses": 10**6},
+            "East has 0 words with 1,000,000 uses.*lower --min-uses or leave East out",
+        ),
+        ({"min_count": 10**6}, "lower --min-count|leave East out"),
         ({"engine": "gensim"}, "needs the fast engine"),
         ({"seeds": 2}, "one filter and one seed"),
         ({"filters": ["cap_100", "cap_1000"]}, "one filter and one seed"),
@@ -174,7 +181,7 @@ def test_the_command_prints_the_top_words_and_can_hide_names(spoken, capsys):
 def test_a_words_counts_neighbours_and_most_typical_tweets(spoken):
     word = spoken.word(REGIONAL.upper() + "!", examples=4)
     stored = spoken.sql("from discoveries where word = ?", [REGIONAL])
-    assert word.discoveries.equals(stored)
+    assert word.discoveries.equals(stored.with_columns(n_ranked=48))
     assert (
         word.groups.drop("per_million", "neighbours").to_dicts() == stored["by_group"][0].to_list()
     )
@@ -210,9 +217,44 @@ def test_a_word_needs_no_discovery_and_uses_each_regions_model_if_there_is_one(t
     )
     models = topics.train(workers=1, **HOW)
     word = topics.word("apple")
-    assert word.source == "models 1, 2, 3"
+    assert word.source == "models 1, 2, 3 (vector_size=16, sample=0.0, epochs=5)"
+    assert topics.word("apple", filter="last_5_years").groups["neighbours"].count() == 0
+    assert topics.word("apple", examples=0).examples.is_empty()
     for model, neighbours in zip(models, word.groups["neighbours"], strict=True):
         assert neighbours.to_list() == [near for near, _ in model.wv.most_similar("apple", topn=8)]
     for text, message in (("the", "removes it"), ("apple pear", "2 words"), ("chalet", "No tweet")):
         with pytest.raises(CanenError, match=message):
             topics.word(text)
+
+
+def test_a_word_that_only_one_or_two_authors_of_the_focus_use_is_not_found(spoken):
+    rows = [
+        (
+            region,
+            f"{region}{n % n_users}",
+            " ".join([*TOPICS[topic][:3], word, TOPICS[topic][n % 8]]),
+        )
+        for word, n_own in (("solo", 1), ("duo", 2))
+        for region, n_users, topic in (("North", n_own, 3), ("East", 20, 4), ("West", 20, 4))
+        for n in range(30)
+    ]
+    spoken.ingest(pl.DataFrame(rows, ["region", "user", "text"], orient="row"))
+    words = spoken.discover("North", **HOW)
+    own = words.filter(pl.col("word").is_in(["solo", "duo"]))
+    assert (own.select("q_value", "context_z").rows(), words["word"][0]) == ([(1, 0)] * 2, REGIONAL)
+
+
+@pytest.mark.parametrize("before", ["@ann @bob ", "bado 😀 ", "bado! ", "bado\n"])
+def test_a_word_that_may_start_a_sentence_is_no_name(spoken, before):
+    users = [f"u{n % 10}" for n in range(90)]
+    Loader(spoken)(text=[f"{before}Congrats bado"] * 90, region=REGIONS * 30, user=users)
+    assert spoken.discover("North", **HOW).filter(word="congrats")["capitalised_share"].item() == 0
+
+
+def test_headings_say_which_tweets_and_groups_are_compared(spoken, capsys):
+    how = ["--vector-size=16", "--epochs=5", "--sample=0", "--region=North"]
+    assert canen("discover", spoken.path, "--focus=2019", "--group-by=year(created_at)", *how) == 0
+    assert canen("word", spoken.path, REGIONAL) == 0
+    out = capsys.readouterr().out
+    assert out.count("all_tweets of North, by year(created_at)") == 2
+    assert "For 2019 against 2018, 2020, 2021 it has rank" in out

@@ -50,15 +50,15 @@ def test_a_distance_is_the_gap_across_the_shared_direction_over_welchs_variance(
     means = means @ null_space(means.sum(axis=0, keepdims=True))
     spread = means.var(axis=0, ddof=1).sum()
     for labels, distance in zip(labellings[using].T, found, strict=True):
-        if not labels.any():
+        if min(labels.sum(), (~labels).sum()) < 3:
             assert np.isnan(distance)
             continue
         sides = (means[labels], means[~labels])
         variance = doubt = 0
         for side in sides:
-            n, own = len(side), side.var(axis=0, ddof=len(side) > 1).sum()
+            n, own = len(side), side.var(axis=0, ddof=1).sum()
             variance += (part := max(own, spread / n) / n)
-            doubt += part**2 / max(n - 1, 1)
+            doubt += part**2 / (n - 1)
         expected = np.sum((sides[0].mean(axis=0) - sides[1].mean(axis=0)) ** 2) / variance
         assert distance == pytest.approx(expected ** (1 + doubt / variance**2) ** -0.5, rel=1e-4)
 

@@ -52,7 +52,9 @@ def gathered(corpus, written, tmp_path):
             con, resolve(con, "all_tweets", 0, db.reporter), ["West", "East"], None
         )
         key = tokens.profile_id(con, profile)
-        return gathering.gather(con, groups, ["East", "West"], key, tmp_path, db.reporter)
+        return gathering.gather(
+            con, groups.signed(con, db.reporter), ["East", "West"], key, tmp_path
+        )
 
 
 def uses_by_author(written, region, word):
