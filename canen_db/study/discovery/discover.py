@@ -24,6 +24,9 @@ from canen_db.train.streamer import Streamer
 
 def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFrame:
     """Rank the words that the groups share, and return the stored rows."""
+    # Taken first, so that a tweet which arrives at any later moment makes the result stale.
+    with db.read() as con:
+        corpus_stamp = value(con, "select stamp from internal.corpus")
     groups, group_names = _groups(db, asked)
     with db.scratch() as folder:
         while True:
@@ -32,7 +35,6 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
                 # Checked under the same lock as the reading, as tweets may arrive at any time.
                 if tokens.n_waiting(con, asked.profile):
                     continue
-                corpus_stamp = value(con, "select stamp from internal.corpus")
                 profile_id = tokens.profile_id(con, asked.profile)
                 gathered = gathering.gather(con, groups, group_names, profile_id, folder)
                 capitals = names.capitalised(con, groups, asked.profile)

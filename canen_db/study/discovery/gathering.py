@@ -44,7 +44,7 @@ def gather(
     folder: Path,
 ) -> Gathered:
     roster = Roster(con, POOLED)
-    place = f"list_position([{', '.join(map(literal, names))}], group_name)"
+    place = f"coalesce(list_position([{', '.join(map(literal, names))}], group_name), 0)"
     groups = roster.values(place, grouping.sql).astype(np.int32) - 1
     kept, has_authors = groups >= 0, grouping.is_signed
     spool = SpoolWriter(con, roster, profile_id, folder / "whole")
