@@ -118,7 +118,9 @@ def test_a_study_of_fewer_regions_compares_only_those(studied, tmp_path, trained
         "neighbours",
         "pair_mean",
     ]
-    assert (scores["score"].n_unique(), scores["score"].null_count(), trained) == (1, 0, [])
+    # With two regions, the paper's three metrics are one.
+    assert (scores["score"][[0, 1, 4]].n_unique(), scores["score"].null_count()) == (1, 0)
+    assert trained == []
     controls = "from change_by_filter where filter = 'all_tweets' and focus = 'East'"
     assert studied.sql(controls)["controls"].to_list() == ["North, West", "West"]
     studied.drop_study("two")
