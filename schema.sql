@@ -17,16 +17,17 @@ create table internal.canen_db (
     built_in_stamp varchar,
     -- The highest tweet_key ever given out. Keys are never used again.
     last_tweet_key bigint not null,
-    -- Likewise the highest model_id.
+    -- Likewise the highest document_key and model_id.
+    last_document_key bigint not null,
     last_model_id integer not null,
     -- A digest of the scores and studies from which the tables of evidence were last drawn.
     evidence_stamp varchar
 );
 
-insert into internal.canen_db values (1, null, 0, 0, null);
+insert into internal.canen_db values (1, null, 0, 0, 0, null);
 
 
--- Tweets -----------------------------------------------------------------------------------------
+-- Tweets and general text ------------------------------------------------------------------------
 
 -- A file that was read, once for each time that it was.
 create table internal.sources (
@@ -158,6 +159,39 @@ inner join internal.sources as whole
         and lower(coalesce(cut.region, '')) = lower(coalesce(whole.region, ''))
 where cut.open_position is not null and cut.n_characters < whole.n_characters;
 
+-- A paragraph of general text, stored once however many sources have it.
+create table internal.documents (
+    document_key bigint not null,
+    -- The MD5 of the text and of its occurrence number within its file. So a second load adds
+    -- nothing, and a file's own repeats stay.
+    digest varchar not null,
+    text varchar not null
+);
+
+create table internal.document_places (
+    source_id integer not null,
+    position bigint not null,
+    digest varchar not null
+);
+
+create view documents as
+with first_places as (
+    select
+        digest,
+        min(source_id) as source_id,
+        arg_min(position, source_id) as position
+    from internal.document_places
+    group by digest
+)
+
+select
+    documents.document_key,
+    documents.text,
+    first_places.source_id,
+    first_places.position
+from internal.documents as documents
+inner join first_places on documents.digest = first_places.digest;
+
 create view internal.outcomes as
 with counted as (
     select
@@ -174,6 +208,14 @@ with counted as (
         source_id,
         'rejected' as outcome
     from internal.rejects
+    union all
+    select
+        source_id,
+        case
+            when source_id = min(source_id) over (partition by digest) then 'stored'
+            else 'duplicate'
+        end as outcome
+    from internal.document_places
 )
 
 select
@@ -240,6 +282,76 @@ select count(*) || ':' || coalesce(max(tweet_key), 0) as stamp
 from internal.tweets;
 
 
+-- Noise ------------------------------------------------------------------------------------------
+-- The rules are in sql/noise. These two tables are the user's to edit, with any client.
+
+-- The measure from which a rule calls a tweet suspicious, and noisy. Null is never.
+create table noise_thresholds (
+    rule varchar not null,
+    suspicious double,
+    noisy double
+);
+
+-- An entry of the list 'advertising', 'profanity' or 'pronouns': a word, or several in a row.
+create table noise_words (
+    list varchar not null,
+    entry varchar not null
+);
+
+create table internal.noise_rules (
+    rule varchar not null,
+    source varchar not null,
+    -- A digest of all the rules' SQL.
+    stamp varchar not null
+);
+
+-- The topics of conversational messages and of a sample of the tweets, learned together.
+create table internal.chat_topics (
+    topic integer not null,
+    -- The messages' share of the topic, with messages and tweets weighing the same.
+    message_share double not null,
+    is_chat boolean not null,
+    top_words varchar[] not null,
+    n_messages integer not null,
+    n_tweets integer not null,
+    -- A digest of chat_words.
+    stamp varchar not null
+);
+
+create table internal.chat_words (
+    word varchar not null,
+    -- The probability that a use of the word comes from a chat topic.
+    chat_share double not null
+);
+
+create view chat_topics as select * exclude (stamp) from internal.chat_topics;
+
+create view chat_words as select * from internal.chat_words;
+
+-- A digest of each thing besides the tweets that a selection can depend on.
+create view internal.input_stamps as
+with noise as (
+    select concat_ws(' ', rule, coalesce(suspicious, 'nan'), coalesce(noisy, 'nan')) as setting
+    from noise_thresholds
+    union
+    select list || ' ' || entry as setting from noise_words
+    union
+    select stamp as setting from internal.noise_rules
+    union
+    select stamp as setting from internal.chat_topics
+)
+
+select
+    'noise' as input,
+    'noise:' || md5(coalesce(string_agg(setting, chr(10) order by setting), '')) as stamp
+from noise
+union all
+select
+    'general' as input,
+    'general:' || count(*) || ':' || coalesce(max(document_key), 0) as stamp
+from internal.documents;
+
+
 -- Filters ----------------------------------------------------------------------------------------
 
 -- A filter, or a general form such as cap(n). A filter's view, filters.<name>, is built from this.
@@ -254,6 +366,16 @@ create table internal.filter_definitions (
 );
 
 create view filter_definitions as select * exclude (stamp) from internal.filter_definitions;
+
+-- The stamps that a current result's `filter_stamps` are among.
+create view internal.current_stamps as
+with stamped as (
+    select stamp from internal.filter_definitions
+    union all
+    select stamp from internal.input_stamps
+)
+
+select list(stamp) as stamps from stamped;
 
 -- A number in [0, 1), fixed by its arguments. MD5 is the same in every DuckDB; hash() is not.
 create macro draw(draw_purpose, draw_seed, draw_id) as
@@ -274,8 +396,9 @@ create table internal.profiles (
     name varchar not null,
     -- A digest of the steps and their data.
     stamp varchar not null,
-    -- Every tweet up to this key is tokenised.
-    last_tweet_key bigint not null
+    -- Every tweet and document up to these keys is tokenised.
+    last_tweet_key bigint not null default 0,
+    last_document_key bigint not null default 0
 );
 
 -- Word ids count from 1 within a profile.
@@ -289,6 +412,12 @@ create table internal.lexicon (
 create table internal.tokens (
     profile_id integer not null,
     tweet_key bigint not null,
+    word_ids integer[] not null
+);
+
+create table internal.document_tokens (
+    profile_id integer not null,
+    document_key bigint not null,
     word_ids integer[] not null
 );
 
@@ -324,12 +453,14 @@ create table internal.embeddings (
     embedding_id integer not null,
     -- A digest of the selected tweets, the profile, the engine, the parameters and the seed.
     content varchar not null,
-    -- Tokens of the words that reach the minimum count, before subsampling.
-    n_tokens bigint not null,
-    n_tokens_before_min_count bigint not null,
+    -- Tokens of the words that reach the minimum count, before subsampling. A phrase is one token.
+    -- What is not known of imported vectors is null, here and in the tables below.
+    n_tokens bigint,
+    -- Before phrases are joined, too.
+    n_tokens_before_min_count bigint,
     vocab_size integer not null,
-    seconds double not null,
-    threads integer not null,
+    seconds double,
+    threads integer,
     versions json not null,
     trained_at timestamp not null
 );
@@ -339,8 +470,18 @@ create table internal.vectors (
     -- 1 for the most frequent word.
     rank integer not null,
     word varchar not null,
-    count bigint not null,
+    count bigint,
     vector float[] not null
+);
+
+-- A pair of words, or of earlier phrases, that one pass over a model's text joined.
+create table internal.phrases (
+    embedding_id integer not null,
+    pass integer not null,
+    first_word varchar not null,
+    second_word varchar not null,
+    count bigint not null,
+    score double not null
 );
 
 -- A request for a model, with stamps of what it saw. It is answered by the embedding with its
@@ -357,28 +498,32 @@ create table internal.runs (
     params json not null,
     -- The parameters that differ from the defaults, in a few words.
     settings varchar not null,
-    n_users bigint not null,
-    n_tweets bigint not null,
+    n_users bigint,
+    n_tweets bigint,
+    n_documents bigint,
     content varchar not null,
     reason varchar,
-    selection_sql varchar not null,
-    corpus_stamp varchar not null,
-    -- The stamps of every definition that the filter uses, directly or not.
+    selection_sql varchar,
+    -- Null for a model that does not depend on the tweets.
+    corpus_stamp varchar,
+    -- The stamps of every definition and other input that the selection uses, directly or not.
     filter_stamps json not null,
-    profile_stamp varchar not null
+    -- Null for an imported model.
+    profile_stamp varchar
 );
 
 create view internal.stamped_runs as
-with definitions as (select list(stamp) as stamps from internal.filter_definitions)
-
 select
     runs.*,
     embeddings.embedding_id,
-    runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
-    and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
-    and list_has_all(definitions.stamps, cast(runs.filter_stamps as varchar[])) as is_current
+    coalesce(runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus), true)
+    and (
+        runs.profile_stamp is null
+        or runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
+    )
+    and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as is_current
 from internal.runs as runs
-cross join definitions
+cross join internal.current_stamps as inputs
 left join internal.embeddings as embeddings on runs.content = embeddings.content;
 
 create view models as
@@ -392,6 +537,7 @@ select
     runs.settings,
     runs.n_users,
     runs.n_tweets,
+    runs.n_documents,
     embeddings.n_tokens,
     embeddings.vocab_size,
     embeddings.seconds,
@@ -430,6 +576,16 @@ from internal.runs as runs
 inner join internal.embeddings as embeddings on runs.content = embeddings.content
 inner join internal.vectors as vectors on embeddings.embedding_id = vectors.embedding_id;
 
+create view phrases as
+select
+    runs.model_id,
+    phrases.first_word || '_' || phrases.second_word as phrase,
+    cast(len(string_split(phrase, '_')) as integer) as n_words,
+    phrases.* exclude (embedding_id)
+from internal.runs as runs
+inner join internal.embeddings as embeddings on runs.content = embeddings.content
+inner join internal.phrases as phrases on embeddings.embedding_id = phrases.embedding_id;
+
 
 -- Test sets --------------------------------------------------------------------------------------
 
@@ -440,6 +596,8 @@ create table internal.testsets (
     kind varchar not null,
     is_synthetic boolean not null,
     origin varchar not null,
+    -- For a classification set: 'liblinear' or 'smo'.
+    classifier varchar,
     -- A digest of the kind, the items and is_synthetic.
     stamp varchar not null
 );
@@ -462,6 +620,22 @@ select
 from internal.testset_items as items
 inner join internal.testsets as testsets on items.testset_id = testsets.testset_id;
 
+create table internal.labelled_texts (
+    testset_id integer not null,
+    position integer not null,
+    text varchar not null,
+    label varchar not null,
+    -- 'train', 'dev' or 'test'. Null in a set that is cross-validated.
+    split varchar
+);
+
+create view labelled_texts as
+select
+    testsets.name as testset,
+    texts.* exclude (testset_id)
+from internal.labelled_texts as texts
+inner join internal.testsets as testsets on texts.testset_id = testsets.testset_id;
+
 
 -- Studies ----------------------------------------------------------------------------------------
 
@@ -481,7 +655,11 @@ create table internal.study_requests (
     study_id integer not null,
     -- The selection's place in the study, from 1.
     position integer not null,
+    -- The expression, followed in brackets by any parameters that differ from the study's.
     filter varchar not null,
+    -- The expression alone, and all its parameters, as a run has them.
+    selection varchar not null,
+    model_settings varchar not null,
     -- The filters that the selection combines. all_tweets has none.
     parts varchar[] not null,
     profile varchar not null,
@@ -502,6 +680,7 @@ select
     runs.embedding_id,
     runs.n_users,
     runs.n_tweets,
+    runs.n_documents,
     runs.reason,
     case when runs.embedding_id is not null then runs.model_id end as model_id,
     case
@@ -514,15 +693,16 @@ inner join internal.study_requests as requests on studies.study_id = requests.st
 left join internal.stamped_runs as runs
     on
         runs.is_current
-        and requests.filter = runs.filter
+        and requests.selection = runs.filter
         and requests.region = runs.region
         and requests.profile = runs.profile
         and requests.seed = runs.seed
         and studies.engine = runs.engine
-        and studies.settings = runs.settings;
+        and requests.model_settings = runs.settings;
 
 -- A current run that has its answer: once with a study_id of 0, and once for each study that asks
--- for it or for the filter that it is a control of. `filter` is that filter.
+-- for it or for the filter that it is a control of. `filter` is that filter. Within a study,
+-- `filter` and `settings` are as the study has them, so that all its selections are compared.
 create view internal.scoped_runs as
 with answered as (
     select
@@ -539,17 +719,17 @@ from answered
 union all
 select
     studies.study_id,
-    answered.*
+    answered.* replace (requests.filter as filter, studies.settings as settings)
 from internal.studies as studies
 inner join internal.study_requests as requests on studies.study_id = requests.study_id
 inner join answered
     on
-        requests.filter = answered.filter
+        requests.selection = answered.filter
         and requests.region = answered.region
         and requests.profile = answered.profile
         and requests.seed = answered.seed
         and studies.engine = answered.engine
-        and studies.settings = answered.settings
+        and requests.model_settings = answered.settings
 where studies.has_controls or not answered.is_control;
 
 
@@ -648,6 +828,46 @@ create table internal.change_scores (
     split integer,
     -- True where the split was chosen by looking at the answers.
     is_tuned boolean not null,
+    testset_stamp varchar not null
+);
+
+create table internal.classification_scores (
+    model_id integer not null,
+    testset varchar not null,
+    pooling varchar not null,
+    accuracy double not null,
+    -- The accuracy's 95% interval.
+    low double not null,
+    high double not null,
+    -- Weighted by class.
+    precision double not null,
+    recall double not null,
+    f1 double not null,
+    n_tested integer not null,
+    -- The tested texts of which the model knows no word, and its share of unknown tokens.
+    n_unknown integer not null,
+    oov_pct double not null,
+    -- The C that tuning chose, for each fold.
+    costs double[] not null,
+    -- For each tested text in order, whether it got its label.
+    is_right boolean[] not null,
+    testset_stamp varchar not null
+);
+
+-- What a model must beat: the 'majority' class, and a 'bag_of_words' under its profile.
+create table internal.classification_baselines (
+    testset varchar not null,
+    profile varchar not null,
+    baseline varchar not null,
+    accuracy double not null,
+    low double not null,
+    high double not null,
+    precision double not null,
+    recall double not null,
+    f1 double not null,
+    n_tested integer not null,
+    costs double[] not null,
+    is_right boolean[] not null,
     testset_stamp varchar not null
 );
 
@@ -772,8 +992,6 @@ create table internal.discovery_runs (
 );
 
 create view internal.stamped_discoveries as
-with definitions as (select list(stamp) as stamps from internal.filter_definitions)
-
 select
     runs.*,
     array_to_string(
@@ -781,9 +999,9 @@ select
     ) as controls,
     runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
     and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
-    and list_has_all(definitions.stamps, cast(runs.filter_stamps as varchar[])) as is_current
+    and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as is_current
 from internal.discovery_runs as runs
-cross join definitions;
+cross join internal.current_stamps as inputs;
 
 -- The vectors of the discoveries that have one content.
 create table internal.discovery_vectors (
@@ -830,20 +1048,4 @@ create table internal.discovery_scores (
     n_missing integer not null,
     split integer,
     testset_stamp varchar not null
-);
-
-
--- Reserved ---------------------------------------------------------------------------------------
--- These names and columns belong to the format. No command fills them yet.
-
-create table documents (text varchar not null);
-
-create table classification_scores (
-    model_id integer not null,
-    testset varchar not null,
-    pooling varchar not null,
-    accuracy double,
-    precision double,
-    recall double,
-    f1 double
 );

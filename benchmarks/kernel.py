@@ -81,7 +81,9 @@ def words_a_second(engine: str, streamer: Streamer, params: Params) -> float:
 def northeast(corpus: Corpus, folder: Path) -> Streamer:
     """Return the streamer that `train` would use, which leaves out the rare words."""
     selections = [("all_tweets", get_profile("canen"))]
-    requests = plan.requests(corpus._db, selections, ["Northeast"], "fast", Params(), [0])
+    requests = plan.requests(
+        corpus._db, [plan.Asked(*one) for one in selections], ["Northeast"], "fast", Params(), [0]
+    )
     return Streamer(preparing.prepare(corpus._db, requests, folder)[0].subset, 0, Params.min_count)
 
 

@@ -21,9 +21,9 @@ def open_database(db: Database, create: bool) -> None:
 
 
 def _stamp() -> str:
-    return sql_files.stamp(
-        str(REVISION), *sql_files.folder("filters").values(), *sql_files.reports()
-    )
+    folders = map(sql_files.folder, ("filters", "noise", "noise/rules"))
+    texts = (text for folder in folders for text in folder.values())
+    return sql_files.stamp(str(REVISION), *texts, *sql_files.reports())
 
 
 def _populate(con: Connection) -> None:
@@ -35,8 +35,10 @@ def _populate(con: Connection) -> None:
 
 def _install(con: Connection) -> None:
     from canen_db.filters import catalogue
+    from canen_db.noise import rules
     from canen_db.text import tokens
 
+    rules.install(con)
     catalogue.install_built_ins(con)
     tokens.drop_outdated(con)
     for statement in sql_files.reports():

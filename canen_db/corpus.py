@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from canen_db.filters.selection import FilterSummary
     from canen_db.ingest.preview import Preview
     from canen_db.ingest.sources import Source
+    from canen_db.noise.settings import NoiseSummary, Threshold
     from canen_db.study.discovery.word import Word
     from canen_db.study.estimate import Plan
     from canen_db.study.running import Results
@@ -70,13 +71,15 @@ class Corpus:
         date_format: str | None = None,
         timezone: str | None = None,
         sheet: str | None = None,
+        general: bool = False,
         dry_run: bool = False,
     ) -> list[Source] | list[Preview]:
         """Load files, folders, glob patterns, polars or pandas frames, or Arrow tables.
 
         `map` gives the column of any field that is not recognised, by name, path or position from
         1, as in `{"text": "body"}`. Returns each file's counts, or for a dry run its format,
-        mapping and first rows. If any file is refused, none is stored.
+        mapping and first rows. If any file is refused, none is stored. With `general`, the files
+        are not tweets but general text: a paragraph a line, or JSON Lines.
         """
         from canen_db.ingest import load, preview
         from canen_db.ingest.options import Options
@@ -85,16 +88,17 @@ class Corpus:
             region=region,
             region_from=region_from,
             author_from=author_from,
-            map={
-                field: "" if column is None else str(column)
-                for field, column in (map or {}).items()
-            },
+            map=_columns(map),
             keep_retweets=keep_retweets,
             encoding=encoding,
             date_format=date_format,
             timezone=timezone,
             sheet=sheet,
         )
+        if general:
+            from canen_db.ingest import general as general_text
+
+            return general_text.load(self._db, paths, options, dry_run)
         if dry_run:
             return preview.preview(paths, options, self._db.reporter)
         return load.load(self._db, paths, options)
@@ -131,6 +135,44 @@ class Corpus:
         request = tweets.Request(filter, region, seed, get_profile(profile, _listed(skip)))
         tweets.export(self._db, request, Path(file).expanduser(), format, replace)
 
+    def export_vectors(
+        self,
+        file: StrPath,
+        *,
+        model: int | Model | None = None,
+        format: str | None = None,
+        replace: bool = False,
+    ) -> list[Path]:
+        """Write a model in word2vec's 'binary' or 'text' format, and return the files.
+
+        Its frequency list, phrases and description go beside it. `model` may be left out if only
+        one is current.
+        """
+        from canen_db.export import vectors
+
+        model_id = model if model is None or isinstance(model, int) else model.model_id
+        return vectors.export(self._db, model_id, Path(file).expanduser(), format, replace)
+
+    def import_vectors(
+        self,
+        file: StrPath,
+        *,
+        name: str,
+        profile: str | None = None,
+        skip: Sequence[str] = (),
+        encoding: str = "utf-8",
+        replace: bool = False,
+    ) -> Model:
+        """Store vectors from word2vec or GloVe as a model, to be scored under a profile."""
+        from canen_db.text.profiles import get_profile
+        from canen_db.train import importing
+
+        if skip and not profile:
+            raise CanenError("--skip needs the --profile whose steps it names.")
+        named = get_profile(profile, _listed(skip)) if profile else None
+        path = Path(file).expanduser()
+        return self.model(importing.add(self._db, path, name, named, encoding, replace))
+
     def add_filter(self, name: str, sql_or_file: StrPath, *, replace: bool = False) -> None:
         """Save a SELECT over `tweets`, a condition, a filter expression, or a .sql file of one."""
         from canen_db.filters import catalogue
@@ -159,6 +201,51 @@ class Corpus:
             return selection.summarise(
                 con, selection.resolve(con, expression, seed, self._db.reporter)
             )
+
+    def show_noise(self) -> NoiseSummary:
+        """Return each noise rule's thresholds, and how many tweets the rules mark."""
+        from canen_db.noise import settings
+
+        return settings.summarise(self._db)
+
+    def set_noise(
+        self, rule: str, *, suspicious: Threshold = None, noisy: Threshold = None
+    ) -> None:
+        """Change a noise rule's thresholds, each to a number or to 'never'."""
+        from canen_db.noise import settings
+
+        settings.set_thresholds(self._db, rule, suspicious, noisy)
+
+    def edit_noise(
+        self,
+        name: str,
+        *,
+        add: str | Sequence[str] = (),
+        remove: str | Sequence[str] = (),
+        file: StrPath | None = None,
+        encoding: str = "utf-8",
+    ) -> list[str]:
+        """Change one of the noise rules' word lists, and return it. A file's lines are added."""
+        from canen_db.ingest.content import Content
+        from canen_db.noise import settings
+
+        lines = Content(Path(file).expanduser(), encoding) if file else None
+        return settings.edit_list(self._db, name, _listed(add), _listed(remove), lines)
+
+    def learn_noise(
+        self,
+        *paths: object,
+        map: Mapping[str, str | int] | None = None,
+        encoding: str = "utf-8",
+        seed: int = 0,
+    ) -> pl.DataFrame:
+        """Train the chit-chat model on files or frames of conversation, and return its topics."""
+        from canen_db.ingest.options import Options
+        from canen_db.noise import chat
+        from canen_db.train.params import check_number
+
+        options = Options(map=_columns(map), encoding=encoding)
+        return chat.learn(self._db, paths, options, check_number("seed", seed, 0, 2**31 - 1))
 
     def select(self, expression: str, *, seed: int = 0) -> duckdb.DuckDBPyRelation:
         """Return the selected tweets as a lazy relation.
@@ -204,7 +291,7 @@ class Corpus:
         threads: int = 1,
         memory: str | None = None,
         scheduler: str | None = None,
-        **params: float,
+        **params: Any,
     ) -> list[Model]:
         """Return a model of each filter, seed and region, training those that are not yet stored.
 
@@ -212,9 +299,9 @@ class Corpus:
         counting up from `seed`, which is 0. `controls` adds a random sample of each selection's
         size, and their models come last.
         `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
-        ns_exponent, epochs, cbow and hs. `workers` models train at once, each with `threads`
-        threads, within `memory` such as '8GB', here or on the cluster of a Dask `scheduler`. A
-        selection that can have no model is explained and left out.
+        ns_exponent, epochs, cbow, hs, phrases and phrase_thresholds. `workers` models train at
+        once, each with `threads` threads, within `memory` such as '8GB', here or on the cluster of
+        a Dask `scheduler`. A selection that can have no model is explained and left out.
         """
         from canen_db.study import plan, training
         from canen_db.study.resources import Resources
@@ -226,7 +313,7 @@ class Corpus:
         resources = Resources.checked(workers, threads, memory, scheduler)
         requests = plan.requests(
             self._db,
-            [(text, get_profile(profile, _listed(skip))) for text in _listed(filters)],
+            [plan.Asked(text, get_profile(profile, _listed(skip))) for text in _listed(filters)],
             _listed(regions) + _listed(region),
             engine,
             Params.checked(params),
@@ -256,7 +343,7 @@ class Corpus:
         threads: int = 1,
         memory: str | None = None,
         scheduler: str | None = None,
-        **params: float,
+        **params: Any,
     ) -> Results | Plan:
         """Train and score a study, built in or in a TOML file, doing only what is not yet done.
 
@@ -328,19 +415,41 @@ class Corpus:
     def add_testset(
         self,
         name: str,
-        file: StrPath,
+        file: StrPath | Sequence[StrPath],
         *,
         kind: str,
         synthetic: bool = False,
         replace: bool = False,
         encoding: str = "utf-8",
+        dev: StrPath | Sequence[StrPath] = (),
+        test: StrPath | Sequence[StrPath] = (),
+        map: Mapping[str, str | int] | None = None,
+        label: str | Sequence[str] = (),
+        hide_labels: bool = False,
+        classifier: str | None = None,
     ) -> None:
-        """Store a 'similarity' or 'change' test set. Synthetic sets are averaged on their own."""
-        from canen_db.evaluate import testsets
+        """Store a 'similarity', 'change' or 'classification' test set.
 
-        testset = testsets.from_file(
-            self._db, name, Path(file).expanduser(), kind, synthetic, encoding
-        )
+        Synthetic sets are averaged on their own. Several files, and the options from `dev` on, are
+        for classification: `label` names the labels to keep, and `hide_labels` removes their names
+        from the texts.
+        """
+        from canen_db.evaluate import testsets
+        from canen_db.evaluate.classification import files, labelled
+
+        testsets.check(name, kind)
+        paths, reporter = _listed(file), self._db.reporter
+        testset: testsets.Testset | labelled.Labelled
+        if kind == labelled.Labelled.kind:
+            given = (paths, _listed(dev), _listed(test), _columns(map), encoding, _listed(label))
+            texts, names = files.read(files.Files(*given), reporter)
+            about = (", ".join(names), synthetic, classifier, hide_labels)
+            testset = labelled.checked(name, texts, *about, reporter)
+        elif len(paths) != 1 or dev or test or map or label or hide_labels or classifier:
+            raise CanenError(f"A {kind} set is one file, and takes no option for classification.")
+        else:
+            path = Path(paths[0]).expanduser()
+            testset = testsets.from_file(self._db, name, path, kind, synthetic, encoding)
         testsets.add(self._db, testset, replace)
 
     def drop_testset(self, name: str) -> None:
@@ -437,6 +546,10 @@ class Corpus:
                 raise CanenError("polars cannot hold an INTERVAL. Select its seconds: epoch(...).")
             frame: pl.DataFrame = result.pl()
         return frame
+
+
+def _columns(given: Mapping[str, str | int] | None) -> dict[str, str]:
+    return {field: "" if one is None else str(one) for field, one in (given or {}).items()}
 
 
 def _listed(one_or_many: StrPath | Iterable[StrPath]) -> list[str]:

@@ -12,6 +12,7 @@ from canen_db.cli import (
     export_commands,
     filter_commands,
     model_commands,
+    noise_commands,
     results,
     source_commands,
     study_commands,
@@ -24,6 +25,7 @@ from canen_db.errors import CanenError
 app = group("Train word embeddings on SQL-filtered tweets, and query the scores.")
 app.add_typer(source_commands.app, name="source")
 app.add_typer(filter_commands.app, name="filter")
+app.add_typer(noise_commands.app, name="noise")
 app.add_typer(testset_commands.app, name="testset")
 app.add_typer(study_commands.app, name="study")
 app.add_typer(model_commands.app, name="model")
@@ -86,6 +88,7 @@ def evaluate(db: Db, focus: Focus = None, as_typed: AsTyped = False) -> None:
 app.command()(study_commands.run)
 app.command()(discovery_commands.discover)
 app.command()(discovery_commands.word)
+app.command("import")(export_commands.import_vectors)
 app.command()(model_commands.prune)
 
 

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from canen_db.errors import CanenError
+
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
 
 Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
 Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp1252 or utf-16.")]
-Profile = Annotated[str, typer.Option(help="How text is cleaned: canen or raw.")]
+Profile = Annotated[str, typer.Option(help="How text is cleaned: canen, li2017 or raw.")]
 Skip = Annotated[
     list[str] | None, typer.Option(metavar="STEP", help="A step to switch off. Repeatable.")
 ]
@@ -33,6 +35,17 @@ def group(help_text: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
+
+
+def mapping(pairs: list[str] | None) -> dict[str, str]:
+    """Return what the --map options say."""
+    columns = {}
+    for pair in pairs or []:
+        field, equals, column = pair.partition("=")
+        if not equals or field in columns:
+            raise CanenError(f"--map takes FIELD=COLUMN, once for a field, and was given '{pair}'.")
+        columns[field] = column
+    return columns
 
 
 def open_corpus(db: Path, create: bool = False) -> "Corpus":

@@ -1,13 +1,15 @@
-"""`canen export`."""
+"""`canen export` and `canen import`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from canen_db.cli.common import Db, Profile, Replace, Seed, Skip, group, open_corpus
+from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, group, open_corpus
+from canen_db.errors import counted
+from canen_db.reporter import Reporter
 
-app = group("Write tweets to a file.")
+app = group("Write tweets or vectors to a file.")
 
 
 @app.command()
@@ -38,4 +40,49 @@ def tweets(
         skip=skip or (),
         seed=seed,
         replace=replace,
+    )
+
+
+@app.command()
+def vectors(
+    db: Db,
+    file: Annotated[Path, Argument(metavar="FILE", help="Add .gz or .zst to compress it.")],
+    model: Annotated[
+        int | None, Option(metavar="ID", help="From `canen model list`.  [default: the only one]")
+    ] = None,
+    format: Annotated[
+        str | None, Option(metavar="binary|text", help="[default: .bin or .txt decides]")
+    ] = None,
+    replace: Replace = False,
+) -> None:
+    """Write a model in word2vec's format, with its frequency list and a description.
+
+    Example: canen export vectors tweets.duckdb montreal.bin --model 1
+    """
+    open_corpus(db).export_vectors(file, model=model, format=format, replace=replace)
+
+
+def import_vectors(
+    db: Db,
+    file: Annotated[Path, Argument(metavar="FILE", help="In word2vec's or GloVe's format.")],
+    name: Annotated[str, Option(help="What stands for a filter's name in the tables.")],
+    profile: Annotated[
+        str | None,
+        Option(help="How test words and texts are cleaned.  [default: as the export recorded]"),
+    ] = None,
+    skip: Skip = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> None:
+    """Store vectors that were trained elsewhere, to be scored like any model.
+
+    Example: canen import tweets.duckdb glove.twitter.27B.100d.txt --name glove --profile li2017
+    """
+    model = open_corpus(db, create=True).import_vectors(
+        file, name=name, profile=profile, skip=skip or (), encoding=encoding, replace=replace
+    )
+    Reporter().note(
+        f"'{name}' is model {model.model_id}: {counted(model.vocab_size, 'word')} in "
+        f"{model.params['vector_size']} dimensions, under the profile {model.profile}. "
+        "`canen evaluate` scores it."
     )

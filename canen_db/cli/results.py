@@ -22,11 +22,14 @@ def print_models(models: Sequence["Model"]) -> None:
     names = _MODEL_COLUMNS.split()
     if len({model.seed for model in models}) > 1:
         names.insert(names.index("region") + 1, "seed")
+    if any(model.n_documents for model in models):
+        names.insert(names.index("n_tweets") + 1, "n_documents")
     rows = [[getattr(model, name) for name in names] for model in models]
     tables.print_rows(names, rows, f"Models from the {models[0].engine} engine")
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:
+    from canen_db.cli.classification_output import print_classification
     from canen_db.cli.discovery_output import print_scores
     from canen_db.cli.evidence_output import print_evidence
 
@@ -49,6 +52,7 @@ def print_evaluation(evaluation: "Evaluation") -> None:
         )
     if len(evaluation.discovery_scores):
         print_scores(evaluation.discovery_scores)
+    print_classification(evaluation.classification)
     print_evidence(
         evaluation.effects, evaluation.change_evidence, evaluation.summary, evaluation.focus
     )

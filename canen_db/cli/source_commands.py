@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from canen_db.cli import tables
-from canen_db.cli.common import Db, Encoding, group, open_corpus
-from canen_db.errors import CanenError, counted, listed
+from canen_db.cli.common import Db, Encoding, group, mapping, open_corpus
+from canen_db.errors import counted, listed
 from canen_db.reporter import Reporter, printable
 
 if TYPE_CHECKING:
@@ -43,11 +43,14 @@ def ingest(
         str | None, Option(help="Of times that state none, as in America/Toronto.  [default: UTC]")
     ] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+    general: Annotated[
+        bool, Option("--general", help="Not tweets: a paragraph a line, or JSON Lines.")
+    ] = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show the format, mapping and first rows; store nothing.")
     ] = False,
 ) -> None:
-    """Load tweets from what a collection tool wrote, or from a table.
+    """Load tweets from what a collection tool wrote or from a table, or load general text.
 
     Example: canen ingest tweets.duckdb cities/ --region-from folder
     """
@@ -55,13 +58,16 @@ def ingest(
         "region": region,
         "region_from": region_from,
         "author_from": author_from,
-        "map": _mapping(map or []),
+        "map": mapping(map),
         "keep_retweets": keep_retweets,
         "encoding": encoding,
         "date_format": date_format,
         "timezone": timezone,
         "sheet": sheet,
     }
+    if general:
+        open_corpus(db, create=not dry_run).ingest(paths, general=True, dry_run=dry_run, **options)
+        return
     if dry_run:
         # Not through a Corpus, which would create the database.
         from canen_db.ingest.options import Options
@@ -95,16 +101,6 @@ def drop(
     Example: canen source drop tweets.duckdb toronto.csv
     """
     open_corpus(db).drop_source(*sources)
-
-
-def _mapping(pairs: list[str]) -> dict[str, str]:
-    mapping = {}
-    for pair in pairs:
-        field, equals, column = pair.partition("=")
-        if not equals or field in mapping:
-            raise CanenError(f"--map takes FIELD=COLUMN, once for a field, and was given '{pair}'.")
-        mapping[field] = column
-    return mapping
 
 
 def _print_previews(previews: list["Preview"]) -> None:

@@ -14,7 +14,7 @@ app = group("Print a built-in study, and list or drop those that were run.")
 @with_training_options
 def run(
     db: Db,
-    study: Annotated[str, Argument(metavar="STUDY", help="A TOML file, or the built-in thesis.")],
+    study: Annotated[str, Argument(metavar="STUDY", help="A TOML file, thesis or li2017.")],
     plan: Annotated[
         bool, Option("--plan", help="List the jobs and estimate their cost. Train nothing.")
     ] = False,

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from canen_db.cli import tables
+from canen_db.cli.classification_output import print_classification
 from canen_db.cli.evidence_output import print_evidence
 from canen_db.errors import counted, in_bytes, in_time
 from canen_db.regions import POOLED, UNKNOWN
@@ -83,6 +84,7 @@ def print_results(results: Results) -> None:
             title = f"Change with each region as the focus: {measure} of {metric} on {on}"
             _print_scores(scores.filter(metric=metric), "region", title)
     _advise(every_score)
+    print_classification(results.classification)
     print_evidence(results.effects, results.change_evidence, results.summary, results.focus)
 
 

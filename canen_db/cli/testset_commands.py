@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.cli import tables
-from canen_db.cli.common import Db, Encoding, Replace, group, open_corpus
+from canen_db.cli.common import Db, Encoding, Replace, group, mapping, open_corpus
 from canen_db.reporter import Reporter
 
 app = group("Add, list, fetch and drop test sets.")
@@ -18,20 +18,52 @@ Name = Annotated[str, Argument(metavar="NAME")]
 def add(
     db: Db,
     name: Name,
-    file: Annotated[Path, Argument(metavar="FILE")],
-    kind: Annotated[str, Option(metavar="similarity|change", help="The task that it tests.")],
+    files: Annotated[
+        list[Path],
+        Argument(metavar="FILE...", help="For classification, several may be named by split."),
+    ],
+    kind: Annotated[
+        str, Option(metavar="similarity|change|classification", help="The task that it tests.")
+    ],
     synthetic: Annotated[
         bool, Option("--synthetic", help="It is made up: never average it with real sets.")
     ] = False,
     replace: Replace = False,
     encoding: Encoding = "utf-8",
+    dev: Annotated[list[Path] | None, Option(help="Labelled texts to tune on. Repeatable.")] = None,
+    test: Annotated[
+        list[Path] | None, Option(help="Labelled texts to test on. Repeatable.")
+    ] = None,
+    map: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD=COLUMN", help="The column of the text, label or split. Repeatable."),
+    ] = None,
+    label: Annotated[list[str] | None, Option(help="A label to keep. Repeatable.")] = None,
+    hide_labels: Annotated[
+        bool, Option("--hide-labels", help="Remove the labels' names from the texts.")
+    ] = False,
+    classifier: Annotated[
+        str | None,
+        Option(metavar="liblinear|smo", help="[default: liblinear for two labels, or else smo]"),
+    ] = None,
 ) -> None:
     """Store a test set.
 
     Example: canen testset add tweets.duckdb quebec words.txt --kind change
     """
     open_corpus(db, create=True).add_testset(
-        name, file, kind=kind, synthetic=synthetic, replace=replace, encoding=encoding
+        name,
+        files,
+        kind=kind,
+        synthetic=synthetic,
+        replace=replace,
+        encoding=encoding,
+        dev=dev or (),
+        test=test or (),
+        map=mapping(map),
+        label=label or (),
+        hide_labels=hide_labels,
+        classifier=classifier,
     )
 
 

@@ -16,9 +16,14 @@ def _option(kind: Any, help_text: str, default: object = None, *flags: str, **mo
 
 
 _OPTIONS = {
-    "filter": _option(list[str], "A filter expression. Repeatable.", "all_tweets", metavar="EXPR"),
+    "filter": _option(
+        list[str],
+        "A filter expression, `general`, or both with +. Repeatable.",
+        "all_tweets",
+        metavar="EXPR",
+    ),
     "region": _option(list[str], "A region, or `all` to pool. Repeatable.", "each named region"),
-    "profile": _option(str, "How text is cleaned: canen or raw.", "canen"),
+    "profile": _option(str, "How text is cleaned: canen, li2017 or raw.", "canen"),
     "skip": _option(list[str], "A step to switch off. Repeatable.", metavar="STEP"),
     "engine": _option(str, "gensim, or fast: quicker, but skip-gram only.", "gensim"),
     "seed": _option(list[int], "The seed of every random choice. Repeatable.", 0),
@@ -44,6 +49,8 @@ _OPTIONS = {
     "ns_exponent": _option(float, "Exponent of negatives' counts.", Params.ns_exponent),
     "cbow": _option(bool, "CBOW in place of skip-gram (gensim).", None, "--cbow"),
     "hs": _option(bool, "Add hierarchical softmax (gensim).", None, "--hs"),
+    "phrases": _option(bool, "Join phrases, such as social_security.", None, "--phrases"),
+    "phrase_thresholds": _option(str, "The score to beat in each pass.", "200,100", metavar="N,N"),
 }
 
 
@@ -53,10 +60,12 @@ _FOR_DISCOVERY = {
     "filter": _option(list[str], "A filter expression.", "all_tweets", metavar="EXPR"),
     "region": _option(list[str], "A region. Repeatable.", "each named region"),
     "seed": _option(list[int], "The seed of every random choice.", 0),
-    **{name: _option(str, "", hidden=True) for name in ("engine", "scheduler")},
+    **{
+        name: _option(str, "", hidden=True) for name in ("engine", "scheduler", "phrase_thresholds")
+    },
     **{
         name: _option(bool, "", None, f"--{name}", hidden=True)
-        for name in ("controls", "cbow", "hs")
+        for name in ("controls", "cbow", "hs", "phrases")
     },
     "seeds": _option(int, "", hidden=True),
 }

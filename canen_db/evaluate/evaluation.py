@@ -13,6 +13,7 @@ from canen_db.evaluate.scope import Scope
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database, column, value
 from canen_db.store.sql_files import query
+from canen_db.train.models import IMPORTED
 
 TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
 NO_CHANGE_SET = (
@@ -31,6 +32,8 @@ class Evaluation:
     change_evidence: pl.DataFrame
     # The rows of change_scores that are discoveries'.
     discovery_scores: pl.DataFrame
+    # The rows of classification_by_filter.
+    classification: pl.DataFrame
     summary: str
     focus: str | None
 
@@ -80,18 +83,36 @@ def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
         )
         found = "from change_scores where lookup = ? and is_current and metric = 'discovery'"
         discoveries = con.sql(found, params=[lookup]).pl()
+        classification = con.sql("from classification_by_filter").pl()
+        on_labels = compare_classifiers(con, classification)
     if focus:
         discoveries = discoveries.filter(focus=focus)
         change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
-    summary = summarise(effects, evidence, [similarity, change], focus)
-    return Evaluation(similarity, change, effects, evidence, discoveries, summary, focus)
+    summary = summarise(effects, evidence, [similarity.remove(engine=IMPORTED), change], focus)
+    summary = "\n".join(filter(None, [summary, *on_labels]))
+    tables = (similarity, change, effects, evidence, discoveries, classification)
+    return Evaluation(*tables, summary, focus)
+
+
+def compare_classifiers(con: Connection, scores: pl.DataFrame) -> list[str]:
+    if scores.is_empty():
+        return []
+    from canen_db.evaluate.classification import comparison
+
+    return comparison.summarise(con, scores)
 
 
 def score(db: Database, scope: Scope) -> None:
     """Store the scores that are missing."""
     score_similarity.score_all(db, scope)
     score_change.score_all(db, scope)
+    with db.read() as con:
+        due = con.sql(query("evaluate/unclassified")).fetchall()
+    if due := [one for one in due if scope.covers([one[-1]]) and scope.has(one[0])]:
+        from canen_db.evaluate.classification import scoring  # scikit-learn is slow to import.
+
+        scoring.score_all(db, due)
 
 
 def _check(con: Connection, focus: str | None) -> None:

@@ -6,6 +6,7 @@ import polars as pl
 
 from canen_db.evaluate.testsets import Testset
 from canen_db.store.database import Connection, Database, column, insert_frame
+from canen_db.text.phrases import JOINER
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 
@@ -23,7 +24,7 @@ class Lookup:
         self.name = lookup_name(as_typed)
 
     def forms(self, profile: str) -> dict[str, str]:
-        """Return each word's form. One that the profile removes or splits in two has none."""
+        """Return each word's form, as a phrase if the profile splits it. A removed one has none."""
         if self._as_typed:
             return {word: word for word in self._words}
         if profile not in self._forms:
@@ -31,9 +32,9 @@ class Lookup:
                 pl.Series(self._words, dtype=pl.String), get_profile(profile)
             ).sentences()
             self._forms[profile] = {
-                word: text[0][0]
+                word: JOINER.join(text[0])
                 for word, text in zip(self._words, texts, strict=True)
-                if sum(map(len, text)) == 1
+                if len(text) == 1
             }
         return self._forms[profile]
 

@@ -19,6 +19,8 @@ class Scope:
     def covers(self, model_ids: Iterable[int]) -> bool:
         return self.model_ids is None or self.model_ids.issuperset(model_ids)
 
+    def has(self, testset: str) -> bool:
+        return self.testsets is None or testset in self.testsets
+
     def sets(self, con: Connection, kind: str) -> list[Testset]:
-        stored = testsets.stored(con, kind)
-        return [one for one in stored if self.testsets is None or one.name in self.testsets]
+        return [one for one in testsets.stored(con, kind) if self.has(one.name)]

@@ -10,6 +10,7 @@ import polars as pl
 
 from canen_db.errors import CanenError, counted, unknown
 from canen_db.evaluate import testset_files
+from canen_db.evaluate.classification.labelled import Labelled
 from canen_db.evaluate.testset_files import KINDS, Item
 from canen_db.store.database import (
     Connection,
@@ -52,20 +53,23 @@ def install_built_ins(con: Connection) -> None:
         _insert(con, Testset(name, "similarity", False, f"gensim's {file}", items))
 
 
+def check(name: str, kind: str) -> None:
+    if kind not in (*KINDS, Labelled.kind):
+        raise unknown("kind of test set", kind, [*KINDS, Labelled.kind])
+    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
+        raise CanenError(f"'{name}' cannot name a test set. Use letters, digits, '_', '-' and '.'.")
+
+
 def from_file(
     db: Database, name: str, path: Path, kind: str, synthetic: bool, encoding: str
 ) -> Testset:
-    if kind not in KINDS:
-        raise unknown("kind of test set", kind, KINDS)
-    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
-        raise CanenError(f"'{name}' cannot name a test set. Use letters, digits, '_', '-' and '.'.")
     items, above = testset_files.read(path, kind, encoding)
     for line in above:
         db.reporter.note(f"Taken for a title or header: {line[:100]}")
     return Testset(name, kind, synthetic, str(path.absolute()), items)
 
 
-def add(db: Database, testset: Testset, replace: bool) -> None:
+def add(db: Database, testset: Testset | Labelled, replace: bool) -> None:
     with db.write() as con:
         known = value(con, "select stamp from internal.testsets where name = ?", [testset.name])
         if known and known != testset.stamp and not replace:
@@ -77,6 +81,9 @@ def add(db: Database, testset: Testset, replace: bool) -> None:
             _delete(con, testset.name)
             _insert(con, testset)
         in_mean = value(con, "select in_mean from testsets where name = ?", [testset.name])
+    if isinstance(testset, Labelled):
+        db.reporter.note(f"The test set '{testset.name}' has {testset.description}.")
+        return
     what = (
         "pair" if testset.kind == "similarity" else "graded word" if testset.is_graded else "word"
     )
@@ -104,7 +111,16 @@ def stored(con: Connection, kind: str) -> list[Testset]:
     ]
 
 
-def _insert(con: Connection, testset: Testset) -> None:
+def stored_labelled(con: Connection) -> list[Labelled]:
+    sets = "select name, is_synthetic, origin, classifier from internal.testsets where kind = ?"
+    texts = "select text, label, split from labelled_texts where testset = ? order by position"
+    return [
+        Labelled(**row, texts=con.sql(texts, params=[row["name"]]).pl())
+        for row in records(con, f"{sets} order by name", [Labelled.kind])
+    ]
+
+
+def _insert(con: Connection, testset: Testset | Labelled) -> None:
     testset_id = next_id(con, "testsets", "testset_id")
     insert_row(
         con,
@@ -114,15 +130,19 @@ def _insert(con: Connection, testset: Testset) -> None:
         kind=testset.kind,
         is_synthetic=testset.is_synthetic,
         origin=testset.origin,
+        classifier=testset.classifier if isinstance(testset, Labelled) else None,
         stamp=testset.stamp,
     )
-    schema = {"word": pl.String, "other_word": pl.String, "pos": pl.String, "gold": pl.Float64}
-    items = pl.DataFrame([vars(item) for item in testset.items], schema=schema)
+    if isinstance(testset, Labelled):
+        table, items = "labelled_texts", testset.texts
+    else:
+        schema = {"word": pl.String, "other_word": pl.String, "pos": pl.String, "gold": pl.Float64}
+        table, items = "testset_items", pl.DataFrame([vars(item) for item in testset.items], schema)
     items = items.with_row_index("position", offset=1).with_columns(testset_id=testset_id)
-    insert_frame(con, "testset_items", items.to_arrow())
+    insert_frame(con, table, items.to_arrow())
 
 
 def _delete(con: Connection, name: str) -> None:
     key = value(con, "select testset_id from internal.testsets where name = ?", [name])
-    for table in ("testset_items", "testsets"):
+    for table in ("testset_items", "labelled_texts", "testsets"):
         con.execute(f"delete from internal.{table} where testset_id = ?", [key])

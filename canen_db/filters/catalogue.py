@@ -109,7 +109,7 @@ def _checked_name(con: Connection, name: str, known: Definitions) -> str:
     if name in known and known[name].is_built_in:
         raise CanenError(f"'{name}' is a built-in filter. Choose another name.")
     reserved = "from duckdb_keywords() where keyword_name = ? and keyword_category = 'reserved'"
-    taken = ["tweets", "current_seed", *check.tweet_columns(con)]
+    taken = ["tweets", "current_seed", expressions.GENERAL, *check.tweet_columns(con)]
     if name in taken or name.startswith("filter_step_") or value(con, reserved, [name]):
         raise CanenError(
             f"'{name}' already means something in a filter's SQL. Choose another name."

@@ -5,7 +5,7 @@ it sees under the name `tweets`: that is all there is to `then`. A user's SQL is
 written, never regenerated, so that it means here what it means to DuckDB.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import indent
 
 import sqlglot
@@ -21,7 +21,8 @@ from canen_db.filters.definitions import (
     parse_sql,
     resolve,
 )
-from canen_db.filters.expressions import Both, Call, Expression, Named, Then
+from canen_db.filters.expressions import GENERAL, Both, Call, Expression, Named, Then
+from canen_db.store.database import Connection, column
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,51 @@ class Selection:
     definitions: list[Definition]
     # A query for the cut-offs of each step that has a CTE of that name.
     cutoffs: dict[str, str]
-    # For `a & b & c`, each of the three. Otherwise none.
+    # For `a & b & c`, each of the three, and for `a + general`, a. Otherwise none.
     sides: list["Selection"]
+    # Whether a model of it reads the general text, and whether it reads any tweets.
+    has_general: bool = False
+    has_tweets: bool = True
+
+    @property
+    def can_have_control(self) -> bool:
+        """A sample of the size of no tweets, or of all, is no other selection."""
+        return self.has_tweets and self.name.partition(" + ")[0] != "all_tweets"
+
+    @property
+    def inputs(self) -> list[str]:
+        """What it depends on besides the tweets and its definitions."""
+        read = {name for definition in self.definitions for name in definition.reads}
+        return [*read, *[GENERAL] * self.has_general]
 
     @property
     def is_random(self) -> bool:
         """Whether another seed could select other tweets."""
         return any("_seed" in definition.source.lower() for definition in self.definitions)
 
-    @property
-    def stamps(self) -> list[str]:
-        return sorted(definition.stamp for definition in self.definitions)
+    def reads_general(self, keeps_a_tweet: bool) -> bool:
+        """If `a` is empty then so is `a + general`, or it would be `general` by another name."""
+        return self.has_general and (keeps_a_tweet or not self.has_tweets)
+
+    def stamps(self, con: Connection) -> list[str]:
+        """Return its stamps. Take them under the same lock as its tweets."""
+        stamps = [definition.stamp for definition in self.definitions]
+        if self.inputs:
+            of_inputs = "select stamp from internal.input_stamps where input in ?"
+            stamps += column(con, of_inputs, [self.inputs])
+        return sorted(stamps)
+
+
+def compose_mix(text: str, definitions: Definitions, seed: int = 0) -> Selection:
+    """Compose what a model is to be trained on, which may have the general text in it."""
+    mix = expressions.parse_mix(text)
+    if mix.tweets is None:
+        none = "select * from main.tweets where false"
+        return Selection(str(mix), none, [], {}, [], has_general=True, has_tweets=False)
+    tweets = compose(str(mix.tweets), definitions, seed)
+    if not mix.has_general:
+        return tweets
+    return replace(tweets, name=str(mix), sides=tweets.sides or [tweets], has_general=True)
 
 
 def compose(text: str, definitions: Definitions, seed: int = 0) -> Selection:

@@ -56,13 +56,27 @@ class Definition:
     @property
     def needs(self) -> list[str]:
         """The columns without which a built-in filter cannot judge a tweet."""
-        return (
-            re.findall(r"^-- Needs: (\w+)$", self.source, re.MULTILINE) if self.is_built_in else []
-        )
+        return self._declared("Needs")
+
+    @property
+    def trusts(self) -> list[str]:
+        """The columns without which a built-in filter keeps a tweet unjudged."""
+        return self._declared("Trusts")
+
+    @property
+    def reads(self) -> list[str]:
+        """The rows of internal.input_stamps that a built-in filter depends on."""
+        return self._declared("Reads")
+
+    def _declared(self, what: str) -> list[str]:
+        found = re.findall(rf"^-- {what}: (\w+)$", self.source, re.MULTILINE)
+        return found if self.is_built_in else []
 
     def uses(self) -> list[Named | Call]:
         if self.kind == "expression":
             return expressions.leaves(expressions.parse(self.source))
+        if self.reads:  # It calls the macros of that input, which are no filters.
+            return []
         return [use for use in tables_read(parse_sql(self.query)) if use != Named("tweets")]
 
 
@@ -119,6 +133,11 @@ def tables_read(tree: exp.Expr) -> list[Named | Call]:
 def resolve(use: Named | Call, definitions: Definitions) -> Definition:
     """Return the definition behind a name or a call."""
     definition = definitions.get(use.name)
+    if use.name == expressions.GENERAL:
+        raise CanenError(
+            "General text is no tweet, so a filter cannot choose it. To train on it, give "
+            "'general' alone, or add it last, as in 'cap_100 + general'."
+        )
     if definition is None:
         raise unknown("filter", use.name, definitions)
     if isinstance(use, Call) and definition.kind != "form":

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from canen_db.errors import CanenError
 
-_TOKEN = re.compile(r"[A-Za-z_]\w*|-?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?|:=|\S", re.ASCII)
+_TOKEN = re.compile(r"[A-Za-z_]\w*|-?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?|'[\w-]+'|:=|\S", re.ASCII)
 _NAME = re.compile(r"[a-z_]\w*", re.ASCII)
-_NUMBER = re.compile(r"-?\.?\d.*|null", re.ASCII)
+_VALUE = re.compile(r"-?\.?\d.*|null|'.+'", re.ASCII)
 _MOST_TOKENS = 200
+
+# What a selection to train on calls the general text.
+GENERAL = "general"
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Named:
 
 @dataclass(frozen=True)
 class Call:
-    """A general form. Each argument is a number, null, or `name := number`."""
+    """A general form. Each argument is a number, a code such as 'en', null, or `name := value`."""
 
     name: str
     arguments: tuple[str, ...]
@@ -51,6 +54,29 @@ class Then:
 
 
 Expression = Named | Call | Both | Then
+
+
+@dataclass(frozen=True)
+class Mix:
+    """What a model is trained on: the tweets of an expression, the general text, or both."""
+
+    tweets: Expression | None
+    has_general: bool = False
+
+    def __str__(self) -> str:
+        return " + ".join([str(self.tweets)] * bool(self.tweets) + [GENERAL] * self.has_general)
+
+
+def parse_mix(text: str) -> Mix:
+    """Read an expression, `general`, or the two joined by `+`."""
+    parts = text.split("+")
+    others = [part for part in parts if part.strip().lower() != GENERAL]
+    if len(parts) > 2 or len(others) > 1:
+        raise CanenError(
+            f"Could not read the selection '{text}': + adds general text and nothing else, as in "
+            f"'length_q50 & cap_100 + {GENERAL}'. Save SQL first, with `canen filter add`."
+        )
+    return Mix(parse(others[0]) if others else None, len(others) < len(parts))
 
 
 def parse(text: str) -> Expression:
@@ -111,8 +137,8 @@ class _Parser:
         if self._tokens[-2:-1] in ([":="], ["="]):
             name = self._take(_NAME, "a parameter's name")
             self._tokens.pop()
-            return f"{name} := {self._take(_NUMBER, 'a number')}"
-        return self._take(_NUMBER, "a number")
+            return f"{name} := {self._take(_VALUE, 'a number')}"
+        return self._take(_VALUE, "a number, or a code in quotes such as 'fr'")
 
     def _next(self) -> str:
         return self._tokens[-1] if self._tokens else ""

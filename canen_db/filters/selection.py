@@ -8,13 +8,18 @@ import duckdb
 import polars as pl
 
 from canen_db.errors import CanenError, counted
-from canen_db.filters import definitions
-from canen_db.filters.compose import Selection, compose
+from canen_db.filters import definitions, expressions
+from canen_db.filters.compose import Selection, compose_mix
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, first_line, value
 from canen_db.store.sql_files import query
 
-_NEEDED = {"user_id": "author", "created_at": "date"}
+_NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
+
+NO_CHAT_MODEL = (
+    "There is no chit-chat model, so the other noise rules work alone and most chat is kept. "
+    "To train one: canen noise learn DB MESSAGES"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,9 @@ class FilterSummary:
 
 
 def resolve(con: Connection, text: str, seed: int, reporter: Reporter) -> Selection:
+    """Compose an expression for a use that is about tweets alone."""
+    if expressions.parse_mix(text).has_general:
+        raise CanenError(f"General text is only for training. Leave it out of '{text}' here.")
     return resolve_all(con, [(text, seed)], reporter)[0]
 
 
@@ -38,7 +46,7 @@ def resolve_all(
 ) -> list[Selection]:
     """Compose expressions with seeds, refusing any that needs authors or dates where none are."""
     known = definitions.stored(con)
-    selections = [compose(text, known, seed) for text, seed in asked]
+    selections = [compose_mix(text, known, seed) for text, seed in asked]
     distinct = {selection.name: selection for selection in selections}
     for field in _NEEDED:
         needing = [
@@ -48,6 +56,16 @@ def resolve_all(
         ]
         if needing:
             _check_field(con, field, needing, reporter)
+    used = {one.name: one for selection in selections for one in selection.definitions}
+    for name, field in ((one.name, field) for one in used.values() for field in one.trusts):
+        if n_lacking := value(con, f"select count(*) - count({field}) from tweets"):
+            reporter.warn(
+                f"'{name}' cannot judge {counted(n_lacking, 'tweet')} with no {_NEEDED[field]}, "
+                f"and keeps {'it' if n_lacking == 1 else 'them'}."
+            )
+    reads_noise = any("noise" in selection.inputs for selection in selections)
+    if reads_noise and not value(con, "select count(*) from chat_topics"):
+        reporter.warn(NO_CHAT_MODEL)
     for selection in distinct.values():
         with explained(selection):
             con.sql(selection.sql)  # Binds the query without running it.

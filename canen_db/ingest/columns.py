@@ -77,7 +77,7 @@ def _key(name: str) -> str:
 _KEYS = {field: {_key(name) for name in " ".join(_NAMES[field]).split()} for field in FIELDS}
 
 
-def _matching(names: str, columns: Collection[str]) -> list[str]:
+def matching(names: str, columns: Collection[str]) -> list[str]:
     keys = set(map(_key, names.split()))
     found = [column for column in columns if _key(column) in keys]
     # An author.id beside an author_id is the same id again, inside the author's profile.
@@ -131,7 +131,7 @@ def by_name(
     """Return the columns of those fields that have any. The first with a value is to be used."""
     found = {}
     for field in fields:
-        groups = [group for names in _NAMES[field] if (group := _matching(names, columns))]
+        groups = [group for names in _NAMES[field] if (group := matching(names, columns))]
         if groups and len(groups[0]) > 1:
             first, second, *_ = groups[0]
             raise CanenError(
@@ -143,10 +143,10 @@ def by_name(
             shorter = [
                 name
                 for group in groups[1:]
-                for name in _matching("extended_tweet_full_text full_text text", group)
+                for name in matching("extended_tweet_full_text full_text text", group)
             ]
             found[field] = groups[0] + shorter
-        elif objects := _matching(" ".join(_NAMES[field]), nested):
+        elif objects := matching(" ".join(_NAMES[field]), nested):
             raise CanenError(f"In {file}, {_holds_objects(objects[0], field, columns)}")
     if "text" in fields:
         _check_text(file, found, columns)
@@ -155,11 +155,11 @@ def by_name(
 
 def clock_beside(date_column: str, columns: Collection[str]) -> list[str]:
     """Return the column that may have the time of day, where another has only the date."""
-    return [name for name in _matching("time", columns)[:1] if name != date_column]
+    return [name for name in matching("time", columns)[:1] if name != date_column]
 
 
 def zone_in(columns: Collection[str]) -> list[str]:
-    return _matching("timezone tz utc_offset", columns)
+    return matching("timezone tz utc_offset", columns)
 
 
 def _check_text(file: str, found: Mapping[str, list[str]], columns: Collection[str]) -> None:
@@ -171,7 +171,7 @@ def _check_text(file: str, found: Mapping[str, list[str]], columns: Collection[s
             f"No column of {file} is recognised as the text. Its columns are: "
             f"{listed(columns)}. Name it with --map text=COLUMN.{hydrate}"
         )
-    whole = _matching("extended_tweet note_tweet", columns)
+    whole = matching("extended_tweet note_tweet", columns)
     if whole and not any(column.startswith(f"{whole[0]}.") for column in columns):
         raise CanenError(
             f"In {file}, the whole texts are inside the objects of '{whole[0]}', and "

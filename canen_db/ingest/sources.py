@@ -44,18 +44,25 @@ def drop(db: Database, named: Iterable[int | str]) -> None:
         dropped = {source.source_id: source for one in named for source in _meant(one, stored)}
         if not dropped:
             raise CanenError("No source was named. `canen source list` shows them.")
-        n_before = value(con, "select count(*) from tweets")
+        before = _sizes(con)
         con.execute(
             "delete from internal.sources where source_id in (select unnest(?))", [list(dropped)]
         )
         con.execute(query("ingest/settle"))
-        n_after = value(con, "select count(*) from tweets")
+        after = _sizes(con)
     what = (
         next(iter(dropped.values())).path if len(dropped) == 1 else counted(len(dropped), "source")
     )
-    db.reporter.note(
-        f"Dropped {what}. The corpus had {counted(n_before, 'tweet')}, and has {n_after:,}."
+    nouns = [noun for noun in before if before[noun] != after[noun]] or ["tweet"]
+    changes = (
+        f"The corpus had {counted(before[one], one)}, and has {after[one]:,}." for one in nouns
     )
+    db.reporter.note(f"Dropped {what}. {' '.join(changes)}")
+
+
+def _sizes(con: Connection) -> dict[str, int]:
+    nouns = ("tweet", "document")
+    return {noun: value(con, f"select count(*) from internal.{noun}s") for noun in nouns}
 
 
 def _meant(name: int | str, stored: list[Source]) -> list[Source]:

@@ -54,6 +54,17 @@ def report(
         db.reporter.warn("No tweet was stored: every record was skipped or rejected.")
 
 
+def report_general(db: Database, sources: Sequence[Source]) -> None:
+    lines = [f"{one.path}: {one.format}: {_account([one])}" for one in sources[:_MOST_FILES]]
+    if len(sources) > 1:
+        lines.append(f"All {len(sources):,} files: {_account(sources)}")
+    db.reporter.note("\n".join(lines))
+    if cut := [one.path for one in sources if one.is_cut_off]:
+        db.reporter.warn(f"{listed(cut, 5)}: cut off. What comes before the cut is kept.")
+    if rejecting := [source for source in sources if source.n_rejected]:
+        _warn_of_rejects(db, rejecting)
+
+
 def warn(
     reporter: Reporter,
     batches: Batches,

@@ -15,7 +15,7 @@ from canen_db.ingest.reading import Reading, tallies
 from canen_db.ingest.table import Batch
 from canen_db.regions import POOLED, UNKNOWN
 
-_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 # A dict or an object, as Python prints it.
 _OBJECT = r"^(?:\{.*:|[\w.]+\(\w+=|<\w+[ .].*[=>])"
 
@@ -114,7 +114,7 @@ def _tweets(cells: pl.DataFrame, rows: pl.DataFrame, layout: Layout) -> pl.DataF
         original = pl.when(pl.col("retweeted_text") != "").then("retweeted_text")
         text = pl.coalesce(text.str.extract(r"^(RT @\w+: )") + original, text)
     if layout.format is None or layout.format.is_escaped:
-        text = text.str.replace_many(_ESCAPES)
+        text = text.str.replace_many(ESCAPES)
     return cells.select(
         "file_number",
         "position",

@@ -6,8 +6,10 @@ from functools import reduce
 from typing import Any
 
 from canen_db.filters import expressions
-from canen_db.filters.expressions import Both, Call, Expression, Named, Then
+from canen_db.filters.expressions import Both, Call, Expression, Mix, Named, Then
+from canen_db.study.plan import Asked
 from canen_db.text.profiles import Profile, get_profile
+from canen_db.train.params import Params
 
 _BY_USER: dict[Expression, Expression] = {
     Named("length_q25"): Call("length_quantile_by_user", ("0.25",)),
@@ -21,10 +23,11 @@ _CAPS = ("cap", "cap_100", "cap_1000")
 
 @dataclass(frozen=True)
 class Entry:
-    """One selection, with its own profile if it does not have the study's."""
+    """One selection, with its own profile and parameters where it does not have the study's."""
 
-    expression: Expression
+    mix: Mix
     profile: Profile | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -51,19 +54,30 @@ class Study:
         """Return the study with these in place of its own, where they are not None."""
         given = {name: value for name, value in settings.items() if value is not None}
         if filters is not None:
-            given["selections"] = [Entry(expressions.parse(text)) for text in filters]
+            given["selections"] = [Entry(expressions.parse_mix(text)) for text in filters]
+        else:
+            given["selections"] = [
+                replace(one, parameters={**one.parameters, **parameters}) for one in self.selections
+            ]
         return replace(self, parameters={**self.parameters, **parameters}, **given)
 
-    def filters(self) -> list[tuple[str, Profile]]:
-        """Return each selection's expression, as the study's settings make it, and its profile.
+    @property
+    def params(self) -> Params:
+        return Params.checked(self.parameters)
+
+    def filters(self) -> list[Asked]:
+        """Return each selection as the study's settings make it.
 
         One that is written twice, as `a & b` and `b & a`, is given once, or means would count both.
         """
         usual = get_profile(self.profile, self.skip)
-        distinct: dict[object, tuple[str, Profile]] = {}
+        distinct: dict[object, Asked] = {}
         for entry in self.selections:
-            expression, profile = self._rewritten(entry.expression), entry.profile or usual
-            distinct.setdefault((_unordered(expression), profile), (str(expression), profile))
+            tweets = entry.mix.tweets and self._rewritten(entry.mix.tweets)
+            params = Params.checked({**self.parameters, **entry.parameters})
+            asked = Asked(str(replace(entry.mix, tweets=tweets)), entry.profile or usual, params)
+            same = (tweets and _unordered(tweets), entry.mix.has_general, asked.profile, params)
+            distinct.setdefault(same, asked)
         return list(distinct.values())
 
     def _rewritten(self, expression: Expression) -> Expression:
@@ -87,9 +101,17 @@ def intersection(sides: Sequence[Expression]) -> Expression:
     return reduce(Both, sides)
 
 
+def combined(sides: Sequence[Mix]) -> Mix:
+    """Return the tweets that all of these keep, with the general text if any of them has it."""
+    tweets = [side.tweets for side in sides if side.tweets]
+    return Mix(intersection(tweets) if tweets else None, any(one.has_general for one in sides))
+
+
 def parts(filter: str) -> list[str]:
     """Return the filters that an expression combines. all_tweets is no filter."""
-    names = map(str, expressions.leaves(expressions.parse(filter)))
+    mix = expressions.parse_mix(filter)
+    names = [*map(str, expressions.leaves(mix.tweets) if mix.tweets else [])]
+    names += [expressions.GENERAL] * mix.has_general
     return [name for name in dict.fromkeys(names) if name != _EVERYTHING.name]
 
 

@@ -67,8 +67,8 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
         settled |= dict.fromkeys(column(con, "select content from internal.embeddings"), "done")
     settled |= dict.fromkeys(Shelf(db).finished(), "done")
     unanswered = [request for request in requests if request.key not in known]
-    for profile in dict.fromkeys(request.profile for request in unanswered):
-        tokens.update(db, profile)
+    for profile, kind in preparing.texts_needed(unanswered):
+        tokens.update(db, profile, kind)
     free_disk = shutil.disk_usage(db.path.parent).free
     with db.scratch() as folder:
         started = time.perf_counter()
@@ -95,7 +95,7 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
             size = (one.subset.n_tweets, one.subset.n_tokens)
             state = (settled.get(one.content, "to train"), *size, *costs)
             settled.setdefault(one.content, "shared")
-        names = (request.name, request.region, request.profile.name, request.seed)
+        names = (request.label, request.region, request.profile.name, request.seed)
         rows.append((*names, *state))
     return Plan(
         pl.DataFrame(rows, _COLUMNS, orient="row"),

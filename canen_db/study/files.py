@@ -11,7 +11,7 @@ from typing import Any
 
 from canen_db.errors import CanenError, listed, unknown
 from canen_db.filters import expressions
-from canen_db.study.definition import Entry, Study, intersection
+from canen_db.study.definition import Entry, Study, combined
 from canen_db.study.seeds import MOST_SEEDS
 from canen_db.text.profiles import get_profile
 from canen_db.train.params import Params
@@ -22,7 +22,7 @@ MOST_SELECTIONS = 2_000
 _BUILT_IN = {path.stem: path for path in Path(__file__).with_name("built_in").glob("*.toml")}
 _TOP = [one.name for one in fields(Study) if one.name != "name"] + ["groups"]
 _PARAMETERS = list(asdict(Params()))
-_SELECTION = ["filters", "product", "profile", "skip"]
+_SELECTION = ["filters", "product", "profile", "skip", "parameters"]
 _KINDS: dict[type, str] = {str: "a text in quotes", bool: "true or false", dict: "a table"}
 
 
@@ -118,8 +118,9 @@ def _selections(given: object, groups: Mapping[str, list[str]], room: int) -> It
         raise CanenError("A [[selections]] has an empty list, and so selects nothing.")
     if math.prod(map(len, factors)) > room:
         raise CanenError(f"A study has at most {MOST_SELECTIONS:,} selections. Split this one.")
-    for sides in product(*([expressions.parse(text) for text in one] for one in factors)):
-        yield Entry(intersection(sides), profile)
+    parameters = _setting("parameters", table.get("parameters", {}))
+    for sides in product(*([expressions.parse_mix(text) for text in one] for one in factors)):
+        yield Entry(combined(sides), profile, parameters)
 
 
 def _factor(given: object, groups: Mapping[str, list[str]]) -> list[str]:
@@ -150,7 +151,9 @@ def _keys(table: dict[str, Any], known: Collection[str], what: str) -> dict[str,
 
 def _refuse_misplaced(key: str) -> None:
     if key in _PARAMETERS:
-        raise CanenError(f"'{key}' belongs under [parameters].")
+        raise CanenError(
+            f"'{key}' belongs under [parameters], or in a selection's parameters = {{...}}."
+        )
     if key in _TOP:
         raise CanenError(f"'{key}' belongs at the top of the file, above every [heading].")
     if key in ("workers", "threads", "memory", "scheduler"):

@@ -9,7 +9,7 @@ import polars as pl
 
 from canen_db.errors import CanenError, counted, in_bytes
 from canen_db.filters import definitions
-from canen_db.filters.compose import compose
+from canen_db.filters.compose import compose_mix
 from canen_db.store import compaction, queries
 from canen_db.store.database import Connection, Database, column, records, value
 from canen_db.store.sql_files import query
@@ -18,8 +18,9 @@ from canen_db.text.profiles import get_profile
 from canen_db.train import controls, runs
 from canen_db.train.models import read_models
 from canen_db.train.params import Params
-from canen_db.train.roster import Roster
-from canen_db.train.runs import Request
+from canen_db.train.roster import Documents, Roster
+from canen_db.train.runs import Request, Seen
+from canen_db.train.spooling import digest_of
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
             con.execute(query("discovery/delete_orphans"))
             corpus_stamp = value(con, "select stamp from internal.corpus")
             for one in unchanged:
-                runs.stamp_anew(con, one.request, one.content, one.sql, corpus_stamp)
+                seen = Seen.now(con, one.request, one.sql, corpus_stamp)
+                runs.stamp_anew(con, one.request, one.content, seen)
             _delete(con, outdated)
             con.execute(query("study/delete_stale_scores"))
             wanted = set(column(con, "select content from internal.runs"))
@@ -99,10 +101,11 @@ def _still_askable(con: Connection, stale: list[dict[str, Any]]) -> Iterator[_St
     known = definitions.stored(con)
     for row in stale:
         try:
-            selection = compose(row["control_of"] or row["filter"], known, row["seed"])
+            selection = compose_mix(row["control_of"] or row["filter"], known, row["seed"])
         except CanenError:  # Its filter has been dropped.
             continue
-        how = (get_profile(row["profile"]), row["engine"], Params(**row["params"]), row["seed"])
+        params = Params.checked(row["params"])
+        how = (get_profile(row["profile"]), row["engine"], params, row["seed"])
         request = Request(selection, row["region"], *how, is_control=bool(row["control_of"]))
         sql = row["selection_sql"] if request.is_control else selection.sql
         yield _Stale(row["model_id"], request, row["content"], sql)
@@ -110,22 +113,24 @@ def _still_askable(con: Connection, stale: list[dict[str, Any]]) -> Iterator[_St
 
 def _unchanged(db: Database, con: Connection, stale: list[_Stale]) -> Iterator[_Stale]:
     """One new tweet makes every model stale, though most may still have the right tweets."""
+    documents = Documents(con) if any(one.request.selection.has_general for one in stale) else None
     with db.reporter.bar("Checking stale models", len(stale)) as advance:
         for region, group in groupby(stale, lambda one: one.request.region):
             roster = Roster(con, region)
             for one in group:
-                if _content_now(roster, one) == one.content:
+                if _content_now(roster, documents, one) == one.content:
                     yield one
                 advance(1)
 
 
-def _content_now(roster: Roster, stale: _Stale) -> str | None:
+def _content_now(roster: Roster, documents: Documents | None, stale: _Stale) -> str | None:
     request = stale.request
     choice = roster.choose(request.selection)
-    if not request.is_control:
-        return request.content(choice.digest)
-    control = controls.draw_again(roster, choice, request.seed, stale.sql)
-    return request.content((control or controls.too_close(roster, choice)).digest)
+    if request.is_control:
+        control = controls.draw_again(roster, choice, request.seed, stale.sql)
+        choice = control or controls.too_close(roster, choice)
+    has_general = request.selection.reads_general(bool(choice.kept.any()))
+    return request.content(digest_of(choice, documents if has_general else None))
 
 
 def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:

@@ -1,24 +1,35 @@
 """From what the user asks for to a request for each model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from canen_db.errors import CanenError, counted, unknown
+from canen_db.filters.expressions import parse_mix
 from canen_db.filters.selection import resolve_all
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, Database
+from canen_db.store.database import Connection, Database, value
 from canen_db.text.profiles import Profile
 from canen_db.train.engines import check_engine
 from canen_db.train.params import Params, check_number
 from canen_db.train.runs import Request
 
 MOST_REQUESTS = 20_000
+NO_GENERAL_TEXT = "the database has none. To load some: canen ingest DB FILE --general"
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A selection that is asked for, with its own parameters if it does not have the usual ones."""
+
+    text: str
+    profile: Profile
+    params: Params | None = None
 
 
 def requests(
     db: Database,
-    selections: Sequence[tuple[str, Profile]],
+    selections: Sequence[Asked],
     regions: Sequence[str],
     engine: str,
     params: Params,
@@ -29,32 +40,50 @@ def requests(
 
     Mistakes show here, before the work.
     """
-    check_engine(engine, params)
+    _check_params(engine, [one.params or params for one in selections])
     if not selections:
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
     if not seeds:
         raise CanenError("No seed was named. The usual one is 0.")
     seeds = [check_number("seed", seed, 0, 2**31 - 1) for seed in seeds]
-    asked = [(text, profile, seed) for text, profile in selections for seed in seeds]
+    asked = [(one, seed) for one in selections for seed in seeds]
+    mixes = [parse_mix(one.text) for one in selections]
     with db.read() as con:
-        chosen = _choose_regions(con, regions, db.reporter)
+        if (needing := [mix for mix in mixes if mix.has_general]) and not has_general_text(con):
+            raise CanenError(f"'{needing[0]}' needs general text, and {NO_GENERAL_TEXT}")
+        has_tweets = any(mix.tweets for mix in mixes)
+        chosen = _choose_regions(con, regions, db.reporter) if has_tweets else [POOLED]
         if (total := len(asked) * len(chosen) * (2 if controls else 1)) > MOST_REQUESTS:
             raise CanenError(
                 f"That is {total:,} models, and the most at once is {MOST_REQUESTS:,}. "
                 "Ask for fewer selections, regions or seeds."
             )
-        resolved = resolve_all(con, [(text, seed) for text, _, seed in asked], db.reporter)
-    every = (
-        Request(selection, region, profile, engine, params, seed)
-        for selection, (_, profile, seed) in zip(resolved, asked, strict=True)
-        for region in chosen
-    )
+        resolved = resolve_all(con, [(one.text, seed) for one, seed in asked], db.reporter)
+    every = []
+    for selection, (one, seed) in zip(resolved, asked, strict=True):
+        own = (one.params or params).in_effect()
+        how = (one.profile, engine, own, seed, False, own.departures_from(params.in_effect()))
+        # General text alone has no region.
+        every += [
+            Request(selection, at, *how) for at in (chosen if selection.has_tweets else [POOLED])
+        ]
     distinct = list({request.key: request for request in every}.values())
     return distinct + _controls_of(distinct, db.reporter) if controls else distinct
 
 
+def has_general_text(con: Connection) -> bool:
+    return bool(value(con, "select count(*) from internal.documents"))
+
+
+def _check_params(engine: str, every: Sequence[Params]) -> None:
+    for params in every:
+        check_engine(engine, params)
+    if not any(one.phrases for one in every) and any(one != one.in_effect() for one in every):
+        raise CanenError("Phrase thresholds have no effect without phrases. Add --phrases.")
+
+
 def _controls_of(requests: list[Request], reporter: Reporter) -> list[Request]:
-    filtered = [request for request in requests if request.name != "all_tweets"]
+    filtered = [request for request in requests if request.selection.can_have_control]
     if not filtered:
         reporter.warn("all_tweets has no control, as no sample of its size differs. Name a filter.")
     return [replace(request, is_control=True) for request in filtered]

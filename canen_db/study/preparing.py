@@ -8,25 +8,26 @@ import numpy as np
 
 from canen_db.store.database import Connection, Database, value
 from canen_db.text import tokens
+from canen_db.text.profiles import Profile
 from canen_db.train import controls
-from canen_db.train.roster import Roster
-from canen_db.train.runs import Prepared, Request
+from canen_db.train.roster import Documents, Roster
+from canen_db.train.runs import Prepared, Request, Seen
 from canen_db.train.spooling import SpoolWriter
 
 
 def prepare(db: Database, requests: Sequence[Request], folder: Path) -> list[Prepared]:
     """Tokenise what is waiting, write the spools into a folder, and mark each request's tweets."""
-    profiles = list(dict.fromkeys(request.profile for request in requests))
+    needed = texts_needed(requests)
     folders = (folder / f"spool-{number}" for number in count())
     prepared = {}
     while waiting := [request for request in requests if request.key not in prepared]:
-        for profile in profiles:
-            tokens.update(db, profile)
+        for profile, kind in needed:
+            tokens.update(db, profile, kind)
         with db.reporter.bar("Selecting tweets", len(waiting)) as advance:
             for region in dict.fromkeys(request.region for request in waiting):
                 with db.read() as con:
                     # Checked under the same lock as the reading, as tweets may arrive at any time.
-                    if any(tokens.n_waiting(con, profile) for profile in profiles):
+                    if any(tokens.n_waiting(con, profile, kind) for profile, kind in needed):
                         break
                     own = [request for request in waiting if request.region == region]
                     for one in _prepare_region(con, own, folders):
@@ -35,20 +36,28 @@ def prepare(db: Database, requests: Sequence[Request], folder: Path) -> list[Pre
     return [prepared[request.key] for request in requests]
 
 
+def texts_needed(requests: Sequence[Request]) -> list[tuple[Profile, tokens.Texts]]:
+    """Return what must be tokenised, and how."""
+    of_tweets = [(one.profile, tokens.TWEETS) for one in requests if one.selection.has_tweets]
+    general = [(one.profile, tokens.DOCUMENTS) for one in requests if one.selection.has_general]
+    return list(dict.fromkeys(of_tweets + general))
+
+
 def _prepare_region(
     con: Connection, requests: list[Request], folders: Iterator[Path]
 ) -> Iterator[Prepared]:
     corpus_stamp = value(con, "select stamp from internal.corpus")
     roster = Roster(con, requests[0].region)
     for profile in dict.fromkeys(request.profile for request in requests):
-        spool = SpoolWriter(con, roster, tokens.profile_id(con, profile), next(folders))
-        for request in requests:
-            if request.profile == profile:
-                yield _prepare_one(request, roster, spool, corpus_stamp)
+        own = [request for request in requests if request.profile == profile]
+        documents = Documents(con) if any(one.selection.has_general for one in own) else None
+        spool = SpoolWriter(con, roster, tokens.profile_id(con, profile), next(folders), documents)
+        for request in own:
+            yield _prepare_one(con, request, roster, spool, corpus_stamp)
 
 
 def _prepare_one(
-    request: Request, roster: Roster, spool: SpoolWriter, corpus_stamp: str
+    con: Connection, request: Request, roster: Roster, spool: SpoolWriter, corpus_stamp: str
 ) -> Prepared:
     choice, sql, reason = roster.choose(request.selection), request.selection.sql, None
     if request.is_control:
@@ -56,8 +65,8 @@ def _prepare_one(
             choice, reason = controls.too_close(roster, choice), controls.TOO_CLOSE
         else:
             choice, sql = controls.draw(roster, spool.lengths, choice, request.seed)
-    subset = spool.subset(choice)
-    if not subset.n_tweets:
+    subset = spool.subset(choice, request.selection.reads_general(bool(choice.kept.any())))
+    if not subset.n_tweets + subset.n_documents:
         reason = reason or "the selection is empty"
     n_words = spool.likely_vocabulary(subset, request.params.min_count)
-    return Prepared(request, subset, corpus_stamp, n_words, sql, reason)
+    return Prepared(request, subset, Seen.now(con, request, sql, corpus_stamp), n_words, reason)

@@ -20,7 +20,7 @@ def record(
     con: Connection, study: Study, requests: Sequence[Request], testsets: Iterable[str]
 ) -> dict[str, str]:
     """Replace the study's record for this engine and these parameters. Return the three."""
-    key = _key(study, requests)
+    key = _key(study)
     # A study keeps its id, and so its evidence, when it is run again.
     known = con.execute(f"select study_id from internal.studies where {SAME_STUDY}", key)
     (study_id,) = known.fetchone() or (next_id(con, "studies", "study_id"),)
@@ -31,9 +31,10 @@ def record(
     positions: dict[tuple[str, str], int] = {}
     rows = []
     for request in (one for one in requests if not one.is_control):
-        name, profile = request.selection.name, request.profile.name
-        position = positions.setdefault((name, profile), len(positions) + 1)
-        rows.append((study_id, position, name, parts(name), profile, request.region, request.seed))
+        label, name, profile = request.label, request.name, request.profile.name
+        position = positions.setdefault((label, profile), len(positions) + 1)
+        selection = (label, name, request.params.settings, parts(name), profile)
+        rows.append((study_id, position, *selection, request.region, request.seed))
     columns = con.sql("from internal.study_requests limit 0").pl().schema
     insert_frame(con, "study_requests", pl.DataFrame(rows, columns, orient="row").to_arrow())
     for name in testsets:
@@ -45,14 +46,18 @@ def n_left_out(con: Connection, study: Study, requests: Sequence[Request]) -> in
     """Return how many models the record has that these requests would take out of it."""
     recorded = con.sql(
         f"select filter, profile, region, seed from internal.study_runs where {SAME_STUDY}",
-        params=_key(study, requests),
+        params=_key(study),
     )
-    asked = {(one.selection.name, one.profile.name, one.region, one.seed) for one in requests}
+    asked = {(one.label, one.profile.name, one.region, one.seed) for one in requests}
     return len(set(recorded.fetchall()) - asked)
 
 
-def _key(study: Study, requests: Sequence[Request]) -> dict[str, str]:
-    return {"study": study.name, "engine": study.engine, "settings": requests[0].params.settings}
+def _key(study: Study) -> dict[str, str]:
+    return {
+        "study": study.name,
+        "engine": study.engine,
+        "settings": study.params.in_effect().settings,
+    }
 
 
 def drop(db: Database, name: str) -> None:

@@ -1,6 +1,6 @@
 """Running a study: recording it, training its models, scoring them, and reading the tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -14,10 +14,15 @@ from canen_db.store.database import Database
 from canen_db.study import plan, record, training
 from canen_db.study.definition import Study
 from canen_db.study.resources import Resources
-from canen_db.train.params import Params
 from canen_db.train.runs import Request
 
-_VIEWS = ("study_models", "study_scores", "study_effects", "study_change_evidence")
+_VIEWS = (
+    "study_models",
+    "study_scores",
+    "study_effects",
+    "study_change_evidence",
+    "study_classification",
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Results:
     scores: pl.DataFrame
     effects: pl.DataFrame
     change_evidence: pl.DataFrame
+    classification: pl.DataFrame
     summary: str
     focus: str | None
 
@@ -39,8 +45,8 @@ class Unfinished(CanenError):
 
 def requests_of(db: Database, study: Study) -> tuple[list[Request], dict[str, str]]:
     """Return a study's requests, and the kind of each of its test sets. Mistakes show here."""
-    params = Params.checked(study.parameters)
-    how = (study.engine, params, study.seeds, study.controls)
+    study = _without_missing_text(db, study)
+    how = (study.engine, study.params, study.seeds, study.controls)
     requests = plan.requests(db, study.filters(), study.regions, *how)
     places = _places(requests)
     if study.focus is not None and study.focus not in places:
@@ -58,7 +64,7 @@ def requests_of(db: Database, study: Study) -> tuple[list[Request], dict[str, st
 def run(db: Database, study: Study, resources: Resources) -> Results:
     requests, kinds = requests_of(db, study)
     db.reporter.note(_describe(study, requests, kinds))
-    if study.testsets is None and "change" not in kinds.values():
+    if study.testsets is None and "change" not in kinds.values() and len(_places(requests)) > 1:
         db.reporter.note(evaluation.NO_CHANGE_SET)
     if "change" in kinds.values() and len(_places(requests)) < 2:
         db.reporter.warn(evaluation.TOO_FEW_REGIONS)
@@ -76,11 +82,13 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
         # Again, since another program may have run a study of this name meanwhile.
         key = record.record(con, study, requests, kinds)
         refresh.refresh(con)
-        models, scores, effects, change = (
+        models, scores, effects, change, classification = (
             con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl() for view in _VIEWS
         )
+        on_labels = evaluation.compare_classifiers(con, classification)
     summary = summarise(effects, change, [scores.drop_nulls("score")], study.focus)
-    results = Results(models, scores, effects, change, summary, study.focus)
+    summary = "\n".join(filter(None, [summary, *on_labels]))
+    results = Results(models, scores, effects, change, classification, summary, study.focus)
     if answers.failures or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(
             answers.complaint
@@ -93,12 +101,25 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
     return results
 
 
+def _without_missing_text(db: Database, study: Study) -> Study:
+    """Leave out the selections that need general text, if there is none and others remain."""
+    others = [entry for entry in study.selections if not entry.mix.has_general]
+    with db.read() as con:
+        if len(others) in (0, len(study.selections)) or plan.has_general_text(con):
+            return study
+    db.reporter.warn(
+        f"Leaving out {counted(len(study.selections) - len(others), 'selection')} of "
+        f"{len(study.selections)}. They need general text, and {plan.NO_GENERAL_TEXT}"
+    )
+    return replace(study, selections=others)
+
+
 def _places(requests: list[Request]) -> set[str]:
     return {request.region for request in requests} - {POOLED, UNKNOWN}
 
 
 def _describe(study: Study, requests: list[Request], kinds: dict[str, str]) -> str:
-    n_selections = len({(request.selection.name, request.profile) for request in requests})
+    n_selections = len({(one.label, one.profile) for one in requests if not one.is_control})
     n_regions, n_seeds = len({one.region for one in requests}), len({one.seed for one in requests})
     return (
         f"The study '{study.name}': {counted(n_selections, 'selection')} in "

@@ -13,11 +13,13 @@ from canen_db.train.streamer import Streamer
 
 def stream(db: Database, expression: str, region: str, profile: Profile, seed: int) -> Streamer:
     """Return a streamer whose spool is deleted when the streamer is."""
-    requests = plan.requests(db, [(expression, profile)], [region], "gensim", Params(), [seed])
+    requests = plan.requests(
+        db, [plan.Asked(expression, profile)], [region], "gensim", Params(), [seed]
+    )
     with ExitStack() as cleanup:
         (prepared,) = preparing.prepare(db, requests, cleanup.enter_context(db.scratch()))
         if not prepared.subset.n_tokens:
-            cause = "leaves no word" if prepared.subset.n_tweets else "is empty"
+            cause = "leaves no word" if prepared.reason is None else "is empty"
             raise CanenError(
                 f"There is nothing to stream: {prepared.request} {cause}. "
                 "`canen filter show` gives the size of each region."

@@ -1,17 +1,20 @@
 """Profiles: named sequences of steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import polars as pl
 
 from canen_db.errors import unknown
 from canen_db.store.sql_files import stamp
-from canen_db.text import steps
+from canen_db.text import li2017, steps
+from canen_db.text.pieces import Action, Pieces, Step
 from canen_db.text.revision import REVISION
-from canen_db.text.steps import Pieces, Step
 
 # Each profile's first step, which cannot be skipped, and its other steps.
-_BUILT_IN: dict[str, tuple[Callable[[Pieces], Pieces], tuple[Step, ...]]] = {
+_BUILT_IN: dict[str, tuple[Action, tuple[Step, ...]]] = {
     "canen": (steps.unify_characters, steps.CANEN),
+    "li2017": (steps.unify_characters, li2017.STEPS),
     "raw": (steps.split_at_spaces, ()),
 }
 
@@ -31,6 +34,18 @@ class Profile:
 
     def does(self, step: str) -> bool:
         return step not in self.skipped and any(one.name == step for one in _BUILT_IN[self.base][1])
+
+    @property
+    def for_general_text(self) -> "Profile":
+        """General text has no hashtags, so its # is a special character like any other."""
+        return get_profile(self.name, ["keep_hashtags"]) if self.does("keep_hashtags") else self
+
+    def rewrite(self, texts: pl.Series) -> pl.Series:
+        """Do what the steps do to whole texts."""
+        for step in _BUILT_IN[self.base][1]:
+            if step.across_spaces and step.name not in self.skipped:
+                texts = texts.str.replace_all(*step.across_spaces)
+        return texts
 
     def apply(self, pieces: Pieces) -> Pieces:
         first, rest = _BUILT_IN[self.base]

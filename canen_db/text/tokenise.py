@@ -1,7 +1,7 @@
 """Applying a profile to a batch of texts.
 
-No step looks across a space, so the texts are cut at spaces, each distinct form is cleaned once,
-and the results are gathered back. Tweets have some twenty times more forms than distinct forms.
+Few patterns span a space. After those, the texts are cut at spaces, each distinct form is cleaned
+once, and the results are gathered back. Tweets have twenty times more forms than distinct ones.
 """
 
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from canen_db import patterns
+from canen_db.text.pieces import BREAK
 from canen_db.text.profiles import Profile
-from canen_db.text.steps import BREAK
 
 # The arrays for this many texts stay in the processor's cache.
 _TEXTS_A_SLICE = 16_384
@@ -42,6 +42,7 @@ class Tokens:
 
 
 def tokenise(texts: pl.Series, profile: Profile) -> Tokens:
+    texts = profile.rewrite(texts)
     # Forms are numbered within each slice, and then across them: small hash tables are faster.
     slices = []
     for start in range(0, max(len(texts), 1), _TEXTS_A_SLICE):

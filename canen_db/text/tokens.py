@@ -1,4 +1,4 @@
-"""Keeping each tweet's tokens in the database, so that a profile is applied only once."""
+"""Keeping the tokens of tweets and general text stored, so that a profile is applied only once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 
 from canen_db.store.database import Connection, Database, insert_frame, insert_row, next_id, value
-from canen_db.store.sql_files import query
+from canen_db.store.sql_files import literal, query
 from canen_db.text.profiles import Profile, get_profile
 from canen_db.text.tokenise import Tokens, tokenise
 
@@ -21,6 +21,21 @@ _WORDS_A_BATCH = 2_000_000
 _MOST_BATCHES = 8
 
 _PLAIN = pl.CompatLevel.oldest()
+
+
+@dataclass(frozen=True)
+class Texts:
+    """A kind of text: its table, its key, and the table of its tokens. All share one lexicon."""
+
+    table: str
+    key: str
+    tokens: str
+    # How many tweets one of them is like in length.
+    weight: int
+
+
+TWEETS = Texts("tweets", "tweet_key", "tokens", 1)
+DOCUMENTS = Texts("documents", "document_key", "document_tokens", 10)
 
 
 @dataclass(frozen=True)
@@ -36,45 +51,48 @@ def profile_id(con: Connection, profile: Profile) -> int | None:
     return found
 
 
-def n_waiting(con: Connection, profile: Profile) -> int:
-    """Return the number of tweets that have no tokens under this profile yet."""
-    return int(
-        value(con, "select count(*) from tweets where tweet_key > ?", [_done_to(con, profile)])
-    )
+def n_waiting(con: Connection, profile: Profile, kind: Texts = TWEETS) -> int:
+    """Return the number of texts that have no tokens under this profile yet."""
+    waiting = f"select count(*) from internal.{kind.table} where {kind.key} > ?"
+    return int(value(con, waiting, [_done_to(con, profile, kind)]))
 
 
-def update(db: Database, profile: Profile) -> None:
-    """Tokenise the tweets that are waiting. The file is free while a batch is worked on."""
+def update(db: Database, profile: Profile, kind: Texts = TWEETS) -> None:
+    """Tokenise the texts that are waiting. The file is free while a batch is worked on."""
     with db.read() as con:
-        total = n_waiting(con, profile)
+        total = n_waiting(con, profile, kind)
     if not total:
         return
-    with db.reporter.bar(f"Tokenising ({profile.name})", total) as advance:
+    with db.reporter.bar(f"Tokenising {kind.table} ({profile.name})", total) as advance:
         while True:
             with db.read() as con:
-                after = _done_to(con, profile)
+                after = _done_to(con, profile, kind)
                 lexicon = "select count(*) from internal.lexicon where profile_id = ?"
                 n_batches = 1 + value(con, lexicon, [profile_id(con, profile)]) // _WORDS_A_BATCH
             batches = []
-            for batch in islice(_batches(db, profile, after), min(n_batches, _MOST_BATCHES)):
+            for batch in islice(_batches(db, profile, kind, after), min(n_batches, _MOST_BATCHES)):
                 batches.append(batch)
                 advance(len(batch.keys))
             if not batches:
                 return
             with db.write() as con:
                 # Otherwise another process has stored these meanwhile.
-                if _done_to(con, profile) == after:
-                    _store(con, profile, batches)
+                if _done_to(con, profile, kind) == after:
+                    _store(con, profile, kind, batches)
 
 
-def _batches(db: Database, profile: Profile, after: int) -> Iterator[_Batch]:
+def _batches(db: Database, profile: Profile, kind: Texts, after: int) -> Iterator[_Batch]:
+    profile = profile.for_general_text if kind is DOCUMENTS else profile
     while True:
         with db.read() as con:
-            found = con.sql(query("text/next_batch"), params=[after, TWEETS_A_BATCH])
+            source = f"select {kind.key} as text_key, text from internal.{kind.table}"
+            con.execute(f"create temp view texts as {source}")
+            most = max(TWEETS_A_BATCH // kind.weight, 1)
+            found = con.sql(query("text/next_batch"), params=[after, most])
             texts = found.to_arrow_table()
             # pyarrow's first conversion imports pandas, if installed, and swallows a Ctrl-C that
             # comes meanwhile. An open connection remembers one.
-            keys = texts["tweet_key"].to_numpy().copy()
+            keys = texts["text_key"].to_numpy().copy()
         if not len(texts):
             return
         yield _Batch(keys, tokenise(pl.Series(texts["text"]), profile))
@@ -87,28 +105,26 @@ def drop_outdated(con: Connection) -> None:
         "select profile_id, name, stamp from internal.profiles"
     ).fetchall():
         if stamp != get_profile(name).stamp:
-            for table in ("tokens", "lexicon", "profiles"):
+            for table in ("tokens", "document_tokens", "lexicon", "profiles"):
                 con.execute(f"delete from internal.{table} where profile_id = ?", [key])
-            con.execute("delete from internal.word_forms where profile = ?", [name])
+            con.execute(query("text/forget_profile").replace("$1", literal(name)))
 
 
-def _done_to(con: Connection, profile: Profile) -> int:
-    last = "select last_tweet_key from internal.profiles where stamp = ?"
+def _done_to(con: Connection, profile: Profile, kind: Texts) -> int:
+    last = f"select last_{kind.key} from internal.profiles where stamp = ?"
     return int(value(con, last, [profile.stamp]) or 0)
 
 
-def _store(con: Connection, profile: Profile, batches: list[_Batch]) -> None:
-    key = profile_id(con, profile)
-    if key is None:
+def register(con: Connection, profile: Profile) -> int:
+    """Return the profile's id, giving it one if it has none."""
+    if (key := profile_id(con, profile)) is None:
         key = next_id(con, "profiles", "profile_id")
-        insert_row(
-            con,
-            "profiles",
-            profile_id=key,
-            name=profile.name,
-            stamp=profile.stamp,
-            last_tweet_key=0,
-        )
+        insert_row(con, "profiles", profile_id=key, name=profile.name, stamp=profile.stamp)
+    return key
+
+
+def _store(con: Connection, profile: Profile, kind: Texts, batches: list[_Batch]) -> None:
+    key = register(con, profile)
     every = pa.concat_arrays(
         [batch.tokens.words.to_arrow(compat_level=_PLAIN) for batch in batches]
     )
@@ -128,11 +144,11 @@ def _store(con: Connection, profile: Profile, batches: list[_Batch]) -> None:
         renumbered = np.concatenate([[0], stored, -stored[::-1]], dtype=np.int32)[batch.tokens.ids]
         rows = {
             "profile_id": np.full(len(batch.keys), key),
-            "tweet_key": batch.keys,
+            kind.key: batch.keys,
             "word_ids": pa.LargeListArray.from_arrays(batch.tokens.offsets, renumbered),
         }
-        insert_frame(con, "tokens", pa.table(rows))
+        insert_frame(con, kind.tokens, pa.table(rows))
     con.execute(
-        "update internal.profiles set last_tweet_key = ? where profile_id = ?",
+        f"update internal.profiles set last_{kind.key} = ? where profile_id = ?",
         [int(batches[-1].keys.max()), key],
     )

@@ -14,7 +14,10 @@ def memory(prepared: Prepared) -> int:
     # Besides its rows, a word has a string, a count and a place in a few tables.
     a_word = n_matrices * 4 * (params.vector_size + 16) + 300
     # A tweet has a start and a length in the spool and in the streamer, and a place in two orders.
-    return PROCESS_BYTES + prepared.likely_vocabulary * a_word + prepared.subset.n_tweets * 40
+    n_texts = prepared.subset.n_tweets + prepared.subset.n_documents
+    # The text is written again with its phrases joined, and mapped as the spool is.
+    for_phrases = params.phrases * 4 * prepared.subset.n_tokens
+    return PROCESS_BYTES + prepared.likely_vocabulary * a_word + n_texts * 40 + for_phrases
 
 
 def disk(prepared: Prepared) -> int:

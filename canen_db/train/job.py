@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,12 +13,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 
 from canen_db import __version__
 from canen_db.errors import CanenError, counted
-from canen_db.train import checks
+from canen_db.train import checks, phrasing
 from canen_db.train.engines import ENGINES
+from canen_db.train.models import as_table
 from canen_db.train.params import Params
 from canen_db.train.spool import Subset
 from canen_db.train.streamer import Streamer
@@ -77,17 +80,41 @@ class Job:
         return replace(self, subset=subset, output=folder / self.output.name)
 
 
+@contextmanager
+def text_of(job: Job) -> Iterator[tuple[Streamer, pl.DataFrame | None]]:
+    """Yield the text to train on, and the phrases that are joined in it, if any are asked for."""
+
+    def pause() -> None:
+        job.signals.advance(0)
+
+    subset, found = job.subset, None
+    with tempfile.TemporaryDirectory(dir=subset.spool, ignore_cleanup_errors=True) as folder:
+        if job.params.phrases:
+            thresholds = job.params.phrase_thresholds
+            subset, found = phrasing.with_phrases(subset, thresholds, Path(folder), pause)
+        yield Streamer(subset, job.seed, job.params.min_count, pause), found
+
+
 def run(job: Job) -> str | None:
     """Train the model and write it to job.output, or return why there is nothing to train."""
-    train = ENGINES[job.engine].load()
+    ENGINES[job.engine].load()  # Before the clock starts.
     started = time.perf_counter()
-    signals = job.signals
-    streamer = Streamer(job.subset, job.seed, job.params.min_count, lambda: signals.advance(0))
+    with text_of(job) as (streamer, phrases):
+        vectors = _train(job, streamer)
+        if isinstance(vectors, str):
+            return vectors
+        _save(job, streamer, vectors, phrases, time.perf_counter() - started)
+    return None
+
+
+def _train(job: Job, streamer: Streamer) -> np.ndarray | str:
+    train, signals = ENGINES[job.engine].load(), job.signals
     if not streamer.words:
+        sizes = {"tweet": job.subset.n_tweets, "document": job.subset.n_documents}
+        size = " and ".join(counted(n, noun) for noun, n in sizes.items() if n)
         return (
-            f"no word reaches the minimum count of {job.params.min_count} in its "
-            f"{counted(job.subset.n_tweets, 'tweet')} (the highest count is "
-            f"{streamer.highest_count})"
+            f"no word reaches the minimum count of {job.params.min_count} in its {size} "
+            f"(the highest count is {streamer.highest_count})"
         )
     if not any(len(ranks) >= len(bounds) for ranks, bounds in streamer.batches(0)):
         return "no sentence has two words that reach the minimum count, so nothing can be learned"
@@ -100,11 +127,12 @@ def run(job: Job) -> str | None:
         return str(reason)
     if not np.isfinite(vectors).all():
         raise checks.diverged(job.params)
-    _save(job, streamer, vectors, time.perf_counter() - started)
-    return None
+    return vectors
 
 
-def _save(job: Job, streamer: Streamer, vectors: np.ndarray, seconds: float) -> None:
+def _save(
+    job: Job, streamer: Streamer, vectors: np.ndarray, phrases: pl.DataFrame | None, seconds: float
+) -> None:
     libraries = (ENGINES[job.engine].library, "nltk", "numpy", "duckdb")
     versions = {name: version(name) for name in libraries}
     provenance = {
@@ -112,15 +140,11 @@ def _save(job: Job, streamer: Streamer, vectors: np.ndarray, seconds: float) -> 
         "threads": job.threads,
         "versions": {"canen-db": __version__, "python": platform.python_version(), **versions},
     }
-    table = pa.table(
-        {
-            "rank": np.arange(1, len(vectors) + 1, dtype=np.int32),
-            "word": streamer.words,
-            "count": streamer.counts,
-            "vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1]),
-        },
-        metadata={"provenance": json.dumps(provenance)},
-    )
+    metadata = {"provenance": json.dumps(provenance).encode()}
+    if phrases is not None:
+        plain = pl.CompatLevel.oldest()
+        metadata["phrases"] = phrases.write_ipc_stream(None, compat_level=plain).getvalue()
+    table = as_table(streamer.words, streamer.counts, vectors).replace_schema_metadata(metadata)
     with delivered(job) as file, pa.ipc.new_file(file, table.schema) as writer:
         writer.write_table(table)
 

@@ -1,5 +1,6 @@
 """Reading stored models."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -7,6 +8,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -19,9 +21,13 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 
+# The engine of vectors that were trained elsewhere.
+IMPORTED = "imported"
+
+
 @dataclass(frozen=True)
 class Embedding:
-    """A model's words, most frequent first, with the count and the vector of each."""
+    """A model's words, most frequent first, with the vector of each and its count, or else 0."""
 
     words: list[str]
     counts: NDArray[np.int64]
@@ -36,6 +42,12 @@ class Embedding:
         """The length of each vector, or 1 for one of zeros."""
         lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors, dtype=np.float64))
         return np.where(lengths > 0, lengths, 1)
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256("\n".join(self.words).encode())
+        digest.update(np.ascontiguousarray(self.vectors, "<f4").data)
+        return digest.hexdigest()[:32]
 
     def rows_shared_with(self, other: "Embedding") -> NDArray[np.int64]:
         """Return the rows, here and there, of the words that both models know."""
@@ -62,11 +74,13 @@ class Model:
     profile: str
     engine: str
     seed: int
-    n_users: int
-    n_tweets: int
-    n_tokens: int
+    # What is not known of imported vectors is None.
+    n_users: int | None
+    n_tweets: int | None
+    n_documents: int | None
+    n_tokens: int | None
     vocab_size: int
-    seconds: float
+    seconds: float | None
     is_control: bool
     params: dict[str, Any] = field(repr=False)
     _db: Database = field(repr=False, compare=False)
@@ -79,7 +93,8 @@ class Model:
             embedding = read_embeddings(con, [self.model_id])[self.model_id]
         wv = KeyedVectors(embedding.vectors.shape[1])
         wv.add_vectors(embedding.words, embedding.vectors)
-        wv.expandos["count"] = embedding.counts.copy()
+        if self.n_tokens is not None:
+            wv.expandos["count"] = embedding.counts.copy()
         return wv
 
 
@@ -118,7 +133,26 @@ def _embedding(
     if np.any(np.diff(table["rank"].to_numpy()) < 0):
         table = table.sort_by("rank")
     vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, n_dimensions)
-    return Embedding(table["word"].to_pylist(), table["count"].to_numpy(), vectors)
+    return Embedding(table["word"].to_pylist(), table["count"].fill_null(0).to_numpy(), vectors)
+
+
+def read_phrases(con: Connection, model_id: int) -> pl.DataFrame:
+    columns = "pass, first_word, second_word, count, score"
+    own = f"select {columns} from phrases where model_id = ? order by all"
+    found: pl.DataFrame = con.sql(own, params=[model_id]).pl()
+    return found
+
+
+def as_table(words: list[str], counts: object, vectors: NDArray[np.float32]) -> pa.Table:
+    """Return the rows of `vectors` for one model."""
+    return pa.table(
+        {
+            "rank": np.arange(1, len(vectors) + 1, dtype=np.int32),
+            "word": words,
+            "count": counts,
+            "vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1]),
+        }
+    )
 
 
 def _no_model(model_id: int) -> CanenError:

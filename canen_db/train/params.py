@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -21,6 +22,7 @@ _RANGES = {
     "ns_exponent": (-10, 10),
     "epochs": (1, 100_000),
 }
+_MOST_PASSES = 4
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,21 @@ class Params:
     epochs: int = 30
     cbow: bool = False
     hs: bool = False
+    phrases: bool = False
+    # One for each pass, as in Li et al. (2017).
+    phrase_thresholds: tuple[float, ...] = (200.0, 100.0)
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Params":
         """Return the parameters, each of its declared type, so that 0 and 0.0 are one model."""
         defaults = asdict(cls())
-        values = {}
+        values: dict[str, Any] = {}
         for name, value in given.items():
             if name not in defaults:
                 raise unknown("training parameter", name, defaults)
-            kind = type(defaults[name])
+            if (kind := type(defaults[name])) is tuple:
+                values[name] = _thresholds(value)
+                continue
             low, high = _RANGES.get(name, (0, 1))
             values[name] = kind(check_number(name, value, low, high, whole=kind is not float))
         params = cls(**values)
@@ -65,8 +72,34 @@ class Params:
     @property
     def settings(self) -> str:
         """Name the parameters that differ from the defaults."""
-        changed = (one.name for one in fields(self) if getattr(self, one.name) != one.default)
-        return ", ".join(f"{name}={getattr(self, name)}" for name in changed) or "defaults"
+        return self.departures_from(Params()) or "defaults"
+
+    def departures_from(self, other: "Params") -> str:
+        own, usual = asdict(self), asdict(other)
+        changed = [name for name in own if own[name] != usual[name]]
+        if "phrase_thresholds" in changed and other.phrases > self.phrases:
+            changed.remove("phrase_thresholds")
+        return ", ".join(_spelled(name, own[name]) for name in changed)
+
+    def in_effect(self) -> "Params":
+        """Return them without what has no effect, so that it does not make another model."""
+        return self if self.phrases else replace(self, phrase_thresholds=Params.phrase_thresholds)
+
+
+def _spelled(name: str, value: object) -> str:
+    if isinstance(value, tuple):
+        return f"{name}={'/'.join(str(one).removesuffix('.0') for one in value)}"
+    return name if name == "phrases" and value else f"{name}={value}"
+
+
+def _thresholds(given: Any) -> tuple[float, ...]:
+    if isinstance(given, str):
+        parts = re.split(r"[,/\s]+", given.strip())
+        given = [float(one) if re.fullmatch(r"\d+(\.\d+)?", one) else one for one in parts]
+    numbers = list(given) if isinstance(given, Iterable) else [given]
+    if not 1 <= len(numbers) <= _MOST_PASSES:
+        raise CanenError(f"Give a phrase threshold for each of 1 to {_MOST_PASSES} passes.")
+    return tuple(float(check_number("A phrase threshold", n, 1, 10**9, False)) for n in numbers)
 
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool = True) -> Any:

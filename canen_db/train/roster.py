@@ -1,4 +1,4 @@
-"""A region's tweets in a fixed order, and which of them each selection keeps."""
+"""A region's tweets and the general text in a fixed order, and what each selection keeps."""
 
 import hashlib
 from dataclasses import dataclass
@@ -96,3 +96,23 @@ class Roster:
             with explained(selection):
                 self._known[key] = np.packbits(self.kept_by(selection.sql))
         return self._known[key]
+
+
+class Documents:
+    """The general text, likewise in the order of its digests."""
+
+    def __init__(self, con: Connection) -> None:
+        found = con.sql("select document_key, digest from internal.documents order by digest")
+        keys, digest = [np.empty(0, np.int64)], hashlib.sha256()
+        for batch in found.to_arrow_reader(ROWS_A_BATCH):
+            keys.append(batch["document_key"].to_numpy())
+            digest.update("".join(batch["digest"].to_pylist()).encode())
+        self.digest = digest.hexdigest()
+        self._rows = np.argsort(ordered := np.concatenate(keys))
+        self._keys = ordered[self._rows]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def rows(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.asarray(self._rows[np.searchsorted(self._keys, keys)])

@@ -33,6 +33,13 @@ class Request:
     seed: int
     # Whether it asks for the selection's control, in place of the selection.
     is_control: bool = False
+    # The parameters that differ from those of the others in its study.
+    own_settings: str = ""
+
+    @property
+    def label(self) -> str:
+        """The name, with what tells it from others of that name in its study."""
+        return f"{self.name} [{self.own_settings}]" if self.own_settings else self.name
 
     @property
     def name(self) -> str:
@@ -41,7 +48,7 @@ class Request:
     def __str__(self) -> str:
         profile = "" if self.profile.name == "canen" else f", {self.profile.name}"
         seed = f", seed {self.seed}" if self.seed else ""
-        return f"{self.name} in {self.region}{profile}{seed}"
+        return f"{self.label} in {self.region}{profile}{seed}"
 
     @property
     def key(self) -> Key:
@@ -54,14 +61,28 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """The columns of `runs` that say what a request saw when its text was selected."""
+
+    selection_sql: str
+    corpus_stamp: str | None
+    filter_stamps: str
+
+    @classmethod
+    def now(cls, con: Connection, request: Request, sql: str, corpus_stamp: str) -> "Seen":
+        selection = request.selection
+        stamps = json.dumps(selection.stamps(con))
+        return cls(sql, corpus_stamp if selection.has_tweets else None, stamps)
+
+
+@dataclass(frozen=True)
 class Prepared:
-    """A request, and the tweets that it selected from the corpus that had this stamp."""
+    """A request, and the text that it selected."""
 
     request: Request
     subset: Subset
-    corpus_stamp: str
+    seen: Seen
     likely_vocabulary: int
-    sql: str
     # Why there is to be no model, where that is known before training.
     reason: str | None
 
@@ -101,10 +122,9 @@ def answered_contents(con: Connection) -> set[str]:
 def record(con: Connection, prepared: Prepared) -> int:
     """Record a run, and return its id. An earlier one with the same content keeps its scores."""
     request, subset = prepared.request, prepared.subset
-    if model_id := stamp_anew(con, request, prepared.content, prepared.sql, prepared.corpus_stamp):
+    if model_id := stamp_anew(con, request, prepared.content, prepared.seen):
         return model_id
-    con.execute("update internal.canen_db set last_model_id = last_model_id + 1")
-    model_id = int(value(con, "select last_model_id from internal.canen_db"))
+    model_id = new_model_id(con)
     insert_row(
         con,
         "runs",
@@ -113,19 +133,23 @@ def record(con: Connection, prepared: Prepared) -> int:
         profile_stamp=request.profile.stamp,
         n_users=subset.n_users,
         n_tweets=subset.n_tweets,
+        n_documents=subset.n_documents,
         control_of=request.selection.name if request.is_control else None,
         reason=prepared.reason,
         **_identity(request, prepared.content),
-        **_seen(request, prepared.sql, prepared.corpus_stamp),
+        **vars(prepared.seen),
     )
     return model_id
 
 
-def stamp_anew(
-    con: Connection, request: Request, content: str, sql: str, corpus_stamp: str
-) -> int | None:
+def new_model_id(con: Connection) -> int:
+    con.execute("update internal.canen_db set last_model_id = last_model_id + 1")
+    return int(value(con, "select last_model_id from internal.canen_db"))
+
+
+def stamp_anew(con: Connection, request: Request, content: str, now: Seen) -> int | None:
     """Make current the earlier run of this request and content, if any, and return its id."""
-    identity, seen = _identity(request, content), _seen(request, sql, corpus_stamp)
+    identity, seen = _identity(request, content), vars(now)
     same = " and ".join(f"{name} = ?" for name in identity)
     model_id: int | None = value(
         con, f"select model_id from internal.runs where {same}", [*identity.values()]
@@ -140,14 +164,6 @@ def stamp_anew(
 
 def _identity(request: Request, content: str) -> dict[str, object]:
     return dict(zip(_KEY, request.key, strict=True)) | {"content": content}
-
-
-def _seen(request: Request, sql: str, corpus_stamp: str) -> dict[str, object]:
-    return {
-        "selection_sql": sql,
-        "corpus_stamp": corpus_stamp,
-        "filter_stamps": json.dumps(request.selection.stamps),
-    }
 
 
 def store_reason(con: Connection, content: str, reason: str) -> None:
@@ -179,6 +195,10 @@ def store_embedding(con: Connection, prepared: Prepared, finished: Path) -> None
         versions=json.dumps(provenance["versions"]),
         trained_at=datetime.now(UTC).replace(tzinfo=None),
     )
-    insert_frame(
-        con, "vectors", table.append_column("embedding_id", pa.repeat(embedding_id, len(table)))
-    )
+    insert_parts(con, embedding_id, "vectors", table)
+    if phrases := table.schema.metadata.get(b"phrases"):
+        insert_parts(con, embedding_id, "phrases", pa.ipc.open_stream(phrases).read_all())
+
+
+def insert_parts(con: Connection, embedding_id: int, table: str, rows: pa.Table) -> None:
+    insert_frame(con, table, rows.append_column("embedding_id", pa.repeat(embedding_id, len(rows))))

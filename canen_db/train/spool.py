@@ -7,6 +7,8 @@ A spool is a folder:
     lengths.bin      how many ids each has, as int32
     lexicon.parquet  the word of each id
     subset-*.bin     a bit for each tweet, set where a selection keeps it
+
+If general text is needed, its paragraphs follow the tweets, and are read like them.
 """
 
 from collections.abc import Iterator
@@ -36,6 +38,7 @@ class Subset:
     n_tokens: int
     # The size of the whole spool's ids.bin.
     spool_bytes: int
+    n_documents: int = 0
 
     @property
     def spool(self) -> Path:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from canen_db.errors import CanenError
 from canen_db.train.engines import ENGINES
-from canen_db.train.job import Job
+from canen_db.train.job import Job, text_of
 from canen_db.train.streamer import Streamer
 
 SECONDS = 3.0
@@ -26,9 +26,14 @@ class _Enough(CanenError):
 
 def try_out(job: Job) -> Trial | None:
     """Train for a few seconds and keep nothing. Return None if there was nothing to train."""
-    train = ENGINES[job.engine].load()
+    ENGINES[job.engine].load()  # Before the clock starts.
     started = time.perf_counter()
-    streamer = Streamer(job.subset, job.seed, job.params.min_count)
+    with text_of(job) as (streamer, _):
+        return _timed(job, streamer, started)
+
+
+def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
+    train = ENGINES[job.engine].load()
     # The time and the number of words read, whenever more have been.
     marks = [(time.perf_counter(), 0)]
 

@@ -16,8 +16,11 @@ with pairs as (
             later.path = earlier.path
             and later.n_read = earlier.n_read
             and (later.options ->> 'sheet') is not distinct from (earlier.options ->> 'sheet')
-    -- A frame has a description in the place of a path.
-    where later.source_id >= $1 and earlier.source_id < $1 and not starts_with(later.path, '<')
+    where
+        later.source_id >= $1 and earlier.source_id < $1
+        -- A frame has a description in the place of a path.
+        and not starts_with(later.path, '<')
+        and not starts_with(earlier.format, 'general text')
 )
 
 select *

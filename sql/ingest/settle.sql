@@ -1,4 +1,4 @@
--- Bring the tweets into line with the sources, after some were dropped or a cut-off table met its
+-- Bring the texts into line with the sources, after some were dropped or a cut-off table met its
 -- whole copy. The result is what loading the remaining sources in their order gives.
 
 delete from internal.repeats
@@ -9,6 +9,15 @@ where source_id not in (select sources.source_id from internal.sources as source
 
 delete from internal.spellings
 where source_id not in (select sources.source_id from internal.sources as sources);
+
+delete from internal.document_places
+where source_id not in (select sources.source_id from internal.sources as sources);
+
+delete from internal.documents
+where digest not in (select places.digest from internal.document_places as places);
+
+delete from internal.document_tokens
+where document_key not in (select kept.document_key from internal.documents as kept);
 
 -- A fragment is a table's last row, where a longer copy has more in that row.
 create temp table fragments as

@@ -32,7 +32,9 @@ left join common
         own.model_id = common.model_id
         and own.lookup = common.lookup
         and own.is_synthetic = common.is_synthetic
-where own.is_control or regexp_full_match(own.filter, 'all_tweets|sample\([^()]*\)')
+where
+    (own.is_control and not contains(own.filter, '+ general'))
+    or regexp_full_match(own.filter, 'all_tweets|sample\([^()]*\)')
 group by all
 order by
     own.is_synthetic, own.profile, own.engine, own.settings, own.lookup, own.region,

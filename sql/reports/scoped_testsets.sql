@@ -13,6 +13,15 @@ with scopes as (
     select * from internal.study_testsets
 ),
 
+every_item as (
+    select
+        testset_id,
+        gold
+    from internal.testset_items
+    union all by name
+    select testset_id from internal.labelled_texts
+),
+
 sized as (
     select
         scopes.study_id,
@@ -21,7 +30,7 @@ sized as (
         bool_or(items.gold not in (0, 1)) as is_graded
     from scopes
     inner join internal.testsets as sets on scopes.testset = sets.name
-    inner join internal.testset_items as items on sets.testset_id = items.testset_id
+    inner join every_item as items on sets.testset_id = items.testset_id
     group by all
 ),
 

@@ -21,7 +21,10 @@ select
     count(*) filter (where runs.status = 'empty') as n_empty,
     coalesce(min(controls.n_trained), 0) as n_controls,
     count(*) filter (where runs.status = 'waiting')
-    + count(*) filter (where runs.has_controls and runs.filter != 'all_tweets')
+    + count(*) filter (
+        where runs.has_controls
+        and runs.selection not in ('all_tweets', 'general', 'all_tweets + general')
+    )
     - coalesce(min(controls.n_answered), 0) as n_waiting,
     string_agg(distinct runs.region, ', ' order by runs.region) as regions,
     runs.focus,

@@ -1,5 +1,5 @@
 -- A filter, and the score of one selection of a study that it is in, alone or with others.
--- Filters that the study never combines are left out.
+-- Filters that the study never combines are left out, as are selections with their own parameters.
 create or replace view internal.study_parts as
 with each_part as (
     select
@@ -7,6 +7,7 @@ with each_part as (
         filter as selection,
         unnest(parts) as filter
     from main.study_scores
+    where not ends_with(filter, ']')
 )
 
 select *

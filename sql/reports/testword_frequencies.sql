@@ -28,7 +28,9 @@ counts as (
     inner join internal.word_forms as forms
         on runs.profile = forms.profile and runs.lookup = forms.lookup and items.word = forms.word
     left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
-    where runs.status = 'trained' and runs.region not in ('all', 'unknown')
+    where
+        runs.status = 'trained' and runs.region not in ('all', 'unknown')
+        and runs.filter = runs.selection
     group by all
 )
 

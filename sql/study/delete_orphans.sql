@@ -2,6 +2,9 @@
 delete from internal.similarity_scores
 where model_id not in (select runs.model_id from internal.runs as runs);
 
+delete from internal.classification_scores
+where model_id not in (select runs.model_id from internal.runs as runs);
+
 delete from internal.change_distances
 where
     model_a not in (select runs.model_id from internal.runs as runs)
@@ -14,6 +17,9 @@ where not list_has_all(
 
 delete from internal.embeddings
 where content not in (select runs.content from internal.runs as runs);
+
+delete from internal.phrases
+where embedding_id not in (select kept.embedding_id from internal.embeddings as kept);
 
 delete from internal.vectors
 where embedding_id not in (select kept.embedding_id from internal.embeddings as kept);

@@ -1,11 +1,11 @@
--- A tweet among the $2 keys that follow key $1. Gaps between keys are jumped.
+-- One of `texts` among the $2 keys that follow key $1. Gaps between keys are jumped.
 select
-    tweet_key,
+    text_key,
     text
-from tweets
+from texts
 where
-    tweet_key > $1
-    and tweet_key < $2 + (
-        select min(later.tweet_key) from tweets as later
-        where later.tweet_key > $1
+    text_key > $1
+    and text_key < $2 + (
+        select min(later.text_key) from texts as later
+        where later.text_key > $1
     )

@@ -21,7 +21,9 @@ def test_selections_made_from_shared_sides_are_those_of_their_own_sql(topics, tm
     Loader(topics)(text=["no author or date"] * 3, region=["North"] * 3)
     topics.add_filter("drawn", "draw('mine', RUN_SEED(), tweet_id) < 0.5")
     asked = [(text, get_profile("raw")) for text in EXPRESSIONS]
-    requests = plan.requests(topics._db, asked, [region], "fast", Params(), [0, 1])
+    requests = plan.requests(
+        topics._db, [plan.Asked(*one) for one in asked], [region], "fast", Params(), [0, 1]
+    )
     for one in preparing.prepare(topics._db, requests, tmp_path):
         tweets = topics.select(one.request.selection.name, seed=one.request.seed).pl()
         tweets = tweets if region == "all" else tweets.filter(region=region)

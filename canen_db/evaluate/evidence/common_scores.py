@@ -7,6 +7,7 @@ from canen_db.evaluate.evidence.ledger import Ledger
 from canen_db.evaluate.evidence.stored import Field, Run, grouped
 from canen_db.evaluate.evidence.suite import Suite
 from canen_db.evaluate.evidence.tiers import tiers
+from canen_db.filters.expressions import parse_mix
 
 _FEWEST_PAIRS = 3
 _RANDOM_SAMPLE = re.compile(r"all_tweets|sample\([^()]*\)")
@@ -21,13 +22,16 @@ def add(ledger: Ledger, field: Field, suite: Suite) -> None:
     for runs in grouped(by_sets[most], lambda run: run.region).values():
         panels = {"filters": [run for run in runs if not run.is_control]}
         if not field.study_id:
-            panels["samples"] = [
-                run for run in runs if run.is_control or _RANDOM_SAMPLE.fullmatch(run.filter)
-            ]
+            panels["samples"] = [run for run in runs if _is_random_sample(run)]
         for panel, members in panels.items():
             if members:
                 about = {"study_id": field.study_id, "lookup": field.lookup, "panel": panel}
                 _add_tiers(ledger, suite, members, about)
+
+
+def _is_random_sample(run: Run) -> bool:
+    is_of_tweets = run.is_control and not parse_mix(run.filter).has_general
+    return is_of_tweets or bool(_RANDOM_SAMPLE.fullmatch(run.filter))
 
 
 def _add_tiers(ledger: Ledger, suite: Suite, runs: list[Run], about: dict[str, object]) -> None:

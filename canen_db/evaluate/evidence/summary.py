@@ -29,7 +29,8 @@ def summarise(
     paragraphs = [
         " ".join(_of_effects(rows, focus, _how(rows, scored))) for rows in families(effects)
     ]
-    unmatched = scored.remove(filter="all_tweets").join(effects, on=scored.columns, how="anti")
+    is_whole = pl.col("filter").str.contains(r"^(?:all_tweets(?: \+ general)?|general)(?: \[|$)")
+    unmatched = scored.remove(is_whole).join(effects, on=scored.columns, how="anti")
     for rows in unmatched.sort(*_HOW, "filter").partition_by(*_HOW):
         paragraphs.append(
             "No random sample of the same size was scored for "

@@ -37,6 +37,7 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
                     continue
                 profile_id = tokens.profile_id(con, asked.profile)
                 gathered = gathering.gather(con, groups, group_names, profile_id, folder)
+                stamps = groups.selection.stamps(con)
                 capitals = names.capitalised(con, groups, asked.profile)
                 break
         content = stamp(
@@ -76,7 +77,7 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
         "min_uses": asked.min_uses,
         "content": content,
         "corpus_stamp": corpus_stamp,
-        "filter_stamps": groups.selection.stamps,
+        "filter_stamps": stamps,
         "profile_stamp": asked.profile.stamp,
     }
     with db.waiting().write() as con:

@@ -14,6 +14,8 @@ _FIXED = {
     "engine": ("fast", "needs the fast engine, which can train vectors for each group together"),
     "cbow": (False, "trains skip-gram with negative sampling"),
     "hs": (False, "trains skip-gram with negative sampling"),
+    "phrases": (False, "compares single words"),
+    "phrase_thresholds": (None, "compares single words"),
     "controls": (False, "tests each word against permutations of the authors, not controls"),
     "scheduler": (None, "runs on this machine"),
 }
@@ -43,7 +45,7 @@ def checked(
     rest = dict(options)
     for name, (allowed, why) in _FIXED.items():
         if rest.pop(name, allowed) != allowed:
-            raise CanenError(f"A discovery {why}. Leave out --{name}.")
+            raise CanenError(f"A discovery {why}. Leave out --{name.replace('_', '-')}.")
     chosen = seeds.chosen(rest.pop("seed", None), rest.pop("seeds", None))
     chosen = [0] if chosen is None else chosen
     if len(filters) != 1 or len(chosen) != 1:

@@ -1,0 +1,93 @@
+"""What the noise filter marks in labelled texts that it was not built from.
+
+    python -m benchmarks.noise
+
+The chit-chat model learns from a sample of the Congress tweets and from the NUS SMS corpus, less a
+fifth of its senders. SemEval's tweets show what becomes of ordinary people's.
+"""
+
+import os
+import re
+import tempfile
+import time
+import zipfile
+import zlib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import polars as pl
+
+from canen_db import Corpus
+
+
+def nus_messages(data: Path) -> pl.DataFrame:
+    with zipfile.ZipFile(next(data.glob("labelled/smsCorpus*.zip"))) as packed:
+        root = ElementTree.fromstring(packed.read(packed.namelist()[0]))
+    rows = [
+        (
+            re.sub(r"<(?:#|[A-Z]+)>", " ", one.findtext("text", "")),
+            zlib.crc32(one.findtext("source/userProfile/userID", "").encode()) % 5 == 0,
+        )
+        for one in root
+    ]
+    return pl.DataFrame(rows, ["text", "is_held_out"], orient="row")
+
+
+def labelled(data: Path, nus: pl.DataFrame) -> pl.DataFrame:
+    """Return texts with their kind as their region. None has the letters of a training message."""
+    lines = (data / "labelled/SMSSpamCollection").read_text("utf-8").splitlines()
+    sms = pl.DataFrame([line.split("\t", 1) for line in lines], ["kind", "text"], orient="row")
+    letters = (
+        pl.col("text")
+        .str.replace_all(r"&lt;(?:#|[A-Z]+)&gt;|&\w+;", "")
+        .str.to_lowercase()
+        .str.replace_all("[^a-z]", "")
+    )
+
+    def outside(texts: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+        known = others.select(letters).to_series().implode()
+        return texts.remove(letters.is_in(known)).filter(letters.is_first_distinct())
+
+    kinds = {
+        "SMS spam": outside(sms.filter(kind="spam"), nus),
+        "SMS ham that is not in NUS": outside(sms.filter(kind="ham"), nus),
+        "NUS, other senders": outside(nus.filter("is_held_out"), nus.remove("is_held_out")),
+    }
+    return pl.concat(one.select("text", region=pl.lit(kind)) for kind, one in kinds.items())
+
+
+def marked(corpus: Corpus) -> dict[str, tuple[int, float]]:
+    rows = corpus.sql(
+        "select case when regexp_matches(region, 'SMS|NUS|Sem') then region else 'Congress' end, "
+        "count(*), avg(is_noise::int) from noise_marks group by 1 order by 1"
+    )
+    return {kind: (n, share) for kind, n, share in rows.rows()}
+
+
+def main() -> None:
+    data = Path(os.environ["CANEN_TEST_DATA"])
+    nus = nus_messages(data)
+    with tempfile.TemporaryDirectory() as folder:
+        bare, learned = (Corpus(Path(folder) / f"{name}.duckdb", quiet=True) for name in "ab")
+        for corpus in (bare, learned):
+            corpus.ingest(data / "tweets/congress.parquet")
+        started = time.perf_counter()
+        learned.learn_noise(nus.remove("is_held_out"))
+        print(f"Learning: {time.perf_counter() - started:.0f} s")
+        for name, corpus in (("Without a chit-chat model", bare), ("With one", learned)):
+            corpus.ingest(labelled(data, nus))
+            ordinary, every = (
+                data / "labelled/twitter-2013test-A.tsv",
+                ["positive", "negative", "neutral"],
+            )
+            corpus.add_testset("semeval", ordinary, kind="classification", label=every)
+            corpus.ingest(corpus.sql("select text from labelled_texts"), region="SemEval")
+            started = time.perf_counter()
+            shares = marked(corpus)
+            print(f"{name}, in {time.perf_counter() - started:.0f} s:")
+            for kind, (n, share) in shares.items():
+                print(f"  {kind}: {share:.1%} of {n:,}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""Reading general text: a paragraph a line, or JSON Lines whose texts are cut at line breaks."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from canen_db.errors import CanenError, listed
+from canen_db.ingest import columns, limits
+from canen_db.ingest.content import Content
+from canen_db.ingest.halves import whole
+from canen_db.ingest.inputs import Input, extension
+from canen_db.ingest.options import Options
+from canen_db.ingest.readers import sniffing
+from canen_db.ingest.table import CUT_OFF, Broken
+
+_FORMATS = "General text is plain text with a paragraph a line, or JSON Lines."
+
+# Its line in the file, and its text.
+Paragraph = tuple[int, str]
+
+
+@dataclass
+class GeneralFile:
+    content: Content
+    is_json: bool
+    # The key of the text, in JSON. One that is not given is recognised in the first record.
+    key: str | None
+
+    @classmethod
+    def opened(cls, one: Input, options: Options) -> "GeneralFile":
+        if one.path is None:
+            raise CanenError(f"{_FORMATS} Write the texts of {one.name} to such a file.")
+        content = Content(one.content, options.encoding)
+        container, _ = sniffing.container(content)
+        is_table = container in ("parquet", "workbook") or extension(one.name) in (".csv", ".tsv")
+        if is_table:
+            raise CanenError(f"{content} is a table. {_FORMATS} For tweets, leave out --general.")
+        if (key := options.map.get("text")) and container != "json":
+            raise CanenError(f"{content} is plain text, which has no keys. Leave out --map.")
+        return cls(content, container == "json", key)
+
+    @property
+    def format(self) -> str:
+        return f"general text ({'JSON Lines' if self.is_json else 'a paragraph a line'})"
+
+    def __iter__(self) -> Iterator[Paragraph | Broken]:
+        for number, line in enumerate(self.content.lines(), 1):
+            if len(line) > limits.LONGEST_RECORD:
+                yield Broken(number, limits.TOO_LONG, line[: limits.KEPT_OF_OVERSIZE])
+            elif self.content.is_cut_off and not line.endswith("\n"):
+                yield Broken(number, CUT_OFF, limits.kept(CUT_OFF, line))
+            elif self.is_json and line.strip():
+                yield from self._in_record(number, line)
+            else:
+                yield from _checked(number, [line])
+
+    def _in_record(self, number: int, line: str) -> Iterator[Paragraph | Broken]:
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            fault = "its line is not one JSON object"
+        elif isinstance(text := self._text_of(record), str) and text.strip():
+            yield from _checked(number, re.split(r"[\r\n]+", whole(text)))
+            return
+        else:
+            fault = f"it has no text at '{self.key}'"
+        yield Broken(number, fault, limits.kept(fault, line.rstrip()))
+
+    def _text_of(self, record: dict[str, object]) -> object:
+        if self.key is None:
+            if not (keys := [key for key in record if columns.names_field(key, "text")]):
+                raise CanenError(
+                    f"No key of {self.content} is recognised as the text. Its keys are: "
+                    f"{listed(record)}. Name it with --map text=KEY."
+                )
+            self.key = columns.by_name(str(self.content), ["text"], keys)["text"][0]
+        found: object = record
+        for key in [self.key] if self.key in record else self.key.split("."):
+            found = found.get(key) if isinstance(found, dict) else None
+        return found
+
+
+def _checked(number: int, texts: list[str]) -> Iterator[Paragraph | Broken]:
+    for text in filter(None, map(str.strip, texts)):
+        if len(text) > limits.LONGEST_TEXT:
+            yield Broken(number, limits.TEXT_TOO_LONG, text[: limits.KEPT_OF_OVERSIZE])
+        else:
+            yield number, text

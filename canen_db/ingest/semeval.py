@@ -1,0 +1,64 @@
+"""SemEval's files of tweets and sentiment: an id or two, a label and a text, with no header."""
+
+import re
+from itertools import islice
+
+import polars as pl
+
+from canen_db.errors import CanenError
+from canen_db.ingest import limits, small_tables
+from canen_db.ingest.content import Content
+from canen_db.ingest.halves import whole
+from canen_db.ingest.inputs import Input
+from canen_db.ingest.readers import sniffing
+
+_LINE = re.compile(
+    r'\d+\t(?:\d+\t)?"?(positive|negative|neutral|objective|objective-or-neutral)"?\t(.*)', re.I
+)
+# What the download script writes for a tweet that is gone.
+_GONE = "Not Available"
+_N_LINES_TRIED = 10
+_SCHEMA = {"position": pl.Int64, "text": pl.String, "label": pl.String}
+
+
+def is_its_layout(content: Content) -> bool:
+    if sniffing.container(content)[0] != "separated":
+        return False
+    top = list(islice(filter(str.strip, content.lines()), _N_LINES_TRIED))
+    has_header = bool(top) and bool(re.search(r"(?i)\t\"?(?:text|tweet)\"?(?:\t|\s*$)", top[0]))
+    return not has_header and 2 * sum(bool(_LINE.match(line)) for line in top) > len(top)
+
+
+def read(one: Input, content: Content, most_rows: int) -> small_tables.Rows:
+    """Quotes are unbalanced in these files, so a line is always one row."""
+    rows: list[tuple[int, str | None, str]] = []
+    remarks, n_gone = [], 0
+    for number, line in enumerate(content.lines(), 1):
+        if len(rows) > most_rows:
+            raise small_tables.too_many(one, most_rows)
+        if (found := _LINE.fullmatch(line.rstrip("\r\n"))) and len(line) <= limits.LONGEST_TEXT:
+            if (text := _plain(found[2])) == _GONE:
+                n_gone += 1
+            else:
+                label = found[1].lower()
+                rows.append((number, text or None, "neutral" if "objective" in label else label))
+        elif line.strip() and (rows or line[0].isdigit()):
+            raise CanenError(
+                f"Line {number} of {one.name} is not an id, a sentiment and a text between tabs, "
+                f"as the others are: {line.strip()[:100]}"
+            )
+        elif line.strip():
+            remarks.append(f"taken for a title or header: {line.strip()[:100]}")
+    if content.is_cut_off:
+        raise small_tables.cut_off(one)
+    remarks += [f"left out {n_gone:,} tweets whose text is '{_GONE}'."] * bool(n_gone)
+    return small_tables.Rows(pl.DataFrame(rows, _SCHEMA, orient="row"), {}, remarks)
+
+
+def _plain(text: str) -> str:
+    """Undo the quoting of a spreadsheet, and the escapes of JSON."""
+    text = text.strip()
+    if re.fullmatch(r'"(?:[^"]|"")*+"', text):
+        text = text[1:-1].replace('""', '"')
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16)), text)
+    return whole(re.sub(r'\\"+', '"', text))

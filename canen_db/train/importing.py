@@ -1,0 +1,169 @@
+"""Storing vectors that were trained elsewhere, as a model that never goes stale."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from canen_db import __version__
+from canen_db.errors import CanenError, counted, listed
+from canen_db.ingest import inputs
+from canen_db.ingest.content import Content
+from canen_db.regions import POOLED
+from canen_db.reporter import Reporter
+from canen_db.store.database import Connection, Database, insert_row, next_id, records, value
+from canen_db.store.sql_files import query, stamp
+from canen_db.text import phrases, tokens
+from canen_db.text.profiles import Profile, get_profile
+from canen_db.train import runs, vector_files
+from canen_db.train.models import IMPORTED, Embedding, as_table
+
+
+@dataclass(frozen=True)
+class _Found:
+    embedding: Embedding
+    # What an export of ours left beside the vectors.
+    profile: str | None = None
+    counts: list[int] | None = None
+    phrases: pl.DataFrame | None = None
+
+
+def add(
+    db: Database, path: Path, name: str, profile: Profile | None, encoding: str, replace: bool
+) -> int:
+    """Store a file's vectors, and return their model's id."""
+    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
+        raise CanenError(f"'{name}' cannot name a model. Use letters, digits, '_', '-' and '.'.")
+    with db.reporter.bar("Reading vectors"):
+        found = _with_what_is_beside(path, _read(path, encoding, db.reporter))
+    profile = _profile(found, profile, db.reporter)
+    beside = (found.counts, None if found.phrases is None else found.phrases.write_csv())
+    content = stamp(IMPORTED, found.embedding.digest, profile.name, str(beside))
+    with db.write() as con:
+        earlier = records(con, "from models where engine = ? and filter = ?", [IMPORTED, name])
+        if earlier and earlier[0]["content"] == content:
+            db.reporter.note(f"These vectors are already stored as '{name}'.")
+            return int(earlier[0]["model_id"])
+        if earlier and not replace:
+            raise CanenError(
+                f"There is already a model '{name}', with other vectors or another profile. Choose "
+                "another name, or pass --replace, which deletes it and its scores."
+            )
+        con.execute("delete from internal.runs where engine = ? and filter = ?", [IMPORTED, name])
+        con.execute(query("study/delete_orphans"))
+        return _store(con, name, profile, content, found)
+
+
+def _read(path: Path, encoding: str, reporter: Reporter) -> Embedding:
+    files = list(inputs.expand([path], []))
+    if len(files) != 1:
+        raise CanenError(f"{path} holds {counted(len(files), 'file')}. Name one file of vectors.")
+    words: dict[str, None] = {}
+    numbers, left_out = bytearray(), []
+    for word, vector in vector_files.entries(Content(files[0].content, encoding)):
+        if not np.isfinite(vector).all():
+            raise CanenError(f"In {path}, the vector of '{word[:60]}' has NaN or infinity in it.")
+        # No token has a space, and word2vec's formats could not hold such a word.
+        if word in words or " " in word or not word:
+            left_out.append(word[:30])
+        else:
+            words[word] = None
+            numbers += vector.astype(np.float32, copy=False).data
+    if not words:
+        raise CanenError(f"{path} has no vector of a single word.")
+    if left_out:
+        reporter.warn(
+            f"Left out {counted(len(left_out), 'vector')} whose word came earlier, is empty or has "
+            f"a space: {listed(left_out, 5)}"
+        )
+    vectors = np.frombuffer(numbers, np.float32).reshape(len(words), -1)
+    return Embedding(list(words), np.zeros(len(words), np.int64), vectors)
+
+
+def _with_what_is_beside(path: Path, embedding: Embedding) -> _Found:
+    beside = vector_files.Beside(path)
+    try:
+        about: Any = (
+            json.loads(beside.description.read_bytes()) if beside.description.exists() else {}
+        )
+        if not isinstance(about, dict) or vector_files.MARK not in about:
+            return _Found(embedding)
+        if about["digest"] != embedding.digest:
+            raise CanenError(
+                f"{beside.description} describes other vectors than those of {path.name}. Export "
+                "them again, or remove that file and give --profile."
+            )
+        counts = joined = None
+        if about["n_tokens"] is not None and beside.counts.exists():
+            lines = beside.counts.read_text(encoding="utf-8-sig").split("\n")
+            by_word = dict(line.rsplit(" ", 1) for line in lines if line)
+            counts = [int(by_word[word]) for word in embedding.words]
+        if about["n_phrase_rules"]:
+            joined = pl.read_ndjson(beside.phrases.read_bytes(), schema=phrases.SCHEMA).drop_nulls()
+            if len(joined) != about["n_phrase_rules"]:
+                raise ValueError(f"{beside.phrases.name} is not whole")
+        return _Found(embedding, str(about["profile"]), counts, joined)
+    except (OSError, ValueError, KeyError, pl.exceptions.PolarsError) as error:
+        raise CanenError(
+            f"A file that was exported with {path.name} is missing or damaged ({error}). Copy them "
+            f"all again, or remove {beside.description.name} and give --profile."
+        ) from error
+
+
+def _profile(found: _Found, named: Profile | None, reporter: Reporter) -> Profile:
+    """Other people's vectors seldom have lemmas, and either keep capitals or do not."""
+    if named and found.profile not in (None, named.name):
+        reporter.warn(f"The export recorded the profile {found.profile}, but {named.name} is used.")
+    if named or found.profile:
+        return named or get_profile(str(found.profile))
+    words = found.embedding.words
+    has_capitals = 100 * sum(word != word.lower() for word in words) > len(words)
+    name, why = ("raw", "keep their capitals") if has_capitals else ("li2017", "are in lower case")
+    reporter.warn(
+        f"The words {why}, so test words and texts will be read by the profile {name}. "
+        "--profile names another."
+    )
+    return get_profile(name)
+
+
+def _store(con: Connection, name: str, profile: Profile, content: str, found: _Found) -> int:
+    tokens.register(con, profile)
+    words, vectors = found.embedding.words, found.embedding.vectors
+    if not value(con, "select 1 from internal.embeddings where content = ?", [content]):
+        key = next_id(con, "embeddings", "embedding_id")
+        insert_row(
+            con,
+            "embeddings",
+            embedding_id=key,
+            content=content,
+            n_tokens=sum(found.counts) if found.counts else None,
+            vocab_size=len(words),
+            versions=json.dumps({"canen-db": __version__}),
+            trained_at=datetime.now(UTC).replace(tzinfo=None),
+        )
+        counts = pa.array(found.counts) if found.counts else pa.nulls(len(words), pa.int64())
+        runs.insert_parts(con, key, "vectors", as_table(words, counts, vectors))
+        if found.phrases is not None:
+            runs.insert_parts(con, key, "phrases", found.phrases.to_arrow())
+    model_id = runs.new_model_id(con)
+    insert_row(
+        con,
+        "runs",
+        model_id=model_id,
+        filter=name,
+        region=POOLED,
+        profile=profile.name,
+        engine=IMPORTED,
+        seed=0,
+        content=content,
+        filter_stamps="[]",
+        params=json.dumps({"vector_size": vectors.shape[1]}),
+        settings=IMPORTED,
+    )
+    return model_id

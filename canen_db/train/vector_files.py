@@ -1,0 +1,128 @@
+"""Reading vectors in the formats of word2vec and GloVe, and naming the files beside an export.
+
+gensim's reader believes a header's sizes, and stops at GloVe's words that have spaces in them.
+"""
+
+import re
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canen_db.errors import CanenError
+from canen_db.ingest.content import Content
+
+# The key by which a description is known as ours.
+MARK = "canen_db"
+MOST_DIMENSIONS = 10_000
+_LONGEST_WORD = 2**19
+_FORMS = "word2vec's binary or text format, or GloVe's: a word and its numbers on each line"
+
+Entry = tuple[str, NDArray[np.float32]]
+
+
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in (".gz", ".zst", ".bz2", ".xz") else path
+
+
+@dataclass(frozen=True)
+class Beside:
+    """The files that go with a file of vectors, compressed or not."""
+
+    vectors: Path
+
+    @property
+    def description(self) -> Path:
+        return self._named("json")
+
+    @property
+    def counts(self) -> Path:
+        return self._named("vocab")
+
+    @property
+    def phrases(self) -> Path:
+        return self._named("phrases.jsonl")
+
+    @property
+    def every(self) -> tuple[Path, ...]:
+        return self.description, self.counts, self.phrases
+
+    def _named(self, ending: str) -> Path:
+        return self.vectors.with_name(f"{uncompressed(self.vectors).name}.{ending}")
+
+
+def entries(content: Content) -> Iterator[Entry]:
+    """Yield each word with its vector. A file that is damaged anywhere is refused."""
+    start = content.start(2**18).removeprefix(b"\xef\xbb\xbf")
+    header = re.match(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n", start)
+    n_words, n_dimensions = map(int, header.groups()) if header else (None, None)
+    if n_dimensions is not None and not 1 <= n_dimensions <= MOST_DIMENSIONS:
+        raise CanenError(
+            f"{content} has {n_dimensions:,} dimensions. The limit is {MOST_DIMENSIONS:,}."
+        )
+    if header and n_dimensions and _is_binary(start[header.end() :], n_dimensions):
+        with content.open() as stream:
+            stream.read(content.start(2**18).index(header[0]) + header.end())
+            n_read = yield from _binary(content, stream, n_dimensions)
+    else:
+        n_read = yield from _text(content, n_dimensions)
+    if content.is_cut_off or n_words not in (None, n_read):
+        said = (
+            f"its header says {n_words:,}" if n_words not in (None, n_read) else "it ends too soon"
+        )
+        raise CanenError(f"{content} is cut off or damaged: it has {n_read:,} vectors, and {said}.")
+    if not n_read:
+        raise CanenError(f"{content} has no vectors. Give {_FORMS}.")
+
+
+def _is_binary(body: bytes, n_dimensions: int) -> bool:
+    """In text, the first line ends in digits, and has a space or tab before each number."""
+    line = body.lstrip().partition(b"\n")[0]
+    numbers = re.fullmatch(rb"\S+((?:[ \t]+[-+.,\w]+)+)\s*", line)
+    # The bytes of a float may by chance be a digit and a line feed.
+    return not numbers or (len(numbers[1].split()) == 1 < n_dimensions)
+
+
+def _binary(content: Content, stream: BinaryIO, n_dimensions: int) -> Generator[Entry, None, int]:
+    size, n_read = 4 * n_dimensions, 0
+    block, at = b"", 0
+    while True:
+        if len(block) - at < _LONGEST_WORD + size:
+            block, at = block[at:] + stream.read(8 * _LONGEST_WORD), 0
+        space = block.find(b" ", at, at + _LONGEST_WORD)
+        if space < 0 or space + size >= len(block):
+            content.is_cut_off |= bool(block[at:].strip())
+            return n_read
+        # word2vec cuts a long word short, which may be in the middle of a character.
+        word = block[at:space].lstrip(b"\n").decode(content.encoding, "replace")
+        yield word, np.frombuffer(block, "<f4", n_dimensions, space + 1)
+        at, n_read = space + 1 + size, n_read + 1
+
+
+def _text(content: Content, n_dimensions: int | None) -> Generator[Entry, None, int]:
+    lines = ((n, line.rstrip(" \t\r\n")) for n, line in enumerate(content.lines(), 1))
+    lines = (one for one in lines if one[1])
+    if n_dimensions:
+        next(lines)
+    n_read = 0
+    for number, line in lines:
+        cells = line.replace("\t", " ").split(" ")
+        n_dimensions = n_dimensions or len(cells) - 1
+        try:
+            if not 0 < n_dimensions <= MOST_DIMENSIONS or len(cells) <= n_dimensions:
+                raise ValueError
+            words, vector = cells[:-n_dimensions], np.array(cells[-n_dimensions:], np.float32)
+            # A word may have spaces, but one that ends in a fraction is a vector that is too long.
+            if words[1:] and re.fullmatch(r"-?\d+\.\d+(?:e-?\d+)?", words[-1]):
+                raise ValueError
+        except ValueError:
+            like = f"a word and {n_dimensions or 'its'} numbers"
+            raise CanenError(
+                f"Line {number} of {content} is not {like}: {line[:60]}\nGive {_FORMS}."
+            ) from None
+        yield " ".join(words), vector
+        n_read += 1
+    return n_read

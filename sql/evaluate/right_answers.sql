@@ -1,0 +1,19 @@
+-- One of the models $1 on the test set $2 with the stamp $3: which texts it gets right with mean
+-- pooling, and which its two baselines do.
+select
+    scores.is_right,
+    first(baselines.is_right) filter (where baselines.baseline = 'bag_of_words') as bag_of_words,
+    first(baselines.is_right) filter (where baselines.baseline = 'majority') as majority
+from internal.classification_scores as scores
+inner join internal.runs as runs on scores.model_id = runs.model_id
+inner join internal.classification_baselines as baselines
+    on
+        scores.testset = baselines.testset
+        and scores.testset_stamp = baselines.testset_stamp
+        and runs.profile = baselines.profile
+where
+    list_contains($1, scores.model_id)
+    and scores.testset = $2
+    and scores.testset_stamp = $3
+    and scores.pooling = 'mean'
+group by scores.model_id, scores.is_right

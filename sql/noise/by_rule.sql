@@ -1,0 +1,28 @@
+-- A rule, and how many tweets it puts at each level. n_noise is of all the rules together.
+with judged as materialized (
+    select * exclude (measure) from noise_levels
+    where level is distinct from 'normal'
+),
+
+noise as (
+    select tweet_key
+    from judged
+    where level is not null
+    group by tweet_key
+    having is_noise(count_if(level = 'noisy'), count_if(level = 'suspicious'))
+)
+
+select
+    rules.rule,
+    rules.suspicious,
+    rules.noisy,
+    count(judged.tweet_key) filter (where judged.level = 'suspicious') as n_suspicious,
+    count(judged.tweet_key) filter (where judged.level = 'noisy') as n_noisy,
+    count(judged.tweet_key) filter (where judged.level is null) as n_abstained,
+    rules.measure,
+    (select count(*) from noise) as n_noise,
+    (select count(*) from tweets) as n_tweets
+from noise_rules as rules
+left join judged on rules.rule = judged.rule
+group by rules.rule, rules.suspicious, rules.noisy, rules.measure
+order by rules.rule

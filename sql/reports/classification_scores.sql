@@ -1,0 +1,29 @@
+-- A model and a pooling on a labelled set, with the accuracies of the two baselines beside it.
+create or replace view classification_scores as
+with baselines as (
+    select
+        testset,
+        testset_stamp,
+        profile,
+        min(accuracy) filter (where baseline = 'majority') as majority,
+        min(accuracy) filter (where baseline = 'bag_of_words') as bag_of_words
+    from internal.classification_baselines
+    group by all
+)
+
+select
+    scores.* exclude (is_right, testset_stamp),
+    baselines.majority,
+    baselines.bag_of_words,
+    sets.classifier,
+    sets.is_synthetic,
+    models.is_current and sets.name is not null as is_current
+from internal.classification_scores as scores
+inner join main.models as models on scores.model_id = models.model_id
+left join baselines
+    on
+        scores.testset = baselines.testset
+        and scores.testset_stamp = baselines.testset_stamp
+        and models.profile = baselines.profile
+left join internal.testsets as sets
+    on scores.testset = sets.name and scores.testset_stamp = sets.stamp
