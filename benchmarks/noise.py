@@ -6,7 +6,6 @@ The chit-chat model learns from a sample of the Congress tweets and from the NUS
 fifth of its senders. SemEval's tweets show what becomes of ordinary people's.
 """
 
-import os
 import re
 import tempfile
 import time
@@ -17,6 +16,7 @@ from xml.etree import ElementTree
 
 import polars as pl
 
+from benchmarks.measure import data_folder
 from canen_db import Corpus
 
 
@@ -65,7 +65,7 @@ def marked(corpus: Corpus) -> dict[str, tuple[int, float]]:
 
 
 def main() -> None:
-    data = Path(os.environ["CANEN_TEST_DATA"])
+    data = data_folder()
     nus = nus_messages(data)
     with tempfile.TemporaryDirectory() as folder:
         bare, learned = (Corpus(Path(folder) / f"{name}.duckdb", quiet=True) for name in "ab")

@@ -32,13 +32,17 @@ class GeneralFile:
         if one.path is None:
             raise CanenError(f"{_FORMATS} Write the texts of {one.name} to such a file.")
         content = Content(one.content, options.encoding)
-        container, _ = sniffing.container(content)
+        container, head = sniffing.container(content)
         is_table = container in ("parquet", "workbook") or extension(one.name) in (".csv", ".tsv")
         if is_table:
             raise CanenError(f"{content} is a table. {_FORMATS} For tweets, leave out --general.")
-        if (key := options.map.get("text")) and container != "json":
+        if re.match(r'\s*(?:\[\s*\{\s*"|\{\s*\n)', head):
+            raise CanenError(f"{content} is JSON that is not an object a line. {_FORMATS}")
+        # Prose may start with a bracket, as a link in a wiki does.
+        is_json = container == "json" and not head.lstrip().startswith("[")
+        if (key := options.map.get("text")) and not is_json:
             raise CanenError(f"{content} is plain text, which has no keys. Leave out --map.")
-        return cls(content, container == "json", key)
+        return cls(content, is_json, key)
 
     @property
     def format(self) -> str:

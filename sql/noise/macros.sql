@@ -14,13 +14,13 @@ case
     when
         of_measure >= (
             select min(limits.noisy) from main.noise_thresholds as limits
-            where limits.rule = of_rule
+            where limits.rule = of_rule  -- noqa: RF03
         )
         then 'noisy'
     when
         of_measure >= (
             select min(limits.suspicious) from main.noise_thresholds as limits
-            where limits.rule = of_rule
+            where limits.rule = of_rule  -- noqa: RF03
         )
         then 'suspicious'
     when of_measure is not null then 'normal'

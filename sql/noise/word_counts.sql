@@ -1,4 +1,4 @@
--- A tweet, and what the word lists and the chit-chat model find in it. The rules share this reading.
+-- A tweet, and what the word lists and the chit-chat model find in it. The rules share this.
 with entries as (
     select distinct
         lower(list) as list,

@@ -34,9 +34,11 @@ def p_value(a: Floats, b: Floats, wordings: NDArray[np.intp]) -> float:
     gaps = np.bincount(wordings, a - b)
     if not len(gaps := gaps[np.abs(gaps) > 1e-9]):
         return 1.0
-    if np.all(np.abs(gaps) == 1):
+    if np.ptp(np.abs(gaps)) < 1e-9:
         return float(min(2 * binom.cdf(min(np.sum(gaps > 0), np.sum(gaps < 0)), len(gaps), 0.5), 1))
-    return float(2 * norm.sf(abs(gaps.sum()) / np.sqrt(np.sum(gaps**2))))
+    # Where the gaps differ in size, the chance of their signs is approximated.
+    beyond = max(abs(gaps.sum()) - np.abs(gaps).min(), 0)
+    return float(2 * norm.sf(beyond / np.sqrt(np.sum(gaps**2))))
 
 
 def summarise(con: Connection, rows: pl.DataFrame) -> list[str]:

@@ -94,8 +94,9 @@ def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -
         assert content
         rows = semeval.read(one, content, MOST_TEXTS)
     else:
-        text = {field: name for field, name in files.map.items() if field == "text"}
-        options = Options(map=text, encoding=files.encoding)
+        # To the reader of tweets, the label and the split are further columns.
+        named = {columns.EXTRA * (field != "text") + field: one for field, one in files.map.items()}
+        options = Options(map=named, encoding=files.encoding)
         rows = small_tables.read(one, options, partial(_columns, one.name, files.map), MOST_TEXTS)
     frame = rows.frame
     if "split" in frame.columns:

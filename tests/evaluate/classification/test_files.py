@@ -37,7 +37,10 @@ def test_each_way_of_saving_gives_the_same_set(corpus, tmp_path, name, content, 
 def test_splits_come_from_file_names_or_from_options(corpus, tmp_path):
     parts = {name: ROWS.filter(split=name) for name in ("train", "dev", "test")}
     named, bare = (
-        [write(tmp_path, f"{n}.csv", p.drop("split").write_csv()) for n, p in zip(names, parts.values(), strict=True)]
+        [
+            write(tmp_path, f"{n}.csv", p.drop("split").write_csv())
+            for n, p in zip(names, parts.values(), strict=True)
+        ]
         for names in (["x2013train", "x.dev", "X_TEST-A"], ["latest", "b", "c"])
     )
     expected = pl.concat(parts.values())
@@ -50,14 +53,27 @@ def test_splits_come_from_file_names_or_from_options(corpus, tmp_path):
 
 
 def test_semevals_layout_is_read_line_by_line_for_the_papers_task(corpus, tmp_path):
-    odd = ['"an open quote', r"it\u2019s \""fine\""\u002c &amp; \ud83d\ude00", '"a, ""b"""', "Not Available"]
-    lines = [f"{10**17 + n}\t{label}\t{label} {n}\n" for n in range(5) for label in ("positive", "negative", "objective")]
+    odd = [
+        '"an open quote',
+        r'it\u2019s \""fine\""\u002c &amp; \ud83d\ude00',
+        '"a, ""b"""',
+        "Not Available",
+    ]
+    lines = [
+        f"{10**17 + n}\t{label}\t{label} {n}\n"
+        for n in range(5)
+        for label in ("positive", "negative", "objective")
+    ]
     lines += [f'{n}\t77\t"positive"\t{text}\n' for n, text in enumerate(odd)]
     file = write(tmp_path, "a.tsv", "".join(lines))
     texts = add(corpus, file)
     assert texts["text"].to_list()[10:] == ['"an open quote', 'it’s "fine", & 😀', 'a, "b"']
     every = add(corpus, file, label=["Positive", "negative", "neutral"], replace=True)
-    assert dict(every["label"].value_counts().rows()) == {"positive": 8, "negative": 5, "neutral": 5}
+    assert dict(every["label"].value_counts().rows()) == {
+        "positive": 8,
+        "negative": 5,
+        "neutral": 5,
+    }
 
 
 def test_texts_that_give_their_label_away_are_pointed_out_and_can_lose_it(corpus, capsys):
@@ -78,7 +94,10 @@ def test_texts_that_give_their_label_away_are_pointed_out_and_can_lose_it(corpus
         (ROWS.with_columns(pl.col("label").shift()), "position 2 .* has no label"),
         (ROWS.with_columns(pl.col("split").replace("dev", "holdout")), "the split 'holdout'"),
         (ROWS.remove(split="test"), "No text is for test"),
-        (ROWS.with_columns(label=pl.when(split="test").then(pl.lit("new")).otherwise("label")), "fewer: new"),
+        (
+            ROWS.with_columns(label=pl.when(split="test").then(pl.lit("new")).otherwise("label")),
+            "fewer: new",
+        ),
         (pl.concat([ROWS.drop("split").unique("label")] * 9), "5 different texts"),
     ],
 )

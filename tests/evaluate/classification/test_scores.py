@@ -72,7 +72,7 @@ def test_scores_and_baselines_equal_those_of_scikit_learn_by_hand(topics, n_labe
     )
     assert (row["bag_of_words"], row["majority"]) == (
         np.mean(gold == given),
-        np.mean(gold == "fruit"),
+        np.mean(gold == frame.filter(split="train")["label"].mode().item()),
     )
 
 
