@@ -3,6 +3,7 @@
 import gzip
 import re
 import shlex
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ import typer
 from canen_db import Corpus
 from canen_db.cli import main
 from canen_db.cli.commands import app
+from canen_db.text import li2017
 from canen_db.text.steps import CANEN
+from tests.labelling import labelled
 from tests.making import topic_tweets, write
 
 ROOT = Path(__file__).parents[1]
@@ -47,6 +50,10 @@ def workplace(tmp_path, monkeypatch):
     (tmp_path / "montreal").mkdir()
     write(tmp_path, "montreal/1.csv.gz", gzip.compress(table.encode()))
     write(tmp_path, "words.txt", "chalet N 1\nrain N 0\npear N 1\nharp N 0\n")
+    write(tmp_path, "wikipedia.txt", "\n".join(tweets["text"][:200]))
+    chat = product(["haha", "lol", "okay", "later"], repeat=3)
+    write(tmp_path, "messages.txt", "\n".join(map(" ".join, chat)))
+    labelled(60, with_splits=True).write_csv(tmp_path / "labelled.csv")
     corpus = Corpus("tweets.duckdb")
     for city in ("Montreal", "Toronto"):
         corpus.ingest(write(tmp_path, f"{city.lower()}.csv", table), region=city)
@@ -70,7 +77,7 @@ def test_the_examples_run(page):
 
 def test_everything_public_is_in_the_manual(corpus):
     names = [f"`{name}(" for name in vars(Corpus) if not name.startswith("_") and name != "path"]
-    names += [f"`{step.name}`" for step in CANEN]
+    names += [f"`{step.name}`" for step in (*CANEN, *li2017.STEPS)]
     for name, command in typer.main.get_command(app).commands.items():
         for verb, one in getattr(command, "commands", {"": command}).items():
             names.append(f"canen {name} {verb}".strip())

@@ -1,13 +1,14 @@
 """A DuckDB client with none of our code gets the same rows from every relation."""
 
+import itertools
 import json
 import os
 import subprocess
 import sys
-from itertools import combinations
 
 import pytest
 
+from tests.labelling import add_labelled, labelled
 from tests.making import QUICK, TOPICS, write
 
 CLIENT = """
@@ -43,12 +44,26 @@ def relations(topics, tmp_path):
     topics.add_testset("words", write(tmp_path, "words", words), kind="change")
     clashes = topics.sql("select tweet_id, region, 'other' as text from tweets order by 1 limit 2")
     assert topics.ingest(clashes)[0].n_rejected == 2
-    pairs = "".join(f"{a} {b} {len(a + b)}\n" for a, b in combinations(TOPICS[0], 2))
+    pairs = "".join(f"{a} {b} {len(a + b)}\n" for a, b in itertools.combinations(TOPICS[0], 2))
     topics.add_testset("pairs", write(tmp_path, "pairs", pairs), kind="similarity")
+    add_labelled(topics, labelled(60, with_splits=True))
+    topics.ingest(write(tmp_path, "general.txt", "pear plum\n" * 9), general=True)
+    chat = itertools.product(["haha", "lol", "okay", "pear"], repeat=3)
+    topics.learn_noise(write(tmp_path, "chat.txt", "\n".join(map(" ".join, chat))))
+    topics.edit_noise("advertising", add=["plum", "rain snow"])
     topics.train(**QUICK)
+    topics.train(
+        "without_noise + general", region="all", phrases=True, phrase_thresholds=1, **QUICK
+    )
     topics.evaluate()
     product = '[[selections]]\nproduct = [["all_tweets", "chain"], ["all_tweets", "cap_100"]]'
-    topics.run(write(tmp_path, "study.toml", product), seeds=2, controls=True, **QUICK)
+    topics.run(
+        write(tmp_path, "study.toml", product),
+        testsets=["pairs", "words"],
+        seeds=2,
+        controls=True,
+        **QUICK,
+    )
     topics.discover("East", **QUICK)
     topics.prune()
     names = topics.sql(
