@@ -11,12 +11,13 @@ import tempfile
 import time
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import polars as pl
 
-from benchmarks.measure import data_folder
+from benchmarks.measure import congress, cost, data_folder
 from canen_db import Corpus
 
 
@@ -68,25 +69,27 @@ def main() -> None:
     data = data_folder()
     nus = nus_messages(data)
     with tempfile.TemporaryDirectory() as folder:
-        bare, learned = (Corpus(Path(folder) / f"{name}.duckdb", quiet=True) for name in "ab")
-        for corpus in (bare, learned):
-            corpus.ingest(data / "tweets/congress.parquet")
-        started = time.perf_counter()
-        learned.learn_noise(nus.remove("is_held_out"))
-        print(f"Learning: {time.perf_counter() - started:.0f} s")
-        for name, corpus in (("Without a chit-chat model", bare), ("With one", learned)):
-            corpus.ingest(labelled(data, nus))
-            ordinary, every = (
-                data / "labelled/twitter-2013test-A.tsv",
-                ["positive", "negative", "neutral"],
-            )
-            corpus.add_testset("semeval", ordinary, kind="classification", label=every)
-            corpus.ingest(corpus.sql("select text from labelled_texts"), region="SemEval")
+        corpus = congress(Path(folder))
+        ordinary, every = (
+            data / "labelled/twitter-2013test-A.tsv",
+            ["positive", "negative", "neutral"],
+        )
+        corpus.add_testset("semeval", ordinary, kind="classification", label=every)
+        semeval = corpus.sql("select text, 'SemEval' as region from labelled_texts")
+        others = pl.concat([labelled(data, nus), semeval])
+        for seed in (None, 0, 1, 2):
+            if seed is not None:
+                learning = cost(partial(corpus.learn_noise, nus.remove("is_held_out"), seed=seed))
+                print(f"Learning with seed {seed}: {learning.wall:.0f} s")
+            (source,) = corpus.ingest(others)
             started = time.perf_counter()
             shares = marked(corpus)
-            print(f"{name}, in {time.perf_counter() - started:.0f} s:")
+            print(
+                f"Judging{' with no model' * (seed is None)}: {time.perf_counter() - started:.0f} s"
+            )
             for kind, (n, share) in shares.items():
                 print(f"  {kind}: {share:.1%} of {n:,}")
+            corpus.drop_source(source.source_id)
 
 
 if __name__ == "__main__":

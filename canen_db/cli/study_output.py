@@ -21,6 +21,7 @@ _GAPS = {
     "waiting": "not trained",
 }
 _MOSTLY_MISSING = 50
+_NUMBER = pl.col("position").cast(pl.String).str.pad_start(2)
 
 
 def print_plan(plan: Plan) -> None:
@@ -64,6 +65,13 @@ def print_results(results: Results) -> None:
         frame.with_columns(filter=label, profile=usual)
         for frame in (results.models, results.scores)
     )
+    classification = results.classification
+    # Selections that differ in their parameters are easier to tell apart by number.
+    if (results.models["filter"] != results.models["selection"]).any():
+        models, every_score, classification = (
+            frame.with_columns(filter=pl.format("{} {}", _NUMBER, "filter"))
+            for frame in (models, every_score, classification)
+        )
     _print_empty(models)
     # `all` and `unknown` enter no mean, and so have tables of their own.
     apart = pl.when(pl.col("region").is_in([POOLED, UNKNOWN])).then("region").alias("apart")
@@ -84,7 +92,7 @@ def print_results(results: Results) -> None:
             title = f"Change with each region as the focus: {measure} of {metric} on {on}"
             _print_scores(scores.filter(metric=metric), "region", title)
     _advise(every_score)
-    print_classification(results.classification)
+    print_classification(classification)
     print_evidence(results.effects, results.change_evidence, results.summary, results.focus)
 
 

@@ -28,6 +28,7 @@ _UNREPEATABLE = {
     r"any_value|arbitrary|mode|approx_\w+|reservoir_\w+": _TO_ORDER,
     r"nextval|currval|setval|getvariable|getenv|current_\w+|txid_current|version|\w*sleep\w*|write_log"
     r"|stats": "A filter can depend only on the tweets.",
+    r"noise_(level|line)|is_noise": "Use without_noise, and adjust it with `canen noise`.",
 }
 # Functions that pick among rows in the order that they come, unless that order is given.
 _ORDER_MATTERS = re.compile(

@@ -41,7 +41,10 @@ def load(db: Database, given: Iterable[object], options: Options, dry_run: bool)
         with db.reporter.bar("Reading"):
             files = list(_read_all(inputs.expand(given, left_out), options, staging, left_out))
         if not files:
-            raise CanenError("No file of general text, such as a .txt or .jsonl, was found there.")
+            raise CanenError(
+                "No file of general text was found there. A folder's files need an extension such "
+                "as .txt or .jsonl; name any others by a pattern, as in 'text/*/wiki_*'."
+            )
         with db.reporter.bar("Storing"), db.write() as con:
             first_id = next_id(con, "sources", "source_id")
             staging.insert(con, pl.DataFrame(files), first_id)

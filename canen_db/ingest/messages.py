@@ -18,6 +18,7 @@ from canen_db.reporter import Reporter
 MOST_MESSAGES = 2_000_000
 # What the NUS corpus has in the place of a number, an address and the like.
 _PLACEHOLDER = re.compile(r"<(?:#|[A-Z]+)>")
+_DATED = re.compile(r"\W*\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
 
 
 def read(given: Iterable[object], options: Options, reporter: Reporter) -> pl.Series:
@@ -26,6 +27,8 @@ def read(given: Iterable[object], options: Options, reporter: Reporter) -> pl.Se
         texts = list(islice(filter(str.strip, _texts(one, options)), MOST_MESSAGES + 1))
         if len(texts) > MOST_MESSAGES:
             raise small_tables.too_many(one, MOST_MESSAGES)
+        if not texts:
+            raise CanenError(f"{one.name} has no messages. In XML, each is a <message>'s <text>.")
         reporter.note(f"{one.name}: read {counted(len(texts), 'message')}.")
         messages.append(pl.Series(texts, dtype=pl.String))
     return pl.concat(messages)
@@ -36,8 +39,17 @@ def _texts(one: Input, options: Options) -> Iterator[str]:
         content = Content(one.content, options.encoding)
         if re.match(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|smsCorpus)", content.start(100)):
             return _in_xml(content)
-        is_plain = sniffing.container(content)[0] == "separated" and not options.map
-        if is_plain and extension(one.name) not in (".csv", ".tsv"):
+        container, head = sniffing.container(content)
+        top = [line for line in head.splitlines()[:30] if line.strip()]
+        is_table = extension(one.name) in (".csv", ".tsv") or 2 * sum(
+            "\t" in line for line in top
+        ) > len(top)
+        if container == "separated" and not options.map and not is_table:
+            if 2 * sum(bool(_DATED.match(line)) for line in top) > len(top):
+                raise CanenError(
+                    f"The lines of {content} start with dates, as a chat's log does. Leave only "
+                    "the messages in it or, in a table, name their column with --map text=COLUMN."
+                )
             return content.lines()
     rows = small_tables.read(one, options, lambda _: {}, MOST_MESSAGES)
     return iter(rows.frame["text"])

@@ -16,6 +16,9 @@ from canen_db.ingest.table import CUT_OFF, Broken
 
 _FORMATS = "General text is plain text with a paragraph a line, or JSON Lines."
 
+# The lines that WikiExtractor puts around each article.
+_WRAPPER = re.compile(r"(?:<doc id=.*|</doc)>\s*")
+
 # Its line in the file, and its text.
 Paragraph = tuple[int, str]
 
@@ -36,10 +39,15 @@ class GeneralFile:
         is_table = container in ("parquet", "workbook") or extension(one.name) in (".csv", ".tsv")
         if is_table:
             raise CanenError(f"{content} is a table. {_FORMATS} For tweets, leave out --general.")
-        if re.match(r'\s*(?:\[\s*\{\s*"|\{\s*\n)', head):
-            raise CanenError(f"{content} is JSON that is not an object a line. {_FORMATS}")
+        if head.lstrip().startswith("<mediawiki"):
+            raise CanenError(
+                f"{content} is a wiki's dump. Extract its text, as WikiExtractor does."
+            )
         # Prose may start with a bracket, as a link in a wiki does.
         is_json = container == "json" and not head.lstrip().startswith("[")
+        is_other_json = not is_json and "json" in extension(one.name)
+        if is_other_json or re.match(r'\s*(?:\[\s*\{\s*"|\{\s*\n)', head):
+            raise CanenError(f"{content} is JSON that is not an object a line. {_FORMATS}")
         if (key := options.map.get("text")) and not is_json:
             raise CanenError(f"{content} is plain text, which has no keys. Leave out --map.")
         return cls(content, is_json, key)
@@ -56,7 +64,7 @@ class GeneralFile:
                 yield Broken(number, CUT_OFF, limits.kept(CUT_OFF, line))
             elif self.is_json and line.strip():
                 yield from self._in_record(number, line)
-            else:
+            elif not _WRAPPER.fullmatch(line):
                 yield from _checked(number, [line])
 
     def _in_record(self, number: int, line: str) -> Iterator[Paragraph | Broken]:

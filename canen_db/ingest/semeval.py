@@ -1,4 +1,4 @@
-"""SemEval's files of tweets and sentiment: an id or two, a label and a text, with no header."""
+"""SemEval's files of tweets and sentiment: an id, perhaps a topic, a label and a text."""
 
 import re
 from itertools import islice
@@ -13,10 +13,12 @@ from canen_db.ingest.inputs import Input
 from canen_db.ingest.readers import sniffing
 
 _LINE = re.compile(
-    r'\d+\t(?:\d+\t)?"?(positive|negative|neutral|objective|objective-or-neutral)"?\t(.*)', re.I
+    r'\d+\t(?:[^\t]*\t)?[ "]*(positive|negative|neutral|objective|objective-or-neutral)[ "]*\t'
+    r"(.*?)(?:\t\w{3} \w{3} \d\d [\d:]{8} \S+ \d{4})?",
+    re.IGNORECASE,
 )
 # What the download script writes for a tweet that is gone.
-_GONE = "Not Available"
+GONE = "Not Available"
 _N_LINES_TRIED = 10
 _SCHEMA = {"position": pl.Int64, "text": pl.String, "label": pl.String}
 
@@ -32,16 +34,13 @@ def is_its_layout(content: Content) -> bool:
 def read(one: Input, content: Content, most_rows: int) -> small_tables.Rows:
     """Quotes are unbalanced in these files, so a line is always one row."""
     rows: list[tuple[int, str | None, str]] = []
-    remarks, n_gone = [], 0
+    remarks = []
     for number, line in enumerate(content.lines(), 1):
         if len(rows) > most_rows:
             raise small_tables.too_many(one, most_rows)
         if (found := _LINE.fullmatch(line.rstrip("\r\n"))) and len(line) <= limits.LONGEST_TEXT:
-            if (text := _plain(found[2])) == _GONE:
-                n_gone += 1
-            else:
-                label = found[1].lower()
-                rows.append((number, text or None, "neutral" if "objective" in label else label))
+            label = "neutral" if "objective" in found[1].lower() else found[1].lower()
+            rows.append((number, _unquoted(found[2].strip()) or None, label))
         elif line.strip() and (rows or line[0].isdigit()):
             raise CanenError(
                 f"Line {number} of {one.name} is not an id, a sentiment and a text between tabs, "
@@ -51,14 +50,14 @@ def read(one: Input, content: Content, most_rows: int) -> small_tables.Rows:
             remarks.append(f"taken for a title or header: {line.strip()[:100]}")
     if content.is_cut_off:
         raise small_tables.cut_off(one)
-    remarks += [f"left out {n_gone:,} tweets whose text is '{_GONE}'."] * bool(n_gone)
     return small_tables.Rows(pl.DataFrame(rows, _SCHEMA, orient="row"), {}, remarks)
 
 
-def _plain(text: str) -> str:
-    """Undo the quoting of a spreadsheet, and the escapes of JSON."""
-    text = text.strip()
-    if re.fullmatch(r'"(?:[^"]|"")*+"', text):
-        text = text[1:-1].replace('""', '"')
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', text) else text
+
+
+def unescaped(text: str) -> str:
+    """Undo what is left of JSON in these files, and in the tables that are made from them."""
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16)), text)
     return whole(re.sub(r'\\"+', '"', text))

@@ -1,6 +1,7 @@
 """Showing what the noise rules mark, and editing their thresholds and word lists."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,12 @@ from canen_db.store.database import Database, column, records, value
 from canen_db.store.sql_files import query
 
 _MOST_ENTRIES = 100_000
+_COMMENT = re.compile(r"\s*(?:#(?!\w)|;|//)")
+_HEADER = re.compile(r"(?i)(?:word|entry|entrie|term|keyword|phrase)s?")
+_UNREAD = """
+    select entry from unnest(?::varchar[]) as given (entry)
+    where contains(entry, '*') or trim(noise_line(entry)) = ''
+"""
 _STALE = "Models of without_noise are stale until they are asked for again."
 
 Threshold = float | str | None
@@ -87,11 +94,8 @@ def edit_list(
             return before
         if missing := gone - set(before):
             raise unknown(f"entry of the list '{name}' named", min(missing), before)
-        wordless = (
-            "select entry from unnest(?::varchar[]) t(entry) where trim(noise_line(entry)) = ''"
-        )
-        if unread := column(con, wordless, [sorted(new)]):
-            db.reporter.warn(f"Left out, as the rules read only words: {listed(unread, 10)}")
+        if unread := column(con, _UNREAD, [sorted(new)]):
+            db.reporter.warn(f"Left out, as the rules read only whole words: {listed(unread, 10)}")
         after = sorted((set(before) | new) - gone - set(unread))
         con.execute("delete from noise_words where lower(list) = ?", [name])
         con.execute("insert into noise_words select ?, unnest(?::varchar[])", [name, after])
@@ -100,17 +104,20 @@ def edit_list(
 
 
 def _spelled(entries: Sequence[str]) -> set[str]:
-    return {" ".join(entry.lower().split()) for entry in entries} - {""}
+    return {" ".join(entry.lower().replace("’", "'").split()) for entry in entries} - {""}
 
 
 def _entries(file: Content) -> list[str]:
     if sniffing.container(file)[0] != "separated":
         raise CanenError(f"{file} is not a word list. Save it as plain text, an entry a line.")
-    entries = []
+    entries: list[str] = []
     for number, line in enumerate(file.lines(), 1):
-        entries.append(line.strip(',;"\t \r\n'))
         if number > _MOST_ENTRIES:
             raise CanenError(f"{file} has over {counted(_MOST_ENTRIES, 'line')}, the limit.")
-        if set(entries[-1]) & set(",;\t"):
+        entry = line.strip(',;"\t \r\n')
+        if not entry or _COMMENT.match(line) or (not entries and _HEADER.fullmatch(entry)):
+            continue
+        if set(entry) & set(",;|\t"):
             raise CanenError(f"Line {number} of {file} has several cells. Give one entry a line.")
+        entries.append(entry)
     return entries

@@ -77,7 +77,7 @@ class Pass:
         words = pl.concat([words, new])
         every = pl.concat([rows["first_word"], rows["second_word"], spelled])
         ids = every.replace_strict(words, np.arange(1, len(words) + 1), return_dtype=pl.Int32)
-        firsts, seconds, phrase_ids = np.split(ids.to_numpy(), 3)
+        firsts, seconds, phrase_ids = np.split(ids.to_numpy().astype(np.int32), 3)
         keys = keys_of(firsts, seconds)
         order = np.argsort(keys)
         is_first, is_second = np.zeros((2, len(words) + 1), dtype=bool)

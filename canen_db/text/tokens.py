@@ -108,6 +108,8 @@ def drop_outdated(con: Connection) -> None:
             for table in ("tokens", "document_tokens", "lexicon", "profiles"):
                 con.execute(f"delete from internal.{table} where profile_id = ?", [key])
             con.execute(query("text/forget_profile").replace("$1", literal(name)))
+            # Or the next change would not be noticed for the imported models.
+            register(con, get_profile(name))
 
 
 def _done_to(con: Connection, profile: Profile, kind: Texts) -> int:

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,12 @@ def add(
     with db.reporter.bar("Reading vectors"):
         found = _with_what_is_beside(path, _read(path, encoding, db.reporter))
     profile = _profile(found, profile, db.reporter)
+    words = found.embedding.words
+    if not found.profile and 20 * sum(phrases.JOINER in word for word in words) > len(words):
+        db.reporter.warn(
+            "Many of the words are phrases, but the file does not say how they were joined. Test "
+            "words will find them, and labelled texts will be read word by word."
+        )
     beside = (found.counts, None if found.phrases is None else found.phrases.write_csv())
     content = stamp(IMPORTED, found.embedding.digest, profile.name, str(beside))
     with db.write() as con:
@@ -61,12 +68,15 @@ def add(
 
 
 def _read(path: Path, encoding: str, reporter: Reporter) -> Embedding:
-    files = list(inputs.expand([path], []))
-    if len(files) != 1:
-        raise CanenError(f"{path} holds {counted(len(files), 'file')}. Name one file of vectors.")
+    if (n_files := len(list(inputs.expand([path], [])))) != 1:
+        raise CanenError(
+            f"{path} holds {counted(n_files, 'file')}. Unpack it, and name one of them."
+        )
+    # A zip file stays open only while its files are being listed.
+    contents = (Content(one.content, encoding) for one in inputs.expand([path], []))
     words: dict[str, None] = {}
     numbers, left_out = bytearray(), []
-    for word, vector in vector_files.entries(Content(files[0].content, encoding)):
+    for word, vector in chain.from_iterable(map(vector_files.entries, contents)):
         if not np.isfinite(vector).all():
             raise CanenError(f"In {path}, the vector of '{word[:60]}' has NaN or infinity in it.")
         # No token has a space, and word2vec's formats could not hold such a word.
@@ -101,7 +111,7 @@ def _with_what_is_beside(path: Path, embedding: Embedding) -> _Found:
             )
         counts = joined = None
         if about["n_tokens"] is not None and beside.counts.exists():
-            lines = beside.counts.read_text(encoding="utf-8-sig").split("\n")
+            lines = beside.counts.read_text(encoding="utf-8").split("\n")
             by_word = dict(line.rsplit(" ", 1) for line in lines if line)
             counts = [int(by_word[word]) for word in embedding.words]
         if about["n_phrase_rules"]:

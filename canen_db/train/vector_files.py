@@ -6,6 +6,7 @@ gensim's reader believes a header's sizes, and stops at GloVe's words that have 
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,12 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
+from canen_db.ingest import limits
 from canen_db.ingest.content import Content
 
 # The key by which a description is known as ours.
 MARK = "canen_db"
 MOST_DIMENSIONS = 10_000
 _LONGEST_WORD = 2**19
+_FRACTION = r"-?\d+\.\d+(?:e-?\d+)?"
 _FORMS = "word2vec's binary or text format, or GloVe's: a word and its numbers on each line"
 
 Entry = tuple[str, NDArray[np.float32]]
@@ -57,6 +60,11 @@ class Beside:
 def entries(content: Content) -> Iterator[Entry]:
     """Yield each word with its vector. A file that is damaged anywhere is refused."""
     start = content.start(2**18).removeprefix(b"\xef\xbb\xbf")
+    if re.match(rb"\xba\x16O/|\x80[\x02-\x05]", start):
+        raise CanenError(
+            f"{content} is a whole model of fastText or gensim. Give fastText's .vec file, or what "
+            "gensim's save_word2vec_format writes."
+        )
     header = re.match(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n", start)
     n_words, n_dimensions = map(int, header.groups()) if header else (None, None)
     if n_dimensions is not None and not 1 <= n_dimensions <= MOST_DIMENSIONS:
@@ -79,11 +87,12 @@ def entries(content: Content) -> Iterator[Entry]:
 
 
 def _is_binary(body: bytes, n_dimensions: int) -> bool:
-    """In text, the first line ends in digits, and has a space or tab before each number."""
-    line = body.lstrip().partition(b"\n")[0]
-    numbers = re.fullmatch(rb"\S+((?:[ \t]+[-+.,\w]+)+)\s*", line)
-    # The bytes of a float may by chance be a digit and a line feed.
-    return not numbers or (len(numbers[1].split()) == 1 < n_dimensions)
+    """In text, the first line ends in numbers. A float's bytes may by chance look like one."""
+    last = body.lstrip().partition(b"\n")[0].split()[1:][-2:]
+    n_numbers = sum(
+        bool(re.fullmatch(rb"[-+.,\d]+(?:[eE][-+]?\d+)?|-?nan|-?inf", one)) for one in last
+    )
+    return n_numbers < min(n_dimensions, 2)
 
 
 def _binary(content: Content, stream: BinaryIO, n_dimensions: int) -> Generator[Entry, None, int]:
@@ -102,21 +111,35 @@ def _binary(content: Content, stream: BinaryIO, n_dimensions: int) -> Generator[
         at, n_read = space + 1 + size, n_read + 1
 
 
+def _lines(content: Content) -> Iterator[str]:
+    """A byte-order mark after the first line is part of a word."""
+    with content.text() as text:
+        read = partial(text.readline, limits.LONGEST_RECORD)
+        yield read().removeprefix("\ufeff")
+        yield from iter(read, "")
+
+
 def _text(content: Content, n_dimensions: int | None) -> Generator[Entry, None, int]:
-    lines = ((n, line.rstrip(" \t\r\n")) for n, line in enumerate(content.lines(), 1))
+    lines = ((n, line.rstrip(" \t\r\n")) for n, line in enumerate(_lines(content), 1))
     lines = (one for one in lines if one[1])
     if n_dimensions:
         next(lines)
     n_read = 0
     for number, line in lines:
-        cells = line.replace("\t", " ").split(" ")
-        n_dimensions = n_dimensions or len(cells) - 1
+        cells = [cell for cell in line.replace("\t", " ").split(" ") if cell]
+        if not n_dimensions:
+            # A frame's header numbers its columns.
+            if cells[-3:] in ([str(len(cells) - back + n) for n in range(3)] for back in (3, 4)):
+                continue
+            if len(cells) == 2 or re.fullmatch(_FRACTION, cells[0]):
+                raise CanenError(f"{content} has no words with vectors. Give {_FORMS}.")
+            n_dimensions = len(cells) - 1
         try:
             if not 0 < n_dimensions <= MOST_DIMENSIONS or len(cells) <= n_dimensions:
                 raise ValueError
             words, vector = cells[:-n_dimensions], np.array(cells[-n_dimensions:], np.float32)
             # A word may have spaces, but one that ends in a fraction is a vector that is too long.
-            if words[1:] and re.fullmatch(r"-?\d+\.\d+(?:e-?\d+)?", words[-1]):
+            if words[1:] and re.fullmatch(_FRACTION, words[-1]):
                 raise ValueError
         except ValueError:
             like = f"a word and {n_dimensions or 'its'} numbers"

@@ -6,7 +6,8 @@ with candidates as (
         (count(*) over alike, max(model_id) over alike) as merit
     from models
     where
-        is_current and filter = $1 and profile = $2 and (len($3) = 0 or list_contains($3, region))
+        is_current and filter = $1 and profile = $2 and engine != 'imported'
+        and (len($3) = 0 or list_contains($3, region))
     window alike as (partition by engine, settings, seed)
 )
 

@@ -11,6 +11,7 @@ select
     runs.settings,
     runs.seed,
     runs.reason,
+    case when runs.is_control then runs.selection_sql end as draw,
     coalesce(embeddings.n_tokens, 0) as n_tokens,
     coalesce(embeddings.n_tokens_before_min_count, 0) as n_tokens_before_min_count
 from internal.scoped_runs as runs

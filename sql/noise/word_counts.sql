@@ -4,6 +4,8 @@ with entries as (
         lower(list) as list,
         ' ' || trim(main.noise_line(entry)) || ' ' as entry
     from main.noise_words
+    -- Without its stars, a censored spelling would be a common word.
+    where not contains(entry, '*')
 ),
 
 vocabulary as (

@@ -34,7 +34,7 @@ left join common
         and own.is_synthetic = common.is_synthetic
 where
     (own.is_control and not contains(own.filter, '+ general'))
-    or regexp_full_match(own.filter, 'all_tweets|sample\([^()]*\)')
+    or (own.engine != 'imported' and regexp_full_match(own.filter, 'all_tweets|sample\([^()]*\)'))
 group by all
 order by
     own.is_synthetic, own.profile, own.engine, own.settings, own.lookup, own.region,

@@ -1,5 +1,6 @@
 -- A filter, and the score of one selection of a study that it is in, alone or with others.
--- Filters that the study never combines are left out, as are selections with their own parameters.
+-- Filters that the study never combines are left out, as are selections with general text or
+-- with parameters of their own.
 create or replace view internal.study_parts as
 with each_part as (
     select
@@ -7,7 +8,7 @@ with each_part as (
         filter as selection,
         unnest(parts) as filter
     from main.study_scores
-    where not ends_with(filter, ']')
+    where not ends_with(filter, ']') and not list_contains(parts, 'general')
 )
 
 select *

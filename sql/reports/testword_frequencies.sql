@@ -30,7 +30,7 @@ counts as (
     left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
     where
         runs.status = 'trained' and runs.region not in ('all', 'unknown')
-        and runs.filter = runs.selection
+        and runs.filter = runs.selection and runs.n_documents = 0
     group by all
 )
 

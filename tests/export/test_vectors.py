@@ -1,5 +1,6 @@
 import gzip
 import json
+import zipfile
 
 import numpy as np
 import pytest
@@ -65,7 +66,8 @@ def by_gensim(folder, binary):
         lambda _: GLOVE,
         lambda _: gzip.compress(GLOVE.encode()),
         lambda _: "\ufeff3 2\r\n" + GLOVE.replace("\n", " \r\n\r\n"),
-        lambda _: GLOVE.replace(" ", "\t"),
+        lambda _: GLOVE.replace(" ", " \t"),
+        lambda _: "4 2\nat name 1 1\n" + GLOVE,
         lambda _: GLOVE + ". . . 1 1\npear 9 9\n",
     ],
 )
@@ -93,6 +95,9 @@ def test_binary_vectors_are_read_whatever_their_bytes(corpus, tmp_path):
         (lambda _: GLOVE + "fig 1.5 2.5 3.5\n", "Line 4"),
         (lambda _: GLOVE + "fig nan 1\n", "'fig' has NaN"),
         (lambda _: GLOVE.replace(" ", ","), "Line 1"),
+        (lambda _: "0.5 0.25 1.5\n", "no words with vectors"),
+        (lambda _: "pear 12\nplum 9\n", "no words with vectors"),
+        (lambda _: b"\x80\x04pickled", "save_word2vec_format"),
         (lambda _: "", "no vectors"),
     ],
 )
@@ -137,3 +142,23 @@ def test_files_beside_the_vectors_must_be_their_own_and_whole(topics, tmp_path):
         topics.export_vectors(tmp_path / "m.txt", model=plain)
     with pytest.raises(CanenError, match="describes other vectors"):
         topics.import_vectors(write(tmp_path, "m.txt", GLOVE), name="m")
+
+
+def test_an_imported_model_is_scored_again_after_each_change_to_its_profile(
+    corpus, tmp_path, monkeypatch
+):
+    corpus.import_vectors(write(tmp_path, "v", GLOVE), name="v")
+    for revision in (101, 102):
+        corpus.evaluate()
+        assert one(corpus, "select count(*) from similarity_scores") == 2
+        for module in ("built_ins", "text.profiles"):
+            monkeypatch.setattr(f"canen_db.{module}.REVISION", revision)
+        corpus = type(corpus)(corpus.path)
+        assert one(corpus, "select count(*) from similarity_scores") == 0
+
+
+def test_a_frames_table_is_read_from_a_zip_file(corpus, tmp_path):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w") as packed:
+        packed.writestr("v.tsv", "word\t0\t1\t2\npear\t1\t2\t4\n")
+    wv = corpus.import_vectors(tmp_path / "v.zip", name="v").wv
+    assert (wv.index_to_key, wv.vectors.tolist()) == (["pear"], [[1, 2, 4]])

@@ -37,6 +37,7 @@ def test_each_way_of_saving_messages_gives_the_same_model(topics, tmp_path):
         "a.txt": "\n".join(texts),
         "b.txt": "\r\n\r\n".join(reversed(texts)),
         "a.csv": "id;Message\n" + "".join(f"{n};{text}\n" for n, text in enumerate(texts)),
+        "c.txt": "sender\ttext\n" + "".join(f"ann\t{text}\n" for text in texts),
         "a.jsonl": json_lines({"body": text} for text in texts),
         "a.xml": f'<?xml version="1.0"?><smsCorpus>{xml}</smsCorpus>',
     }
@@ -49,7 +50,11 @@ def test_each_way_of_saving_messages_gives_the_same_model(topics, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("hi\n" * 99, "50 different messages"), ("<?xml version='1.0'?><a><message>", "cut off")],
+    [
+        ("hi\n" * 99, "50 different messages"),
+        ("1/2/20, 9:00 - Ann: hi\n" * 99, "a chat's log"),
+        ("<?xml version='1.0'?><a><message>", "cut off"),
+    ],
 )
 def test_too_few_or_damaged_messages_are_refused(topics, tmp_path, content, message):
     with pytest.raises(CanenError, match=message):

@@ -89,7 +89,7 @@ def test_an_edit_by_any_client_changes_the_filter_and_makes_its_models_stale(top
 
 def test_the_commands_edit_lists_and_thresholds(corpus, load, tmp_path, capsys):
     load(text=["flash sale", "a flash of light", "pears"])
-    words = write(tmp_path, "words.txt", "\ufeffPears\r\n\r\n!!\r\n")
+    words = write(tmp_path, "words.txt", "\ufeff# of light\r\nWord\r\nPears\r\n\r\n!!\r\na**\r\n")
     edit = ("noise", "edit", corpus.path, "advertising")
     assert canen(*edit, "--add", "Flash Sale", "--remove", "won", "--file", words) == 0
     assert canen("noise", "set", corpus.path, "advertising", "--noisy", "1") == 0
@@ -98,7 +98,7 @@ def test_the_commands_edit_lists_and_thresholds(corpus, load, tmp_path, capsys):
     assert canen(*edit) == canen("noise", "show", corpus.path) == 0
     said = capsys.readouterr().out
     assert "\nflash sale\n" in said
-    assert "\nwon\n" not in said
+    assert not {"won", "word", "a**"} & set(said.split("\n"))
     assert "2 of 3 tweets (66.7%) are noise" in said
 
 
@@ -118,6 +118,7 @@ def test_settings_outlast_an_upgrade(corpus):
         (lambda c: c.set_noise("profanty", noisy=1), "Did you mean 'profanity'"),
         (lambda c: c.set_noise("profanity"), "Give --suspicious or --noisy"),
         (lambda c: c.set_noise("profanity", noisy="nan"), "a number over 0"),
+        (lambda c: c.add_filter("a", "noise_level('x', 1) = 'noisy'"), "Use without_noise"),
         (lambda c: c.edit_noise("ads"), "Choose from: advertising"),
         (lambda c: c.edit_noise("pronouns", remove="they"), "no entry"),
     ],

@@ -70,3 +70,22 @@ def test_selections_with_their_own_parameters_are_never_taken_for_seeds(ready, t
     assert not set(effects["model_ids"][0]) & set(effects["model_ids"][1])
     assert ready.list_studies().select("n_trained", "n_controls", "n_waiting").row(0) == (4, 4, 0)
     assert len(ready.run(file, region="East", testsets="pairs", window=3, **QUICK).models) == 1
+
+
+def test_variants_that_share_their_controls_do_not_narrow_an_interval(rated, tmp_path):
+    def interval(counts):
+        entry = '[[selections]]\nfilters = ["length_q50"]\nparameters = {{ min_count = {} }}\n'
+        file = write(tmp_path, "s.toml", "".join(map(entry.format, counts)))
+        found = rated.run(file, region="East", testsets="pairs", seeds=3, controls=True, **QUICK)
+        return found.effects.filter(region="East", filter="length_q50").select("low", "high").row(0)
+
+    # Every word is commoner than these, so the models are the same.
+    assert interval([5, 4, 3, 2]) == pytest.approx(interval([5]))
+
+
+def test_general_text_is_no_filter_to_combine_or_to_read_tweets_by(ready, tmp_path):
+    ready.ingest(write(tmp_path, "g.txt", "pear plum\n" * 9), general=True)
+    study = 'selections = ["length_q50", "general", "length_q50 + general"]'
+    ready.run(write(tmp_path, "s.toml", study), region="East", **QUICK)
+    assert ready.sql("from combination_scores").is_empty()
+    assert ready.word("pear").filter == "length_q50"

@@ -128,3 +128,17 @@ def test_the_command_takes_thresholds_and_a_discovery_refuses_phrases(topics):
     )
     with pytest.raises(CanenError, match="Leave out --phrases"):
         topics.discover("East", phrases=True)
+
+
+def test_a_text_with_no_words_has_no_phrases_and_no_model(corpus, load):
+    load(text=["😀", "!!"])
+    assert corpus.train(profile="li2017", phrases=True, **QUICK) == []
+    assert "no word reaches" in one(corpus, "select reason from empty_selections")
+
+
+def test_the_phrases_of_congress_are_found(corpus, real_data, tmp_path):
+    corpus.ingest(pl.read_parquet(real_data / "tweets/congress.parquet").gather_every(10))
+    _, found = phrased(corpus, [200, 100], tmp_path, profile=get_profile("li2017"))
+    spelled = found.select(phrases.PHRASE).to_series()
+    assert {"social_security", "american_rescue_plan"} <= set(spelled)
+    assert spelled.str.count_matches("_").max() == 3

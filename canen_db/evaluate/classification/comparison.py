@@ -16,12 +16,14 @@ from canen_db.evaluate.statistics import ALPHA, Floats
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
 
-_MOST_NAMED = 4
+_MOST_NAMED = 9
 
 
 @dataclass(frozen=True)
 class _Entrant:
     name: str
+    # Its number in the study's tables, if they have numbers, or else its name in quotes.
+    short: str
     # For each tested text, the share of the seeds with which it gets its label.
     right: Floats
     bag_of_words: Floats
@@ -47,6 +49,7 @@ def summarise(con: Connection, rows: pl.DataFrame) -> list[str]:
     how = [
         name for name in ("region", "profile", "engine", "settings") if rows[name].n_unique() > 1
     ]
+    has_numbers = "position" in rows.columns and rows["filter"].str.ends_with("]").any()
     paragraphs = []
     for labelled in testsets.stored_labelled(con):
         entrants = []
@@ -55,7 +58,9 @@ def summarise(con: Connection, rows: pl.DataFrame) -> list[str]:
             seeds = con.execute(query("evaluate/right_answers"), asked).fetchall()
             name = row["filter"] + f" ({', '.join(row[one] for one in how)})" * bool(how)
             right, bag_of_words, majority = np.mean(seeds, axis=0)
-            entrants.append(_Entrant(name, right, bag_of_words, majority, len(seeds)))
+            short = f"no. {row['position']}" if has_numbers else f"'{name}'"
+            name = f"{short} ({name})" if has_numbers else short
+            entrants.append(_Entrant(name, short, right, bag_of_words, majority, len(seeds)))
         if entrants:
             paragraphs.append(" ".join(_sentences(labelled, entrants)))
     return paragraphs
@@ -66,7 +71,7 @@ def _sentences(labelled: Labelled, entrants: list[_Entrant]) -> Iterator[str]:
     best, *others = sorted(entrants, key=lambda one: -one.right.mean())
     synthetic = " (synthetic)" * labelled.is_synthetic
     yield (
-        f"On {labelled.name}{synthetic}, with mean pooling, '{best.name}' "
+        f"On {labelled.name}{synthetic}, with mean pooling, {best.name} "
         f"{'scores highest:' if others else 'scores'} {best.right.mean():.1%} of "
         f"{counted(len(wordings), 'text')}."
     )
@@ -75,7 +80,7 @@ def _sentences(labelled: Labelled, entrants: list[_Entrant]) -> Iterator[str]:
         n_pairs = len(entrants) * len(others) // 2
         found = [p_value(best.right, other.right, wordings) for other in others]
         adjusted = holm(np.append(found, np.ones(n_pairs - len(found))))
-        tied = [f"'{one.name}'" for one, p in zip(others, adjusted, strict=False) if p > ALPHA]
+        tied = [one.short for one, p in zip(others, adjusted, strict=False) if p > ALPHA]
         if len(tied) == len(others):
             lowest = others[-1].right.mean()
             yield f"These texts cannot tell it from any other: the lowest has {lowest:.1%}."
@@ -95,4 +100,4 @@ def _sentences(labelled: Labelled, entrants: list[_Entrant]) -> Iterator[str]:
         verdict = side if is_clear else f"not clearly {side}"
         yield f"{name} has {baseline.mean():.1%}, which is {verdict}."
     if others and min(one.n_seeds for one in entrants) == 1:
-        yield "This holds for these models: another seed would move each score a little."
+        yield "This holds for these models: with other seeds, the order may differ."

@@ -1,6 +1,7 @@
 """Reading the files of a classification set into texts, labels and splits."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ import polars as pl
 from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.ingest import columns, inputs, semeval, small_tables
 from canen_db.ingest.content import Content
+from canen_db.ingest.formats.format import mended
 from canen_db.ingest.inputs import Input
 from canen_db.ingest.options import Options
 from canen_db.ingest.table import Table
@@ -22,6 +24,8 @@ FIELDS = ("text", "label", "split")
 # The paper's task on SemEval's files.
 _POLARITIES = ("positive", "negative")
 
+# How R and pandas write that there is no label.
+_MISSING = ("NA", "NaN", "nan")
 _LABEL_NAMES = (
     "label labels gold goldlabel",
     "class category topic sentiment polarity target stance emotion",
@@ -53,9 +57,16 @@ def read(files: Files, reporter: Reporter) -> tuple[pl.DataFrame, list[str]]:
             raise unknown("field of a classification set named", field, FIELDS)
     main = list(inputs.expand(files.main, []))
     are_given = bool(files.dev or files.test)
-    splits = [(one, "train" if are_given else _in_name(one) if main[1:] else None) for one in main]
+    splits = [(one, _in_name(one) if main[1:] else None) for one in main]
+    if are_given:
+        splits = [(one, split or "train") for one, split in splits]
     for split, given in (("dev", files.dev), ("test", files.test)):
         splits += [(one, split) for one in inputs.expand(given, [])] if given else []
+    for name, n_times in Counter(one.name for one, _ in splits).items():
+        if n_times > 1:
+            raise CanenError(
+                f"{name} is given {n_times} times. Name each file once, for one split."
+            )
     if not splits:
         raise CanenError("No file of labelled texts was found there.")
     parts = [_read_one(one, split, files, reporter) for one, split in splits]
@@ -98,7 +109,13 @@ def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -
         named = {columns.EXTRA * (field != "text") + field: one for field, one in files.map.items()}
         options = Options(map=named, encoding=files.encoding)
         rows = small_tables.read(one, options, partial(_columns, one.name, files.map), MOST_TEXTS)
-    frame = rows.frame
+    frame = rows.frame.remove(pl.col("text").eq_missing(semeval.GONE))
+    if n_gone := len(rows.frame) - len(frame):
+        reporter.warn(f"{one.name}: left out {counted(n_gone, 'tweet')} marked '{semeval.GONE}'.")
+    missing = [name for name in _MISSING if name not in files.labels]
+    frame = frame.with_columns(pl.when(~_LABEL.is_in(missing)).then(_LABEL.str.normalize("NFC")))
+    if frame["label"].str.contains(r"^\[.*,.*\]$").any():
+        raise _several_labels(one.name)
     if "split" in frame.columns:
         frame = frame.with_columns(_splits(one, frame, split if files.dev or files.test else None))
     else:
@@ -117,11 +134,10 @@ def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -
     )
     for remark in rows.remarks:
         reporter.warn(f"{one.name}: {remark}")
+    text = mended(pl.col("text"), r'\\[u"]', semeval.unescaped).str.replace_many(ESCAPES)
     # A spreadsheet or a frame may write the label 1 as 1.0.
     label = _LABEL.str.replace(r"^(-?\d+)[.,]0+$", "$1")
-    return frame.select(
-        pl.col("text").str.replace_many(ESCAPES), label, _SPLIT, is_semeval=is_semeval
-    )
+    return frame.select(text, label, _SPLIT, is_semeval=is_semeval)
 
 
 def _columns(file: str, chosen: Mapping[str, str], table: Table) -> dict[str, str]:
@@ -145,9 +161,18 @@ def _columns(file: str, chosen: Mapping[str, str], table: Table) -> dict[str, st
                 "Name one that has a single label for each text, with --map label=COLUMN."
             )
         found["label"] = labels[0]
+    if found["label"].endswith(".0") and f"{found['label'][:-1]}1" in names:
+        raise _several_labels(file)
     if "split" not in chosen and (splits := columns.matching("split", names)):
         found["split"] = splits[0]
     return found
+
+
+def _several_labels(file: str) -> CanenError:
+    return CanenError(
+        f"Some texts of {file} have several labels, and a classification set has one for each. "
+        "Make a set for each label, with 1 or 0 for every text."
+    )
 
 
 def _splits(one: Input, frame: pl.DataFrame, given: str | None) -> pl.Series:

@@ -58,11 +58,11 @@ class Labelled:
     def description(self) -> str:
         def sizes(name: str) -> str:
             found = self.texts[name].drop_nulls().value_counts().sort(name)
-            return listed((f"{n:,} {one}" for one, n in found.rows()), 12)
+            return listed((f"{one}: {n:,}" for one, n in found.rows()), 12)
 
         how = sizes("split") or f"cross-validation in {N_FOLDS} folds"
         return (
-            f"{counted(len(self.texts), 'text')} ({sizes('label')}), for {self.classifier}: {how}"
+            f"{counted(len(self.texts), 'text')} ({sizes('label')}), for {self.classifier} ({how})"
         )
 
     @cached_property
@@ -153,6 +153,11 @@ def _name_in_text(label: str) -> str | None:
 
 def _check_splits(found: Labelled, reporter: Reporter) -> None:
     texts = found.texts.with_columns(wording=found.wordings)
+    if 10 * (n_torn := len(texts.filter(pl.col("label").n_unique().over("text") > 1))) > len(texts):
+        reporter.warn(
+            f"{n_torn:,} of the texts come again with another label, and a classifier gives each "
+            "text one. For several labels a text, make a set for each label."
+        )
     splits = set(texts["split"].drop_nulls())
     if splits and (lacking := sorted({"train", "test"} - splits)):
         raise CanenError(

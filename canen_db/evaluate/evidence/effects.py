@@ -7,7 +7,7 @@ The variance of an effect has three parts:
     items   the choice of test items, less the share of their noise that those two hold already
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,13 +86,19 @@ class _Chance:
 
 
 class Pool:
-    """Contrasts with independent controls, which lend each other their spread."""
+    """Contrasts that lend each other their spread."""
 
-    def __init__(self, contrasts: Sequence[Contrast], items: Items) -> None:
+    def __init__(
+        self,
+        contrasts: Sequence[Contrast],
+        items: Items,
+        copies: Mapping[Contrast, int] | None = None,
+    ) -> None:
+        """Controls are independent, unless `copies` says how many share them and count as one."""
         pooled = [one for one in dict.fromkeys(contrasts) if one.n_seeds > 1]
         self._items = items
         self._sizes = np.log([one.n_tokens for one in pooled])
-        self._degrees = np.array([one.n_seeds - 1 for one in pooled])
+        self._degrees = np.array([(one.n_seeds - 1) / (copies or {}).get(one, 1) for one in pooled])
         self._is_redrawn = np.array([one.is_redrawn for one in pooled])
         self._filters = np.array([_excess(one.filter) for one in pooled])
         self._controls = np.array([_excess(one.controls) for one in pooled])

@@ -68,7 +68,10 @@ def is_redrawn(runs: Iterable[Run]) -> bool:
 
 def pool_of(found: Iterable[Finding], items: Items) -> Pool:
     distinct = {one.identity: one for one in found}.values()
-    return Pool([contrast for one in distinct for contrast in one.contrasts], items)
+    # A filter has the same controls' tweets with other parameters, and with general text.
+    alike = grouped(distinct, lambda one: (one.region, frozenset(run.draw for run in one.runs)))
+    copies = {c: len(group) for group in alike.values() for one in group for c in one.contrasts}
+    return Pool([contrast for one in distinct for contrast in one.contrasts], items, copies)
 
 
 def add(ledger: Ledger, family: Sequence[Finding], pool: Pool, about: Mapping[str, object]) -> None:

@@ -35,6 +35,8 @@ class Run:
     settings: str
     seed: int
     reason: str | None
+    # For a control, the SQL that drew its tweets.
+    draw: str | None
     n_tokens: int
     n_tokens_before_min_count: int
 

@@ -138,4 +138,5 @@ def _tabs_are_quoted(lines: Iterable[str], width: int) -> bool:
                 else:
                     for_plain += 1
                     inside = cell is cells[-1] and bool(_QUOTED.fullmatch(cell + '"'))
-    return for_quoted >= for_plain
+    # A few wrong quotes may be damage. Many are no spreadsheet's, even if more texts look quoted.
+    return for_quoted >= for_plain * (1 if for_plain < 5 else 10)

@@ -124,6 +124,8 @@ def _no_header(
         f"{(separator or ' ').join(rows[0] if rows else [])[:200]}\n"
         "Name the column with --map text=COLUMN. If there is no header, give each field's "
         f"position from 1, as in --map text={wordiest + 1}."
+        + " Prose that is not tweets is loaded with `canen ingest --general`."
+        * (width == 1)
     )
 
 

@@ -129,7 +129,7 @@ def _filter(con: Connection, asked: Asked, run: dict[str, Any], profile: Profile
     """Without a filter or a discovery, take the largest selection that has models."""
     largest = (
         "select filter from models where is_current and not is_control and profile = ? "
-        "order by filter = 'all_tweets' desc, n_tokens desc, filter limit 1"
+        "and n_documents = 0 order by filter = 'all_tweets' desc, n_tokens desc, filter limit 1"
     )
     return str(
         asked.filter or run.get("filter") or value(con, largest, [profile.name]) or "all_tweets"

@@ -25,6 +25,11 @@ def add(corpus, file, **options):
         ("a.tsv", ROWS.write_csv(separator="\t").replace("dev", "Validation"), {}),
         ("a.csv", ROWS.write_csv().replace("fruit", " FRUIT", 1), {}),
         ("a.jsonl", json_lines(ROWS.rename({"label": "topic"}).to_dicts()), {}),
+        (
+            "a.csv",
+            ROWS.write_csv().replace("pear", r"pe\u0061r") + "Not Available,fruit,test\n",
+            {},
+        ),
         ("a.xlsx", workbook([ROWS.columns, *ROWS.rows()]), {}),
         ("a", ROWS.write_csv(include_header=False), {"map": {"text": 1, "label": 2, "split": 3}}),
     ],
@@ -93,6 +98,8 @@ def test_texts_that_give_their_label_away_are_pointed_out_and_can_lose_it(corpus
         (ROWS.with_columns(label=pl.lit("x")), "2 to 200 labels"),
         (ROWS.with_columns(pl.col("label").shift()), "position 2 .* has no label"),
         (ROWS.with_columns(pl.col("split").replace("dev", "holdout")), "the split 'holdout'"),
+        (ROWS.with_columns(pl.col("label").replace("fruit", "NA")), "has no label"),
+        (ROWS.with_columns(pl.col("label").replace("fruit", "[0, 5]")), "several labels"),
         (ROWS.remove(split="test"), "No text is for test"),
         (
             ROWS.with_columns(label=pl.when(split="test").then(pl.lit("new")).otherwise("label")),
@@ -113,3 +120,21 @@ def test_a_broken_row_and_too_many_rows_are_refused(corpus, tmp_path, monkeypatc
     monkeypatch.setattr("canen_db.evaluate.classification.files.MOST_TEXTS", 30)
     with pytest.raises(CanenError, match="over 30 texts"):
         add_labelled(corpus, ROWS)
+
+
+def test_a_test_file_is_never_learned_from(corpus, tmp_path):
+    train, dev, test = (
+        write(tmp_path, f"{name}.csv", ROWS.filter(split=name).drop("split").write_csv())
+        for name in ("train", "dev", "test")
+    )
+    with pytest.raises(CanenError, match="given 2 times"):
+        add(corpus, [train, dev, test], test=test)
+    assert add(corpus, [train, dev], test=test).sort("text").equals(ROWS.sort("text"))
+
+
+def test_the_real_sets_are_read_whole(corpus, real_data):
+    sms = add(corpus, real_data / "labelled/SMSSpamCollection", map={"label": 1, "text": 2})
+    assert len(sms) == len((real_data / "labelled/SMSSpamCollection").read_bytes().splitlines())
+    sentiment = add(corpus, sorted(real_data.glob("labelled/twitter-*.tsv")), replace=True)
+    sizes = dict(sentiment["split"].value_counts().rows())
+    assert sizes == {"train": 3640 + 1458, "dev": 575 + 340, "test": 1475 + 559 + 982 + 202}
