@@ -332,9 +332,9 @@ create view chat_words as select * from internal.chat_words;
 create view internal.input_stamps as
 with noise as (
     select concat_ws(' ', rule, coalesce(suspicious, 'nan'), coalesce(noisy, 'nan')) as setting
-    from noise_thresholds
+    from main.noise_thresholds
     union
-    select list || ' ' || entry as setting from noise_words
+    select list || ' ' || entry as setting from main.noise_words
     union
     select stamp as setting from internal.noise_rules
     union
@@ -822,6 +822,9 @@ create table internal.change_scores (
     high double,
     p_value double,
     auc double,
+    -- A random ranking scores from one to the other at least 95% of the time.
+    chance_low double,
+    chance_high double,
     n_words integer not null,
     n_missing integer not null,
     -- How many words, from the top, were called changed.
@@ -950,6 +953,8 @@ create table internal.change_evidence (
     high double,
     p_value double,
     auc double,
+    chance_low double,
+    chance_high double,
     n_words integer not null,
     n_missing integer not null,
     n_seeds integer not null,
@@ -1044,6 +1049,8 @@ create table internal.discovery_scores (
     high double,
     p_value double,
     auc double,
+    chance_low double,
+    chance_high double,
     n_words integer not null,
     n_missing integer not null,
     split integer,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, ndtri, stdtr
+from scipy.special import gammaln, ndtri, stdtr, stdtrit
 
 from canen_db.evaluate.statistics import ALPHA, Floats, ranks
 
@@ -18,6 +18,9 @@ class Chance:
     # How often a random ranking would do at least as well.
     p_value: float | None = None
     auc: float | None = None
+    # The band in which a random ranking scores at least 95% of the time.
+    chance_low: float | None = None
+    chance_high: float | None = None
 
 
 def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bool_]) -> Chance:
@@ -28,12 +31,15 @@ def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bo
     margin = _Z / (1 + _Z**2 / n) * np.sqrt(accuracy * (1 - accuracy) / n + _Z**2 / (4 * n**2))
     # The hypergeometric tail: as many words called at random find at least as many changed ones.
     n_called = int(called.sum())
-    hits = np.arange(np.sum(called & changed), min(n_called, n_changed) + 1)
+    hits = np.arange(max(n_called + n_changed - n, 0), min(n_called, n_changed) + 1)
     ways = _log_choose(n_changed, hits) + _log_choose(n - n_changed, n_called - hits)
-    p_value = min(np.exp(ways - _log_choose(n, n_called)).sum(), 1)
+    chances = np.exp(ways - _log_choose(n, n_called))
+    p_value = min(chances[hits >= np.sum(called & changed)].sum(), 1)
+    ends = hits[np.searchsorted(np.cumsum(chances), [ALPHA / 2, 1 - ALPHA / 2])]
+    band = ((n - n_called - n_changed + 2 * ends) / n).tolist()
     auc = (ranks(values)[changed].mean() - (n_changed + 1) / 2) / (n - n_changed)
     low, high = np.clip([centre - margin, centre + margin], 0, 1).tolist()
-    return Chance(low, high, float(p_value), float(auc))
+    return Chance(low, high, float(p_value), float(auc), *band)
 
 
 def of_spearman(rho: float, n: int) -> Chance:
@@ -42,7 +48,9 @@ def of_spearman(rho: float, n: int) -> Chance:
         return Chance()
     margin = _Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
     low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin])).tolist()
-    return Chance(low, high, float(stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2)))))
+    p_value = float(stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2))))
+    reach = float(1 / np.sqrt(1 + (n - 2) / stdtrit(n - 2, ALPHA / 2) ** 2))
+    return Chance(low, high, p_value, None, -reach, reach)
 
 
 def _log_choose(n: int, k: int | NDArray[np.int64]) -> Floats:

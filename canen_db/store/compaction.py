@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from canen_db.errors import CanenError
-from canen_db.store import scratch
+from canen_db.store import instances, scratch
 from canen_db.store.database import WRITE, Database, first_line
 from canen_db.store.sql_files import literal
 
@@ -40,6 +40,7 @@ def _replace_by_copy(db: Database, draft: Path) -> bool:
         con.execute("checkpoint")
     # Reading keeps writers out, and unlike writing it touches no file when it ends.
     with db.released(), db.read() as con:
+        instances.spoil(con)
         # A writer has come and crashed since. Its log would be replayed onto the copy.
         if db.path.with_name(f"{db.path.name}.wal").exists():
             return False

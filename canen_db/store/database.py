@@ -20,7 +20,7 @@ import duckdb
 from canen_db import interrupts
 from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
-from canen_db.store import disk, scratch
+from canen_db.store import disk, instances, scratch
 from canen_db.store.sql_files import literal
 
 Connection = duckdb.DuckDBPyConnection
@@ -80,7 +80,7 @@ class Database:
 
     def relation(self, query: str) -> duckdb.DuckDBPyRelation:
         """Return a lazy relation. It holds the file for reading until it is dropped or released."""
-        con = self._connect()
+        con = instances.connect(self.path)
         self._lend(con)
         return con.sql(query)
 
@@ -101,7 +101,7 @@ class Database:
     @contextmanager
     def _open(self, mode: str) -> Iterator[Connection]:
         # Left to itself, DuckDB 2.0 sometimes takes Ctrl-C and then waits for the query to end.
-        with self._connect() as con, interrupts.caught(con.interrupt):
+        with instances.borrowed(self.path) as con, interrupts.caught(con.interrupt):
             self._attach(con, mode)
             try:
                 with disk.explained(self.path.parent):
@@ -113,25 +113,6 @@ class Database:
                 ) from error
             except (duckdb.IOException, duckdb.TransactionException) as error:
                 raise CanenError(f"Could not use {self.path}: {first_line(error)}") from error
-
-    def _connect(self) -> Connection:
-        limit = os.environ.get("CANEN_MEMORY_LIMIT", "4GB")
-        config: dict[str, Any] = {
-            "memory_limit": limit,
-            "temp_directory": str(scratch.spill_path(self.path)),
-            "autoinstall_known_extensions": False,
-        }
-        try:
-            con = duckdb.connect(config=config)
-        except duckdb.Error as error:
-            raise CanenError(f"CANEN_MEMORY_LIMIT is '{limit}', not a size such as 8GB.") from error
-        # DuckDB would turn Ctrl-C into a RuntimeError.
-        with interrupts.caught():
-            con.execute(
-                "set timezone = 'UTC'; set enable_progress_bar = false;"
-                "set python_enable_replacements = false"
-            )
-        return con
 
     def _lend(self, con: Connection) -> None:
         self._attach(con, _READ)

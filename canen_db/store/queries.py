@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import duckdb
 
 from canen_db.errors import CanenError
+from canen_db.store import instances
 from canen_db.store.database import Database
 
 Parameters = Sequence[object] | Mapping[str, object] | None
@@ -18,8 +19,10 @@ def run(
     """Yield the query's result, to be read before the file is let go."""
     with db.read() as con:
         try:
-            if not con.extract_statements(query):
+            if not (statements := con.extract_statements(query)):
                 raise CanenError("The query is empty. Try: FROM models")
+            if any(one.type != duckdb.StatementType.SELECT for one in statements):
+                instances.spoil(con)
             yield con.sql(query, params=parameters)
         except duckdb.OutOfMemoryException:
             raise

@@ -112,6 +112,10 @@ def test_an_accuracys_interval_p_value_and_auc_equal_scipys_and_scikit_learns(ro
     assert (score.chance.low, score.chance.high) == pytest.approx(wilson)
     assert score.chance.p_value == pytest.approx(fisher_exact(table, alternative="greater").pvalue)
     assert score.chance.auc == pytest.approx(roc_auc_score(gold, values))
+    n, n_changed = len(gold), sum(gold)
+    hits = stats.hypergeom(n, n_changed, n // 2).ppf([0.025, 0.975])
+    band = (hits + (n - n_changed - (n // 2 - hits))) / n
+    assert [score.chance.chance_low, score.chance.chance_high] == pytest.approx(band)
 
 
 def test_a_graded_scores_p_value_equals_scipys_and_its_interval_covers():

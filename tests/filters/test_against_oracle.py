@@ -16,7 +16,14 @@ from canen_db.filters.compose import compose
 from tests.oracles import filters as oracle
 
 EVERY = oracle.BUILT_IN | oracle.FORMS
-SCHEMA = {"region": pl.String, "user_id": pl.String, "created_at": pl.Datetime, "length": pl.Int32}
+SCHEMA = {
+    "region": pl.String,
+    "user_id": pl.String,
+    "created_at": pl.Datetime,
+    "length": pl.Int32,
+    "text": pl.String,
+    "lang": pl.String,
+}
 
 new_years = st.builds(
     lambda year, tick: datetime(year, 1, 1) - timedelta(microseconds=tick),
@@ -29,6 +36,8 @@ tweets = st.fixed_dictionaries(
         "user_id": st.sampled_from([*"aaaabbcdefg", None]),
         "created_at": new_years | new_years | st.none(),
         "length": st.integers(1, 4) | st.integers(1, 30),
+        "text": st.sampled_from(["a", "A!", "b", "c", "d", "damn", "Damn, damn"]),
+        "lang": st.sampled_from(["en", "fr", None]),
     }
 )
 corpora = st.lists(tweets, min_size=1, max_size=40)
@@ -63,7 +72,7 @@ def fill(con, rows):
     frame = frame.with_columns(tweet_id=pl.col("tweet_key").cast(pl.String))
     con.register("frame", frame.to_arrow())
     con.execute(
-        "delete from internal.tweets; insert into internal.tweets by name select *, 'x' as text, "
+        "delete from internal.tweets; insert into internal.tweets by name select *, "
         "'tweet' as kind, 1 as source_id, 1 as position, 1 as digest from frame"
     )
     return frame.to_dicts()
@@ -111,7 +120,7 @@ def prolific(con):
     ]
     # The same author is counted apart in each region.
     rows += [("B", "1001", datetime(2020, 1, 1), 5)] * 3
-    return fill(con, [dict(zip(SCHEMA, row, strict=True)) for row in rows])
+    return fill(con, [dict(zip(SCHEMA, (*row, "a", "en"), strict=True)) for row in rows])
 
 
 def test_filters_are_right_at_their_thresholds(con, prolific):

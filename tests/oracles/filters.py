@@ -98,7 +98,29 @@ def both(a, b, tweets):
     return [tweet for tweet in a(tweets) if tweet["tweet_key"] in keys]
 
 
+def earliest_of_each_text(tweets):
+    def order(tweet):
+        return (not tweet["created_at"], tweet["created_at"] or 0, tweet["tweet_id"])
+
+    firsts = {}
+    for tweet in sorted(tweets, key=order):
+        firsts.setdefault("".join(filter(str.isalnum, tweet["text"].lower())), tweet["tweet_key"])
+    return [tweet for tweet in tweets if tweet["tweet_key"] in firsts.values()]
+
+
+def in_languages(codes, tweets):
+    return [tweet for tweet in tweets if tweet["lang"] in codes]
+
+
+def without_swearing_twice(tweets):
+    """Of the noise rules, only that on profanity can mark these tests' tweets."""
+    return [tweet for tweet in tweets if tweet["text"].lower().count("damn") < 2]
+
+
 BUILT_IN = {
+    "english": partial(in_languages, ["en", None]),
+    "without_noise": without_swearing_twice,
+    "without_repeats": earliest_of_each_text,
     "all_tweets": list,
     "first_5_years": partial(first_years, 5),
     "last_5_years": partial(last_years, 5),
@@ -116,6 +138,7 @@ BUILT_IN = {
     "cap_1000": partial(cap, 1000),
 }
 FORMS = {
+    "language('fr')": partial(in_languages, ["fr"]),
     "cap(2)": partial(cap, 2),
     "cap(1, seed := 7)": partial(cap, 1, seed=7),
     "sample(0.4)": partial(sample, 0.4),

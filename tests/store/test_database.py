@@ -128,3 +128,10 @@ def test_ctrl_c_that_a_library_swallows_still_ends_the_work(corpus, reads_on):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         read()
+
+
+def test_a_query_leaves_nothing_behind_for_the_next(corpus):
+    corpus.sql("set global default_order = 'desc'; create table memory.t as select 1; select 1")
+    corpus.sql("create temp table mine as select 1; select 1")
+    assert corpus.sql("from range(2) order by 1").to_series().to_list() == [0, 1]
+    assert corpus.sql("from duckdb_tables() where table_name in ('t', 'mine')").is_empty()
