@@ -1038,6 +1038,16 @@ create table internal.discovered_words (
     )[] not null
 );
 
+-- The tweets that `canen word` would show, for the words at the top of a discovery.
+create table internal.discovered_examples (
+    discovery_id integer not null,
+    word varchar not null,
+    group_name varchar not null,
+    -- 1 for the most typical.
+    place integer not null,
+    tweet_key bigint not null
+);
+
 -- As internal.change_scores, for the metric 'discovery'.
 create table internal.discovery_scores (
     discovery_id integer not null,

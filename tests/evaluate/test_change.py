@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest, fisher_exact, ortho_group, spearmanr
+from scipy.stats import binomtest, fisher_exact, hypergeom, ortho_group, spearmanr
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 from canen_db.evaluate import alignment, chance, change, neighbours
@@ -113,7 +113,7 @@ def test_an_accuracys_interval_p_value_and_auc_equal_scipys_and_scikit_learns(ro
     assert score.chance.p_value == pytest.approx(fisher_exact(table, alternative="greater").pvalue)
     assert score.chance.auc == pytest.approx(roc_auc_score(gold, values))
     n, n_changed = len(gold), sum(gold)
-    hits = stats.hypergeom(n, n_changed, n // 2).ppf([0.025, 0.975])
+    hits = hypergeom(n, n_changed, n // 2).ppf([0.025, 0.975])
     band = (hits + (n - n_changed - (n // 2 - hits))) / n
     assert [score.chance.chance_low, score.chance.chance_high] == pytest.approx(band)
 

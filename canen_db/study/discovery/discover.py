@@ -9,8 +9,17 @@ from canen_db.errors import CanenError, counted, listed, unknown
 from canen_db.evaluate import score_discoveries
 from canen_db.filters.selection import resolve
 from canen_db.store.database import Database, value
-from canen_db.store.sql_files import stamp
-from canen_db.study.discovery import gathering, grouping, joint, names, ranking, storage, usage
+from canen_db.store.sql_files import query, stamp
+from canen_db.study.discovery import (
+    examples,
+    gathering,
+    grouping,
+    joint,
+    names,
+    ranking,
+    storage,
+    usage,
+)
 from canen_db.study.discovery.gathering import Gathered
 from canen_db.study.discovery.grouping import BY_REGION, Grouping
 from canen_db.study.discovery.joint import Vectors
@@ -20,6 +29,9 @@ from canen_db.study.discovery.usage import Usage
 from canen_db.study.resources import Resources
 from canen_db.text import tokens
 from canen_db.train.streamer import Streamer
+
+# The words whose tweets are kept for the report, and how many each group gives.
+_N_ILLUSTRATED, _N_EXAMPLES = 50, 3
 
 
 def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFrame:
@@ -64,6 +76,14 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
         with db.reporter.bar("Finding neighbours"):
             words = ranking.ranked(comparison, distances, is_tested, capitals)
 
+    with db.reporter.bar("Choosing tweets"), db.read() as con:
+        if value(con, "select stamp from internal.corpus") != corpus_stamp:
+            raise _changed()
+        groups.define(con)
+        counts = con.sql(query("discovery/group_words"), params=[profile_id]).pl()
+        top = words.sort("rank")["word"].head(_N_ILLUSTRATED).to_list()
+        space = examples.Space(vectors.words, vectors.pooled)
+        chosen = examples.choose(con, profile_id, counts, top, space, _N_EXAMPLES)
     about = {
         "filter": groups.selection.name,
         "group_by": groups.group_by,
@@ -82,13 +102,17 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
     }
     with db.waiting().write() as con:
         storage.store_vectors(con, content, vectors)
-        discovery_id = storage.store(con, about, words)
+        discovery_id = storage.store(con, about, words, chosen)
         score_discoveries.score_all(con, as_typed=False)
         own = "from discoveries where discovery_id = ?"
         found: pl.DataFrame = con.sql(own, params=[discovery_id]).pl()
     if found.is_empty():
-        raise CanenError("The tweets or a filter changed meanwhile. Run the discovery again.")
+        raise _changed()
     return found
+
+
+def _changed() -> CanenError:
+    return CanenError("The tweets or a filter changed meanwhile. Run the discovery again.")
 
 
 def _groups(db: Database, asked: Question) -> tuple[Grouping, list[str]]:

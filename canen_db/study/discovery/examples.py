@@ -1,11 +1,47 @@
 """Choosing the tweets that best show how a group's use of a word differs from the others'."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 
 from canen_db.evaluate.statistics import Floats
+from canen_db.store.database import Connection
+from canen_db.store.sql_files import query
 from canen_db.study.discovery import spaces
 from canen_db.study.discovery.contexts import Matrix, Places, windows
+
+
+@dataclass(frozen=True)
+class Space:
+    words: list[str]
+    vectors: Matrix
+
+
+def choose(
+    con: Connection,
+    profile_id: int | None,
+    counts: pl.DataFrame,
+    words: Sequence[str],
+    space: Space | None,
+    n: int,
+) -> pl.DataFrame:
+    """Return n tweets of `grouped` for each word and group. With no vectors, they are random.
+
+    `counts` has the rows of discovery/group_words.
+    """
+    names = dict(counts.filter(pl.col("word").is_in(words)).select("word_id", "word").rows())
+    uses = con.sql(query("discovery/word_uses"), params=[profile_id, list(names)]).pl()
+    contexts = _for_contexts(space, counts) if space else None
+    chosen = []
+    for own in uses.partition_by("word_id"):
+        word_id = own["word_id"][0]
+        scores = pl.Series(typicality(own, word_id, *contexts)) if contexts else None
+        own = own.with_columns(typicality=pl.lit(scores, pl.Float64), word=pl.lit(names[word_id]))
+        chosen.append(best(own, n))
+    place = pl.int_range(1, pl.len() + 1).over("word", "group_name").alias("place")
+    return pl.concat(chosen).select("word", "group_name", place, "tweet_key", "typicality")
 
 
 def typicality(uses: pl.DataFrame, word_id: int, rows: Places, vectors: Matrix) -> Floats:
@@ -47,3 +83,17 @@ def best(uses: pl.DataFrame, n: int) -> pl.DataFrame:
         .unique(["group_name", "author"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("group_name") < n)
     )
+
+
+def _for_contexts(space: Space, counts: pl.DataFrame) -> tuple[np.ndarray, Matrix]:
+    """Return each word id's row, or -1, and the rows."""
+    totals = counts.group_by("word", "word_id").agg(pl.col("n_uses").sum())
+    known = pl.DataFrame({"word": space.words}).join(
+        totals, on="word", how="left", maintain_order="left"
+    )
+    known = known.fill_null(0)
+    rows = np.full(int(totals["word_id"].to_numpy().max()) + 1, -1)
+    rows[known["word_id"].to_numpy()] = np.arange(len(known))
+    rows[0] = -1
+    frequencies = known["n_uses"].to_numpy() / totals["n_uses"].to_numpy().sum()
+    return rows, spaces.for_contexts(space.vectors, frequencies)

@@ -39,14 +39,19 @@ def store_vectors(con: Connection, content: str, vectors: Vectors) -> None:
         insert_frame(con, "discovery_vectors", pa.table(rows))
 
 
-def store(con: Connection, about: Mapping[str, object], words: pl.DataFrame) -> int:
+def store(
+    con: Connection, about: Mapping[str, object], words: pl.DataFrame, examples: pl.DataFrame
+) -> int:
     """Store a discovery in the place of any like it, and return its id."""
     row = {k: json.dumps(v) if isinstance(v, list) else v for k, v in about.items()}
     discovery_id = next_id(con, "discovery_runs", "discovery_id")
     same = " and ".join(f"{name} = ?" for name in _KEY)
     con.execute(f"delete from internal.discovery_runs where {same}", [row[name] for name in _KEY])
     insert_row(con, "discovery_runs", discovery_id=discovery_id, **row)
-    numbered = words.with_columns(discovery_id=discovery_id)
-    insert_frame(con, "discovered_words", numbered.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    for table, rows in (("words", words), ("examples", examples.drop("typicality"))):
+        numbered = rows.with_columns(discovery_id=discovery_id)
+        insert_frame(
+            con, f"discovered_{table}", numbered.to_arrow(compat_level=pl.CompatLevel.oldest())
+        )
     con.execute(query("discovery/delete_orphans"))
     return discovery_id

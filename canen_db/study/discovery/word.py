@@ -13,7 +13,7 @@ from canen_db.regions import POOLED
 from canen_db.store.database import Connection, Database, records, value
 from canen_db.store.sql_files import query
 from canen_db.study.discovery import examples, grouping, spaces, storage
-from canen_db.study.discovery.contexts import Matrix
+from canen_db.study.discovery.examples import Space
 from canen_db.study.discovery.grouping import BY_REGION, Grouping
 from canen_db.text import tokens
 from canen_db.text.profiles import Profile, get_profile
@@ -52,12 +52,6 @@ class Asked:
     profile: Profile | None
 
 
-@dataclass(frozen=True)
-class _Space:
-    words: list[str]
-    vectors: Matrix
-
-
 def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
     with db.read() as con:
         run = _latest_discovery(db, con, asked)
@@ -74,29 +68,27 @@ def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
         counts = con.sql(query("discovery/group_words"), params=[profile_id]).pl()
         if (word_id := counts.filter(word=form)["word_id"].first()) is None:
             raise CanenError(f"No tweet of '{selection.name}' has the word '{form}'.")
-        usage, uses = (
-            con.sql(query(f"discovery/{name}"), params=[profile_id, word_id]).pl()
-            for name in ("word_usage", "word_uses")
-        )
+        usage = con.sql(query("discovery/word_usage"), params=[profile_id, word_id]).pl()
         source, shared, by_group = _spaces(con, run, groups, profile)
         found = con.sql(query("discovery/word_ranks"), params=[run.get("content"), form]).pl()
+        chosen = examples.choose(con, profile_id, counts, [form], shared, n_examples)
+        texts = (
+            "select tweet_key, user_id, tweet_id, created_at, text from tweets where tweet_key in ?"
+        )
+        tweets = con.sql(texts, params=[chosen["tweet_key"].to_list()]).pl()
 
     neighbours = [
         _neighbours(form, by_group.get(name), counts.filter(group_name=name))
         for name in usage["group_name"]
     ]
-    typicality = None
-    if shared:
-        rows, vectors = _for_contexts(shared, counts)
-        typicality = pl.Series(examples.typicality(uses, int(str(word_id)), rows, vectors))
-    chosen = examples.best(uses.with_columns(typicality=pl.lit(typicality, pl.Float64)), n_examples)
+    shown = chosen.join(tweets, on="tweet_key", maintain_order="left")
     return Word(
         form,
         selection.name,
         groups.group_by,
         groups.regions,
         usage.with_columns(neighbours=pl.Series(neighbours, dtype=pl.List(pl.String))),
-        chosen.drop("author", "word_ids", "digest"),
+        shown.select("group_name", *tweets.columns[1:], "typicality"),
         found,
         source,
     )
@@ -150,14 +142,14 @@ def _form(text: str, profile: Profile) -> str:
 
 def _spaces(
     con: Connection, run: dict[str, Any], groups: Grouping, profile: Profile
-) -> tuple[str | None, _Space | None, dict[str, _Space]]:
+) -> tuple[str | None, Space | None, dict[str, Space]]:
     """Return where vectors come from, one space for all groups' contexts, and each group's own."""
     if run and (found := storage.read_vectors(con, run["content"], len(run["group_names"]))):
-        own = (_Space(found.words, vectors) for vectors in found.by_group)
+        own = (Space(found.words, vectors) for vectors in found.by_group)
         source = f"the models of discovery {run['discovery_id']} ({run['settings']})"
         return (
             source,
-            _Space(found.words, found.pooled),
+            Space(found.words, found.pooled),
             dict(zip(run["group_names"], own, strict=True)),
         )
     asked = [groups.selection.name, profile.name, list(groups.regions)]
@@ -167,14 +159,14 @@ def _spaces(
     # Other groups than regions have no model each, but any model can weigh their contexts.
     models = models if groups.group_by == BY_REGION else models[:1]
     embeddings = read_embeddings(con, [model_id for _, model_id, _ in models])
-    by_region = {r: _Space(embeddings[key].words, embeddings[key].vectors) for r, key, _ in models}
+    by_region = {r: Space(embeddings[key].words, embeddings[key].vectors) for r, key, _ in models}
     source = (
         f"model{'s' * (len(models) > 1)} {listed(map(str, sorted(embeddings)))} ({models[0][2]})"
     )
     return source, by_region[models[0][0]], by_region if groups.group_by == BY_REGION else {}
 
 
-def _neighbours(form: str, space: _Space | None, counts: pl.DataFrame) -> list[str] | None:
+def _neighbours(form: str, space: Space | None, counts: pl.DataFrame) -> list[str] | None:
     if (
         not space
         or form not in space.words
@@ -185,17 +177,3 @@ def _neighbours(form: str, space: _Space | None, counts: pl.DataFrame) -> list[s
     is_allowed = pl.Series(space.words).is_in([*common, form]).to_numpy()
     row = np.array([space.words.index(form)])
     return spaces.nearest(space.vectors, space.words, row, is_allowed)[0]
-
-
-def _for_contexts(space: _Space, counts: pl.DataFrame) -> tuple[np.ndarray, Matrix]:
-    """Return each word id's row, or -1, and the rows."""
-    totals = counts.group_by("word", "word_id").agg(pl.col("n_uses").sum())
-    known = pl.DataFrame({"word": space.words}).join(
-        totals, on="word", how="left", maintain_order="left"
-    )
-    known = known.fill_null(0)
-    rows = np.full(int(totals["word_id"].to_numpy().max()) + 1, -1)
-    rows[known["word_id"].to_numpy()] = np.arange(len(known))
-    rows[0] = -1
-    frequencies = known["n_uses"].to_numpy() / totals["n_uses"].to_numpy().sum()
-    return rows, spaces.for_contexts(space.vectors, frequencies)

@@ -258,3 +258,10 @@ def test_headings_say_which_tweets_and_groups_are_compared(spoken, capsys):
     out = capsys.readouterr().out
     assert out.count("all_tweets of North, by year(created_at)") == 2
     assert "For 2019 against 2018, 2020, 2021 it has rank" in out
+
+
+def test_a_discovery_keeps_the_tweets_that_word_shows(topics):
+    top = topics.discover("East", **QUICK)["word"][0]
+    kept = topics.sql("select group_name, text from discovery_examples where word = ?", [top])
+    assert len(kept) == 9
+    assert kept.equals(topics.word(top).examples.select("group_name", "text"))

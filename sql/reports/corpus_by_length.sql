@@ -1,0 +1,18 @@
+-- A region's tweets of one length, their share of it, and the share that are no longer.
+create or replace view corpus_by_length as
+with counted as (
+    select
+        region,
+        length,
+        count(*) as n_tweets
+    from main.tweets
+    group by all
+)
+
+select
+    *,
+    n_tweets / sum(n_tweets) over whole as share,
+    sum(n_tweets) over (whole order by length) / sum(n_tweets) over whole as cumulative_share
+from counted
+window whole as (partition by region)
+order by region, length

@@ -1,0 +1,16 @@
+-- One of a group's tweets that best show its use of a word from the top of a current discovery.
+create or replace view discovery_examples as
+select
+    examples.discovery_id,
+    examples.word,
+    examples.group_name,
+    examples.place,
+    tweets.text,
+    tweets.created_at,
+    tweets.user_id,
+    tweets.tweet_id
+from internal.discovered_examples as examples
+inner join internal.stamped_discoveries as runs on examples.discovery_id = runs.discovery_id
+inner join main.tweets as tweets on examples.tweet_key = tweets.tweet_key
+where runs.is_current
+order by examples.discovery_id, examples.word, examples.group_name, examples.place
