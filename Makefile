@@ -5,22 +5,27 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python;
 
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := CANEN_TEST_DUCKDB_1=.venv/duckdb-1 $(BIN)/pytest --numprocesses auto --dist worksteal
 # The oldest DuckDB 1.x that has a wheel for this Python. The tests open our files with it.
 DUCKDB_1 := 'duckdb==1.0.0; python_version < "3.13"' 'duckdb==1.1.3; python_version >= "3.13"'
 
-.PHONY: demo test lint check-install
+.PHONY: demo test test-slow lint check-install
 
 demo: .venv/installed
 	$(BIN)/canen demo
 	@echo "To have the canen command: . $(BIN)/activate"
 
 test: .venv/tools-installed
-	CANEN_TEST_DUCKDB_1=.venv/duckdb-1 $(BIN)/pytest --numprocesses auto --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+test-slow: .venv/tools-installed
+	$(PYTEST) -m slow
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint schema.sql sql
 
 check-install: .venv/tools-installed

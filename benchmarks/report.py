@@ -41,7 +41,8 @@ def main(folder: Path) -> None:
             usage = usage_of([*CANEN, "report", db, *options], output)
         size = db.with_suffix(".html").stat().st_size
         print(
-            f"{what}: {usage.seconds:.1f} s, {usage.peak_bytes / 1e6:.0f} MB; {size / 1e6:.1f} MB of HTML"
+            f"{what}: {usage.seconds:.1f} s, {usage.peak_bytes / 1e6:.0f} MB of memory. "
+            f"The page has {size / 1e6:.1f} MB."
         )
 
 

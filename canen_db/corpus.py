@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from canen_db import notebook
 from canen_db.built_ins import open_database
 from canen_db.errors import CanenError, counted
 from canen_db.reporter import Reporter
@@ -48,6 +49,15 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"Corpus({str(self.path)!r})"
+
+    def _repr_html_(self) -> str:
+        parts = {
+            "regions": "from corpus_by_region",
+            "models": f"from ({sql_files.query('study/model_list')}) where is_current",
+            "studies": "from studies",
+            "testsets": "select * exclude (origin) from testsets",
+        }
+        return notebook.as_html(repr(self), {name: self.sql(one) for name, one in parts.items()})
 
     def __enter__(self) -> Self:
         return self
@@ -538,6 +548,28 @@ class Corpus:
         chosen = get_profile(profile or "canen", _listed(skip)) if profile or skip else None
         asked = Asked(filter, _listed(regions) + _listed(region), group_by, chosen)
         return look_up(self._db, word, asked, check_number("examples", examples, 0, 1000))
+
+    def report(
+        self,
+        output: StrPath | None = None,
+        *,
+        for_paper: StrPath | None = None,
+        anonymous: bool = False,
+        authors: bool = False,
+        replace: bool = False,
+    ) -> Path:
+        """Write the results as one page of HTML, by default beside the database. Return its path.
+
+        `for_paper` is a folder for each table as CSV and LaTeX, and each figure as SVG and PDF.
+        `anonymous` leaves the example tweets out, and `authors` names those who wrote them.
+        """
+        from canen_db.report import files
+        from canen_db.report.privacy import Privacy
+
+        path = Path(output).expanduser() if output else self.path.with_suffix(".html")
+        folder = Path(for_paper).expanduser() if for_paper else None
+        files.write(self._db, path, folder, Privacy(anonymous, authors), replace)
+        return path
 
     def sql(self, query: str, parameters: queries.Parameters = None) -> pl.DataFrame:
         """Run a read-only query, with values for any `?` in it."""

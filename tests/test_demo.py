@@ -15,7 +15,18 @@ def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
     corpus = Corpus(tmp_path / "a folder" / "demo.duckdb")
     change = corpus.sql("from change_by_filter")
     assert set(change["filter"]) == set(pipeline.FILTERS)
-    assert min(change[metric].min() for metric in ("avg", "diff", "ratio")) >= 0.8
+    sound = change.remove(filter="night")
+    assert min(sound[metric].min() for metric in ("avg", "diff", "ratio")) >= 0.8
+    verdicts = (
+        "select filter, verdict from filter_effects where task = 'similarity' and region is null"
+    )
+    assert dict(corpus.sql(verdicts).rows()) == {
+        "daytime & last_5_years": "helps",
+        "length_q75": "no evidence",
+        "cap_100": "no evidence",
+        "night": "hurts",
+    }
+    assert "Hurts: night" in (tmp_path / "a folder" / "report.html").read_text("utf-8")
     assert corpus.sql("from similarity_by_filter")["spearman"].min() > 0.7
     assert corpus.list_testsets()["is_synthetic"].all()
     top = corpus.sql("from discoveries where rank <= 30")["word"]

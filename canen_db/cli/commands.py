@@ -55,9 +55,11 @@ def demo(
     Example: canen demo
     """
     from canen_db.demo.pipeline import run
+    from canen_db.reporter import printable
 
     corpus, evaluation, words = run(folder)
     results.print_demo(corpus, evaluation, words, folder / corpus.path.name)
+    print(printable(f"\nThe report, to open in a browser: {corpus.report(folder / 'report.html')}"))
 
 
 app.command()(source_commands.ingest)
@@ -90,6 +92,33 @@ app.command()(discovery_commands.discover)
 app.command()(discovery_commands.word)
 app.command("import")(export_commands.import_vectors)
 app.command()(model_commands.prune)
+
+
+@app.command()
+def report(
+    db: Db,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The page.  [default: DB's name with .html]")
+    ] = None,
+    for_paper: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Also write tables as CSV and LaTeX, figures as SVG and PDF."),
+    ] = None,
+    anonymous: Annotated[
+        bool, Option("--anonymous", help="Leave out all tweets and authors, for sharing.")
+    ] = False,
+    authors: Annotated[bool, Option("--authors", help="Show authors' ids and mentions.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace files that are no report's.")
+    ] = False,
+) -> None:
+    """Write the results as one page of HTML that works offline.
+
+    Example: canen report tweets.duckdb -o report.html --anonymous
+    """
+    open_corpus(db).report(
+        output, for_paper=for_paper, anonymous=anonymous, authors=authors, replace=replace
+    )
 
 
 @app.command()

@@ -3,7 +3,6 @@
 import shutil
 import textwrap
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -12,6 +11,7 @@ from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
+from canen_db import cells
 from canen_db.reporter import printable
 
 if TYPE_CHECKING:
@@ -69,12 +69,9 @@ def print_rows(
 class _Column:
     def __init__(self, name: str, values: list[object]) -> None:
         self.name = printable(name)
-        self.is_number = any(type(value) in (int, float, Decimal) for value in values)
+        self.is_number = cells.are_numbers(values)
         self.is_score = any(isinstance(value, float) for value in values)
-        # Years and ids read badly with commas.
-        is_large = any(isinstance(value, int) and abs(value) >= 10_000 for value in values)
-        with_commas = is_large and not name.lower().endswith(("id", "key", "seed"))
-        self.cells = [_spell(value, with_commas) for value in values]
+        self.cells = [one.replace("\n", "\\n") for one in cells.spelled(name, values, "NULL")]
         self.widest = max(map(cell_len, [self.name, *self.cells]))
         self.narrowest = min(self.widest, _NARROWEST)
 
@@ -93,18 +90,6 @@ def _parts(columns: Sequence[_Column], width: int) -> list[list[_Column]]:
     return parts
 
 
-def _spell(value: object, with_commas: bool) -> str:
-    if value is None:
-        return "NULL"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
-    if isinstance(value, int) and with_commas:
-        return f"{value:,}"
-    return printable(str(value)).replace("\n", "\\n")
-
-
 def _table(columns: Sequence[_Column], width: int) -> Table:
     widths = [column.widest for column in columns]
     room = width - _GAP * (len(columns) - 1)
@@ -117,6 +102,6 @@ def _table(columns: Sequence[_Column], width: int) -> Table:
     for column, cells_wide in zip(columns, widths, strict=True):
         justify: JustifyMethod = "right" if column.is_number else "left"
         table.add_column(Text(column.name), justify=justify, width=cells_wide, overflow="fold")
-    for cells in zip(*(column.cells for column in columns), strict=True):
-        table.add_row(*map(Text, cells))
+    for row in zip(*(column.cells for column in columns), strict=True):
+        table.add_row(*map(Text, row))
     return table

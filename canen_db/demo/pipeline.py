@@ -10,13 +10,13 @@ from canen_db.demo.synthetic import FOCUS, Synthetic, generate
 from canen_db.errors import CanenError
 from canen_db.evaluate.evaluation import Evaluation
 
-FILTERS = ("all_tweets", "length_q75", "cap_100", "users_over_1000", "daytime & last_5_years")
+FILTERS = ("all_tweets", "length_q75", "cap_100", "daytime & last_5_years", "night")
 
-PARAMS: dict[str, Any] = {"vector_size": 32, "epochs": 5}
+PARAMS: dict[str, Any] = {"vector_size": 32, "epochs": 5, "engine": "fast"}
 
 QUERIES = (
     "FROM similarity_by_filter",
-    "FROM change_by_filter",
+    "SELECT filter, task, effect, verdict FROM filter_effects WHERE region IS NULL",
     "SELECT word, score, q_value FROM discoveries LIMIT 5",
     "FROM neighbours(1, 'guitar', k := 5)",
     "SELECT region, count(*) FROM filters.cap_100 GROUP BY ALL",
@@ -29,7 +29,8 @@ _TWEETS = "synthetic_tweets.parquet"
 def run(folder: Path) -> tuple[Corpus, Evaluation, pl.DataFrame]:
     corpus = load(folder, generate())
     corpus.add_filter("daytime", "hour(created_at) BETWEEN 12 AND 23")
-    corpus.train(FILTERS, **PARAMS)
+    corpus.add_filter("night", "hour(created_at) < 6")
+    corpus.train(FILTERS, seeds=3, controls=True, **PARAMS)
     return corpus, corpus.evaluate(focus=FOCUS), corpus.discover(FOCUS, **PARAMS)
 
 

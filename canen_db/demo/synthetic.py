@@ -5,6 +5,8 @@ ring. So the true similarity of two words is how near they stand.
 
 A sense is planted by making two words of different topics trade places in part of the focus
 region's sentences. Neither word's frequency changes, so only meaning can give it away.
+
+Tweets from the small hours are words at random, so that some filters truly help or hurt.
 """
 
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ FOCUS = REGIONS[0]
 _AUTHORS_A_REGION = 300
 _N_PLANTED = 30
 _SHARE_TRADED = 0.6
+_SMALL_HOURS = 4
 _FILLERS = ["the", "a", "and", "of", "with", "my", "this", "is", "was", "so", "for", "that"]
 _ENDINGS = [
     "",
@@ -90,6 +93,8 @@ def _region(
     )
     # As on Twitter, later years have more tweets.
     seconds = first + (np.sqrt(random.random(n_tweets)) * (last - first)).astype(np.int64)
+    # By day, one word in seven is off the topic.
+    strays = np.where(seconds // 3600 % 24 < _SMALL_HOURS, 1, 1 / 7)
     return pl.DataFrame(
         {
             "tweet_id": [f"synthetic-{region}-{i}" for i in range(n_tweets)],
@@ -97,21 +102,20 @@ def _region(
             "region": region,
             "created_at": pl.from_epoch(pl.Series(seconds)),
             "lang": "en",
-            "text": [_text(random, topic, traded) for topic in topics],
+            "text": [_text(random, *one, traded) for one in zip(topics, strays, strict=True)],
         }
     )
 
 
-def _text(random: np.random.Generator, topic: int, traded: NDArray[np.int64]) -> str:
+def _text(random: np.random.Generator, topic: int, stray: float, traded: NDArray[np.int64]) -> str:
     sentences = []
     for _ in range(1 + (random.random() < 0.4)):
         n_words = random.integers(3, 9)
         places = np.rint(random.integers(_RING) + random.normal(0, 2.5, n_words)).astype(int)
         words = topic * _RING + places % _RING
         words = np.where(random.random(n_words) < _SHARE_TRADED, traded[words], words)
-        # One word in seven is off the topic.
         words = np.where(
-            random.random(n_words) < 1 / 7, random.integers(len(_WORDS), size=n_words), words
+            random.random(n_words) < stray, random.integers(len(_WORDS), size=n_words), words
         )
         fillers = random.integers(2 * len(_FILLERS), size=n_words)
         parts = [

@@ -10,6 +10,7 @@ from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.lookup import lookup_name
 from canen_db.evaluate.scope import Scope
+from canen_db.notebook import Shown
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database, column, value
 from canen_db.store.sql_files import query
@@ -23,7 +24,7 @@ NO_CHANGE_SET = (
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Shown):
     # The rows of similarity_by_region, change_by_filter, filter_effects and change_evidence for the
     # look-up and focus asked for.
     similarity: pl.DataFrame

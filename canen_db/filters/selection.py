@@ -10,6 +10,7 @@ import polars as pl
 from canen_db.errors import CanenError, counted
 from canen_db.filters import definitions, expressions
 from canen_db.filters.compose import Selection, compose_mix
+from canen_db.notebook import Shown
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, first_line, value
 from canen_db.store.sql_files import query
@@ -23,7 +24,7 @@ NO_CHAT_MODEL = (
 
 
 @dataclass(frozen=True)
-class FilterSummary:
+class FilterSummary(Shown):
     filter: str
     sql: str
     # The source of each general form that the SQL calls.

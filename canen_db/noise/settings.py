@@ -12,6 +12,7 @@ from canen_db.filters.selection import NO_CHAT_MODEL
 from canen_db.ingest.content import Content
 from canen_db.ingest.readers import sniffing
 from canen_db.noise.rules import NEVER, shipped_lists
+from canen_db.notebook import Shown
 from canen_db.store.database import Database, column, records, value
 from canen_db.store.sql_files import query
 
@@ -28,7 +29,7 @@ Threshold = float | str | None
 
 
 @dataclass(frozen=True)
-class NoiseSummary:
+class NoiseSummary(Shown):
     # A row for each rule, with its thresholds and the number of tweets at each level.
     rules: pl.DataFrame
     n_noise: int

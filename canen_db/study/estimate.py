@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 import polars as pl
 
+from canen_db.notebook import Shown
 from canen_db.store.database import Database, column
 from canen_db.store.sql_files import query
 from canen_db.study import executors, preparing, training
@@ -34,7 +35,7 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Shown):
     # A row for each request. Its status is 'done', 'empty', 'to train', 'too large' for the memory
     # allowed, 'shared' with an earlier row, or for a control 'too close' to its filter. n_tokens
     # is before the minimum count.

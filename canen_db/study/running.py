@@ -9,6 +9,7 @@ from canen_db.evaluate import evaluation
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.scope import Scope
+from canen_db.notebook import Shown
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Database
 from canen_db.study import plan, record, training
@@ -26,7 +27,7 @@ _VIEWS = (
 
 
 @dataclass(frozen=True)
-class Results:
+class Results(Shown):
     # The study's rows of each of _VIEWS.
     models: pl.DataFrame
     scores: pl.DataFrame

@@ -32,8 +32,12 @@ class Profile:
     def stamp(self) -> str:
         return stamp(self.name, str(REVISION))
 
+    @property
+    def steps(self) -> list[str]:
+        return [step.name for step in _BUILT_IN[self.base][1] if step.name not in self.skipped]
+
     def does(self, step: str) -> bool:
-        return step not in self.skipped and any(one.name == step for one in _BUILT_IN[self.base][1])
+        return step in self.steps
 
     @property
     def for_general_text(self) -> "Profile":

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
+from canen_db.notebook import Shown
 from canen_db.store.database import Connection, Database, records
 from canen_db.store.sql_files import query
 
@@ -65,7 +66,7 @@ class Embedding:
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Shown):
     """A row of `models`. Its vectors are read from the database when `wv` is first used."""
 
     model_id: int

@@ -6,6 +6,7 @@ select
     n_items,
     is_synthetic,
     in_mean,
+    classifier,
     origin
 from internal.scoped_testsets
 where study_id = 0

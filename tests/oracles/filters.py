@@ -112,14 +112,24 @@ def in_languages(codes, tweets):
     return [tweet for tweet in tweets if tweet["lang"] in codes]
 
 
-def without_swearing_twice(tweets):
-    """Of the noise rules, only that on profanity can mark these tests' tweets."""
-    return [tweet for tweet in tweets if tweet["text"].lower().count("damn") < 2]
+def without_noise(tweets):
+    """Only the rules on profanity and on the posting rate can mark these tests' tweets."""
+    days = defaultdict(list)
+    for tweet in tweets:
+        if tweet["user_id"] and tweet["created_at"]:
+            days[tweet["region"], tweet["user_id"]].append(tweet["created_at"].date())
+    rates = {author: Fraction(len(own), len(set(own))) for author, own in days.items()}
+
+    def points(tweet):
+        rate = rates.get((tweet["region"], tweet["user_id"]), 0) if tweet["created_at"] else 0
+        return tweet["text"].lower().count("damn") + (rate >= 30) + (rate >= 100)
+
+    return [tweet for tweet in tweets if points(tweet) < 2]
 
 
 BUILT_IN = {
     "english": partial(in_languages, ["en", None]),
-    "without_noise": without_swearing_twice,
+    "without_noise": without_noise,
     "without_repeats": earliest_of_each_text,
     "all_tweets": list,
     "first_5_years": partial(first_years, 5),

@@ -9,6 +9,7 @@ import polars as pl
 
 from canen_db.errors import CanenError, listed
 from canen_db.filters.selection import resolve
+from canen_db.notebook import Shown
 from canen_db.regions import POOLED
 from canen_db.store.database import Connection, Database, records, value
 from canen_db.store.sql_files import query
@@ -26,7 +27,7 @@ _FEWEST_OF_A_NEIGHBOUR = 20
 
 
 @dataclass(frozen=True)
-class Word:
+class Word(Shown):
     # As the profile writes it.
     word: str
     filter: str

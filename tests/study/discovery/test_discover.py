@@ -261,7 +261,7 @@ def test_headings_say_which_tweets_and_groups_are_compared(spoken, capsys):
 
 
 def test_a_discovery_keeps_the_tweets_that_word_shows(topics):
-    top = topics.discover("East", **QUICK)["word"][0]
+    top = topics.discover("East", vector_size=8, epochs=2, workers=1)["word"][0]
     kept = topics.sql("select group_name, text from discovery_examples where word = ?", [top])
     assert len(kept) == 9
     assert kept.equals(topics.word(top).examples.select("group_name", "text"))

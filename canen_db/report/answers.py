@@ -1,0 +1,70 @@
+"""What the report opens with: the verdicts, the evidence in words, and the words that differ."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from canen_db.evaluate.evaluation import compare_classifiers
+from canen_db.evaluate.evidence import summary
+from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE
+from canen_db.evaluate.statistics import ALPHA
+from canen_db.report.exhibits import described
+from canen_db.store.database import Connection
+from canen_db.train.models import IMPORTED
+
+_VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_by_filter")
+_HOW = ("profile", "engine", "settings", "lookup")
+
+
+@dataclass(frozen=True)
+class Board:
+    subject: str
+    how: str
+    # The rows of filter_effects with each verdict.
+    verdicts: dict[str, list[dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Discovery:
+    about: dict[str, Any]
+    # Each has its `tweets`, by group.
+    words: list[dict[str, Any]]
+
+
+def evidence(con: Connection) -> tuple[list[Board], list[str]]:
+    """Return the verdicts, and the paragraphs that `evaluate` ends with."""
+    views = [con.sql(f"from {name}").pl() for name in _VIEWS]
+    boards, paragraphs = [], []
+    for lookup in sorted({one for view in views for one in view["lookup"]}, reverse=True):
+        effects, change, similarity, by_filter = (view.filter(lookup=lookup) for view in views)
+        for family in summary.families(effects):
+            if len(rows := summary.headline_effects(family, None).drop_nulls("verdict")):
+                by_verdict = {
+                    verdict: rows.filter(verdict=verdict).to_dicts()
+                    for verdict in (HELPS, HURTS, NO_EVIDENCE)
+                }
+                about = rows.row(0, named=True)
+                how = described(about, ["regions"] * (about["task"] == "change") + [*_HOW])
+                boards.append(Board(summary.subject(rows), how, by_verdict))
+        said = summary.summarise(
+            effects, change, [similarity.remove(engine=IMPORTED), by_filter], None
+        )
+        start = "" if lookup == "profile" else "With test words as typed: "
+        paragraphs += [start + paragraph for paragraph in said.split("\n") if paragraph]
+    return boards, paragraphs + compare_classifiers(
+        con, con.sql("from classification_by_filter").pl()
+    )
+
+
+def discoveries(words: pl.DataFrame, examples: pl.DataFrame) -> list[Discovery]:
+    found = []
+    for own in words.partition_by("discovery_id"):
+        rows = own.with_columns(is_clear=pl.col("q_value") <= ALPHA).to_dicts()
+        for row in rows:
+            tweets = examples.filter(discovery_id=row["discovery_id"], word=row["word"])
+            focus_first = tweets.sort(pl.col("group_name") != row["focus"], maintain_order=True)
+            groups = focus_first.partition_by("group_name")
+            row["tweets"] = {one["group_name"][0]: one.to_dicts() for one in groups}
+        found.append(Discovery(rows[0], rows))
+    return found

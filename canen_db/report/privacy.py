@@ -1,0 +1,55 @@
+"""Keeping authors, and if asked tweets, out of a report."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from canen_db import patterns
+from canen_db.errors import CanenError
+
+HIDDEN = "…"
+_MENTION = r"(^|[^\w@])@\w+(?:@[\w.]+\w)?"
+# SQL with one of these in it may hold the ids or names of authors.
+_ABOUT_AUTHORS = r"(?i)user_id|tweet_id|extra|@"
+_LITERAL = r"(?s)'(?:[^']|'')*'|\$\w*\$.*\$\w*\$|--[^\n]*|/\*.*?\*/|\b\d+\b"
+
+
+@dataclass(frozen=True)
+class Privacy:
+    anonymous: bool = False
+    authors: bool = False
+
+    def __post_init__(self) -> None:
+        if self.anonymous and self.authors:
+            raise CanenError("Give either --anonymous or --authors, not both.")
+
+    @property
+    def notice(self) -> str:
+        if self.authors:
+            return "This page names authors and quotes their tweets."
+        if self.anonymous:
+            return "This page has no tweets and no authors. The values in filters' SQL are hidden."
+        return (
+            "This page quotes tweets, which a search can trace to their authors. Authors' ids, "
+            "mentions, links, and the values in any SQL that is about authors are hidden."
+        )
+
+    def applied(self, exhibit: str, rows: pl.DataFrame) -> pl.DataFrame:
+        if self.authors:
+            return rows
+        if exhibit == "examples" and self.anonymous:
+            rows = rows.clear()
+        if exhibit == "examples":  # A link often leads to an author's own page.
+            rows = rows.with_columns(pl.col("text").str.replace_all(patterns.LINK, "[link]"))
+        for name in {"source", "group_by"} & set(rows.columns):
+            is_private = pl.col(name).str.contains(_ABOUT_AUTHORS) | self.anonymous
+            hidden = pl.col(name).str.replace_all(_LITERAL, HIDDEN)
+            rows = rows.with_columns(pl.when(is_private).then(hidden).otherwise(name).alias(name))
+        return rows.drop("user_id", strict=False).with_columns(
+            _without_mentions(pl.col(pl.String)),
+            pl.col(pl.List(pl.String)).list.eval(_without_mentions(pl.element())),
+        )
+
+
+def _without_mentions(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_MENTION, f"${{1}}@{HIDDEN}")

@@ -1,0 +1,27 @@
+-- The top 50 of each discovery
+--
+-- q_value tests whether a word's contexts differ between the focus's authors and all the rest. A
+-- difference of use may be a local topic or a name, and not a new sense: read the tweets.
+select
+    discovery_id,
+    focus,
+    rank,
+    word,
+    score,
+    q_value,
+    n_uses,
+    n_authors,
+    top_author_share,
+    is_name,
+    neighbours,
+    other_neighbours,
+    controls,
+    filter,
+    group_by,
+    regions,
+    min_uses,
+    profile,
+    settings,
+    seed
+from discoveries
+where rank <= 50

@@ -1,0 +1,14 @@
+-- The noise rules
+--
+-- These bear on the filter without_noise. The table noise_words has their word lists.
+select
+    rule,
+    suspicious,
+    noisy,
+    measure,
+    (select count(*) > 0 from chat_topics) as has_chat_model
+from noise_rules
+where exists (
+    select 1 from models
+    where models.is_current and contains(models.selection_sql, 'judge_noise')
+)

@@ -1,0 +1,7 @@
+-- Filters that are not built in
+select
+    name,
+    source
+from filter_definitions
+where not is_built_in
+order by name

@@ -1,0 +1,26 @@
+-- Similarity for each filter, alone and in combinations
+--
+-- A filter alone counts among its combinations. Compare Tables 15 and 16 of Milovanović (2023).
+select
+    filter,
+    metric,
+    alone,
+    in_combinations,
+    total_drop,
+    drop_per_selection,
+    n_selections,
+    n_scored,
+    most_missing_pct,
+    region,
+    measure,
+    testsets,
+    is_synthetic,
+    study,
+    profile,
+    engine,
+    settings,
+    lookup
+from combination_drops
+where
+    task = 'similarity' and metric in ('spearman', 'pearson')
+    and (region is null or region in ('all', 'unknown'))

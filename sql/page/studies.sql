@@ -1,0 +1,3 @@
+-- Studies
+select *
+from studies

@@ -1,0 +1,11 @@
+-- Tweets per user
+--
+-- Each point counts the users who have that many tweets, or up to twice as many. Compare Figure 4
+-- of Milovanović (2023).
+select
+    region,
+    cast(2 ^ floor(log2(n_tweets)) as bigint) as from_tweets,
+    cast(sum(n_users) as bigint) as n_users
+from tweets_per_user
+group by region, from_tweets
+order by region, from_tweets

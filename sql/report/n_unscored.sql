@@ -1,0 +1,18 @@
+-- The number of current models that have no score at all, where there is a set to score them on.
+with scored as (
+    select model_id from similarity_scores
+    where is_current
+    union
+    select model_id from classification_scores
+    where is_current
+)
+
+select count(*)
+from models
+anti join scored on models.model_id = scored.model_id
+where
+    models.is_current and not models.is_control
+    and exists (
+        select 1 from testsets
+        where testsets.kind != 'change'
+    )

@@ -1,0 +1,18 @@
+"""Texts that some reader would act on."""
+
+PLACES = [
+    "</script><img src=x onerror=alert(1)>",
+    r"=1+1 & 5% $x_{a}^~#\input{b}",
+    "[red]\x1b[31m'\"]]>",
+]
+WORDS = {"melon": "<b>melon</b>", "harp": "=harp()", "frost": "\x1b[2Jfrost[/]"}
+# It is in every author's id, and nowhere else that a report has reason to show.
+AUTHOR = "ZQ9"
+
+STUDY = """
+seeds = 2
+controls = true
+
+[[selections]]
+product = [["all_tweets", "length_q50"], ["all_tweets", "last_5_years"]]
+"""
