@@ -22,3 +22,9 @@ canen evaluate "$db"
 
 canen sql "$db" "SELECT filter, spearman, oov_pct, mean_tokens, regions FROM similarity_by_filter"
 canen sql "$db" "FROM neighbours(3, 'hurricane', k := 5)"
+
+canen train "$db" --filter 'length_q50 & cap_1000' --filter cap_100 --filter length_q75 \
+    --seeds 3 --controls --engine fast --epochs 5
+canen evaluate "$db"
+canen discover "$db" --focus Northeast --epochs 5
+canen report "$db"

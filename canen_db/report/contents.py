@@ -51,8 +51,9 @@ def _lines(name: str, x: str, *axes: str) -> Entry:
 
 _HOW = ("engine", "settings", "lookup", "is_synthetic")
 _IN_STUDY = ("study", "testsets", "profile", *_HOW)
+_N_SETS = pl.col("testsets").str.split(", ").list.len()
 # A tiny model may have no score on some sets, and one selection makes no scatter.
-_ON_MOST_SETS = (_LETTERS := pl.col("testsets").str.len_chars()) == _LETTERS.max().over(_HOW)
+_ON_MOST_SETS = _N_SETS == _N_SETS.max().over(_HOW)
 _NOT_ALONE = pl.col("filter").n_unique().over("profile", *_HOW) > 1
 _FILTER = ("filter",)
 _CONTROLS = "canen train DB --filter FILTER --seeds 3 --controls && canen evaluate DB"

@@ -39,17 +39,18 @@ class Privacy:
             return rows
         if exhibit == "examples" and self.anonymous:
             rows = rows.clear()
-        if exhibit == "examples":  # A link often leads to an author's own page.
-            rows = rows.with_columns(pl.col("text").str.replace_all(patterns.LINK, "[link]"))
         for name in {"source", "group_by"} & set(rows.columns):
             is_private = pl.col(name).str.contains(_ABOUT_AUTHORS) | self.anonymous
             hidden = pl.col(name).str.replace_all(_LITERAL, HIDDEN)
             rows = rows.with_columns(pl.when(is_private).then(hidden).otherwise(name).alias(name))
         return rows.drop("user_id", strict=False).with_columns(
-            _without_mentions(pl.col(pl.String)),
-            pl.col(pl.List(pl.String)).list.eval(_without_mentions(pl.element())),
+            _unsigned(pl.col(pl.String)),
+            pl.col(pl.List(pl.String)).list.eval(_unsigned(pl.element())),
         )
 
 
-def _without_mentions(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(_MENTION, f"${{1}}@{HIDDEN}")
+def _unsigned(text: pl.Expr) -> pl.Expr:
+    """A link often leads to an author's own page. Under some profiles, a word may be either."""
+    return text.str.replace_all(patterns.LINK, "[link]").str.replace_all(
+        _MENTION, f"${{1}}@{HIDDEN}"
+    )

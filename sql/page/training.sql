@@ -5,12 +5,12 @@ select
     profile,
     engine,
     settings,
-    cast(params as varchar) as parameters,
+    translate(params, '{}"', '') as parameters,
     list_sort(list(distinct seed)) as seeds,
     count(*) filter (where not is_control) as n_models,
     count(*) filter (where is_control) as n_controls,
     max(threads) as most_threads,
-    cast(versions as varchar) as libraries
+    translate(versions, '{}"', '') as libraries
 from models
 where is_current
 group by profile, engine, settings, parameters, libraries

@@ -9,7 +9,10 @@ import pytest
 
 from tests.making import one
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a POSIX terminal does")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a POSIX terminal does"),
+]
 
 # Only once, so that a command that loses it runs to its end.
 WHILE_PANDAS_LOADS = """

@@ -15,7 +15,8 @@ ENTRIES = [entry for section in SECTIONS for entry in section.entries]
 TABLE = """article => ({
     sql: article.querySelector("pre").textContent,
     names: [...article.querySelectorAll("th")].map(one => one.textContent),
-    rows: [...article.querySelectorAll("tbody tr")].map(row => [...row.cells].map(one => one.textContent)),
+    rows: [...article.querySelectorAll("tbody tr")]
+        .map(row => [...row.cells].map(one => one.textContent)),
 })"""
 
 

@@ -22,7 +22,10 @@ from tests.processes import Command, eventually, run_or_die
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 cluster = pytest.importorskip("canen_db.study.cluster")
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals"),
+]
 
 LOCAL = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 # As on another machine, neither the database nor the folders beside it can be opened.

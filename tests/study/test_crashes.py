@@ -20,7 +20,10 @@ from tests.contents import assert_sound, contents, leftovers
 from tests.making import add_topic_testsets, one, topic_tweets, write
 from tests.processes import STAGES, Command, eventually, is_gone, run_or_die
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals"),
+]
 
 N_JOBS = 12
 ENDLESS = ["--epochs=100000", "--negative=1000"]

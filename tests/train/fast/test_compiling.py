@@ -10,6 +10,8 @@ import pytest
 
 import canen_db
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 # Takes one step, from zero, whose right result is 0.25. Prints it, and whether it was cached.
