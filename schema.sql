@@ -1,7 +1,7 @@
 -- The storage of a canen-db database.
 --
--- Tables live in the schema `internal`, and only canen-db writes them. What users query are the
--- views in `main` below, the filters in sql/filters and the reports in sql/reports.
+-- But for the two of noise settings, tables live in the schema `internal`, and only canen-db writes
+-- them. What users query are the views in `main` below, and those of sql/filters and sql/reports.
 --
 -- Everything here must read back in DuckDB 1.0. No table has a primary key: that version cannot
 -- open a file with a newer version's index, and a large index would have to fit in memory. There is
@@ -394,7 +394,7 @@ create macro run_seed() as (select run_seed from current_seed);
 create table internal.profiles (
     profile_id integer not null,
     name varchar not null,
-    -- A digest of the steps and their data.
+    -- A digest of the name and of REVISION in text/revision.py.
     stamp varchar not null,
     -- Every tweet and document up to these keys is tokenised.
     last_tweet_key bigint not null default 0,
@@ -1038,7 +1038,7 @@ create table internal.discovered_words (
     )[] not null
 );
 
--- The tweets that `canen word` would show, for the words at the top of a discovery.
+-- The tweets that `canen word` would show, kept for the report, for the top of a discovery.
 create table internal.discovered_examples (
     discovery_id integer not null,
     word varchar not null,

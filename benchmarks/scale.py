@@ -15,13 +15,13 @@ from pathlib import Path
 from benchmarks import canen_shaped
 from benchmarks.measure import cost, describe_machine, in_own_process, peak_memory
 from canen_db import Corpus
-from canen_db.errors import in_bytes, in_time
 from canen_db.study import estimate, files, preparing, running
 from canen_db.study.resources import Resources
 from canen_db.text import tokens
 from canen_db.text.profiles import get_profile
 from canen_db.train import footprint
 from canen_db.train.engines import ENGINES
+from canen_db.wording import in_bytes, in_time
 
 # A step's seconds, its peak memory, and what else there is to say of it.
 Measured = tuple[float, int, str]

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from canen_db import notebook
 from canen_db.built_ins import open_database
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
 from canen_db.store import queries, sql_files
 from canen_db.store.database import Database
+from canen_db.train.params import check_seed
+from canen_db.wording import counted
 
 if TYPE_CHECKING:
     import duckdb
@@ -142,7 +144,9 @@ class Corpus:
         from canen_db.export import tweets
         from canen_db.text.profiles import get_profile
 
-        request = tweets.Request(filter, region, seed, get_profile(profile, _listed(skip)))
+        request = tweets.Request(
+            filter, region, check_seed(seed), get_profile(profile, _listed(skip))
+        )
         tweets.export(self._db, request, Path(file).expanduser(), format, replace)
 
     def export_vectors(
@@ -209,7 +213,7 @@ class Corpus:
 
         with self._db.read() as con:
             return selection.summarise(
-                con, selection.resolve(con, expression, seed, self._db.reporter)
+                con, selection.resolve(con, expression, check_seed(seed), self._db.reporter)
             )
 
     def show_noise(self) -> NoiseSummary:
@@ -252,10 +256,9 @@ class Corpus:
         """Train the chit-chat model on files or frames of conversation, and return its topics."""
         from canen_db.ingest.options import Options
         from canen_db.noise import chat
-        from canen_db.train.params import check_number
 
         options = Options(map=_columns(map), encoding=encoding)
-        return chat.learn(self._db, paths, options, check_number("seed", seed, 0, 2**31 - 1))
+        return chat.learn(self._db, paths, options, check_seed(seed))
 
     def select(self, expression: str, *, seed: int = 0) -> duckdb.DuckDBPyRelation:
         """Return the selected tweets as a lazy relation.
@@ -265,7 +268,7 @@ class Corpus:
         from canen_db.filters import selection
 
         with self._db.read() as con:
-            sql = selection.resolve(con, expression, seed, self._db.reporter).sql
+            sql = selection.resolve(con, expression, check_seed(seed), self._db.reporter).sql
         return self._db.relation(sql)
 
     def stream(
@@ -445,22 +448,21 @@ class Corpus:
         from the texts.
         """
         from canen_db.evaluate import testsets
-        from canen_db.evaluate.classification import files, labelled
+        from canen_db.evaluate.classification.files import Files
 
-        testsets.check(name, kind)
-        paths, reporter = _listed(file), self._db.reporter
-        testset: testsets.Testset | labelled.Labelled
-        if kind == labelled.Labelled.kind:
-            given = (paths, _listed(dev), _listed(test), _columns(map), encoding, _listed(label))
-            texts, names = files.read(files.Files(*given), reporter)
-            about = (", ".join(names), synthetic, classifier, hide_labels)
-            testset = labelled.checked(name, texts, *about, reporter)
-        elif len(paths) != 1 or dev or test or map or label or hide_labels or classifier:
-            raise CanenError(f"A {kind} set is one file, and takes no option for classification.")
-        else:
-            path = Path(paths[0]).expanduser()
-            testset = testsets.from_file(self._db, name, path, kind, synthetic, encoding)
-        testsets.add(self._db, testset, replace)
+        given = Files(
+            main=_listed(file),
+            dev=_listed(dev),
+            test=_listed(test),
+            map=_columns(map),
+            encoding=encoding,
+            labels=_listed(label),
+            hide_labels=hide_labels,
+            classifier=classifier,
+        )
+        testsets.add(
+            self._db, testsets.read(name, kind, given, synthetic, self._db.reporter), replace
+        )
 
     def drop_testset(self, name: str) -> None:
         """Remove a test set. Its scores stay stored, as stale."""

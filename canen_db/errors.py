@@ -1,7 +1,10 @@
-"""The one exception, and the wording that its messages share."""
+"""The one exception, and the mistakes that every stage can meet."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+from canen_db.wording import listed
 
 
 class CanenError(Exception):
@@ -20,27 +23,6 @@ def unknown(what: str, name: str, known: Iterable[str]) -> CanenError:
     return CanenError(f"There is no {what} '{name}'. {remedy}")
 
 
-def listed(names: Iterable[str], most: int = 40) -> str:
-    """Join names with commas, cutting a long list short."""
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
-
-
-def in_bytes(n: float) -> str:
-    """Return '350 MB' or '1.2 GB'."""
-    return f"{n / 1e9:,.1f} GB" if n >= 999.5e6 else f"{n / 1e6:.{0 if n >= 9.95e6 else 1}f} MB"
-
-
-def in_time(seconds: float) -> str:
-    """Return '40 seconds', '12 minutes', '3.5 hours' or '2.1 days'."""
-    if seconds < 100:
-        return counted(max(round(seconds), 1), "second")
-    if seconds < 6000:
-        return counted(round(seconds / 60), "minute")
-    return f"{seconds / 3600:.1f} hours" if seconds < 172_800 else f"{seconds / 86_400:,.1f} days"
-
-
-def counted(n: int, noun: str) -> str:
-    """Return '1 tweet' or '2,000 tweets'."""
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+def check_name(name: str, what: str) -> None:
+    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
+        raise CanenError(f"'{name}' cannot name a {what}. Use letters, digits, '_', '-' and '.'.")

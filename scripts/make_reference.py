@@ -14,7 +14,7 @@ OPENING = """\
 # Commands
 
 `canen COMMAND --help` says the same, and [Python](python.md) has the method for each. Results go to
-standard output, and messages to standard error. A mistake gets one message and a status other than 0.
+standard output, and messages to standard error. A mistake gets one message and a non-zero status.
 `canen --version` prints the version.
 """
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from canen_db.cli import tables
-from canen_db.errors import counted
+from canen_db.wording import counted
 
 _POOLINGS = ["max", "min", "concat"]
 _HOW = ["region", "profile", "engine", "settings", "n_seeds"]

@@ -44,7 +44,9 @@ def word(
     filter: Annotated[str | None, Option(metavar="EXPR", help="A filter expression.")] = None,
     region: Annotated[list[str] | None, Option(help="A region. Repeatable.")] = None,
     group_by: GroupBy = None,
-    profile: Annotated[str | None, Option(help="How text is cleaned: canen or raw.")] = None,
+    profile: Annotated[
+        str | None, Option(help="How text is cleaned: canen, li2017 or raw.")
+    ] = None,
     skip: Skip = None,
     examples: Annotated[int, Option(help="Tweets to show for each group.")] = 3,
 ) -> None:

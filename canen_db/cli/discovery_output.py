@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from canen_db.cli import tables
-from canen_db.errors import counted
 from canen_db.evaluate.statistics import ALPHA
 from canen_db.study.discovery.grouping import BY_REGION
+from canen_db.wording import counted
 
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
@@ -59,7 +59,7 @@ def print_scores(scores: pl.DataFrame) -> None:
         *("n_words", "n_missing", "filter", "controls", "group_by", "profile", "settings"),
         *("seed", "discovery_id"),
     )
-    shown = shown.select(name for name in shown.columns if shown[name].count())
+    shown = tables.filled(shown)
     tables.print_rows(shown.columns, shown.rows(), "Discovery's score on the test sets", fold=True)
 
 
@@ -81,7 +81,7 @@ def print_word(found: "Word") -> None:
     groups = found.groups.with_columns(pl.col("neighbours").list.join(", ")).rename(
         {"group_name": noun}
     )
-    groups = groups.select(name for name in groups.columns if groups[name].count())
+    groups = tables.filled(groups)
     tweets = _tweets(found.filter, found.group_by, found.regions)
     rows = [["" if cell is None else cell for cell in row] for row in groups.rows()]
     tables.print_rows(groups.columns, rows, f"'{found.word}' in {tweets}")

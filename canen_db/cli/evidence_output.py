@@ -48,7 +48,7 @@ def _print_effects(rows: pl.DataFrame) -> None:
         *("n_items", "missing_pct", "control_missing_pct", "n_seeds", "regions", "testsets"),
         *("measure", "profile", "engine", "settings"),
     )
-    shown = shown.select(name for name in shown.columns if shown[name].count())
+    shown = tables.filled(shown)
     cells = [["" if cell is None else _rounded(cell) for cell in row] for row in shown.rows()]
     title = f"Filters against random samples of their size: {summary.subject(rows)}"
     tables.print_rows(shown.columns, cells, title, fold=True)

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, group, open_corpus
-from canen_db.errors import counted
 from canen_db.reporter import Reporter
+from canen_db.wording import counted
 
 app = group("Write tweets or vectors to a file.")
 

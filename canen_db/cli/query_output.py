@@ -7,17 +7,17 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from canen_db import spreadsheets
 from canen_db.built_ins import open_database
 from canen_db.cli import tables
-from canen_db.errors import counted
 from canen_db.reporter import Reporter, printable
 from canen_db.store import queries
 from canen_db.store.database import Database
+from canen_db.wording import counted
 
 _MOST_TABLE_ROWS = 1000
 # What a spreadsheet would run as a formula. A signed number is safe.
@@ -58,7 +58,10 @@ def _plain(value: Any) -> Any:
 
 def _print_json(names: list[str], is_json: list[bool], rows: Rows) -> None:
     # An object cannot have a key twice, and a join can have a column twice.
-    keys = [f"{name}_{n}" if (n := names[:i].count(name)) else name for i, name in enumerate(names)]
+    keys: list[str] = []
+    for name in names:
+        spare = (key for n in count(1) if (key := f"{name}_{n}") not in (*names, *keys))
+        keys.append(next(spare) if name in keys else name)
     opening = "["
     for row in rows:
         cells = (

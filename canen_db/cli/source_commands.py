@@ -6,8 +6,8 @@ from typer import Argument, Option
 
 from canen_db.cli import tables
 from canen_db.cli.common import Db, Encoding, group, mapping, open_corpus
-from canen_db.errors import counted, listed
 from canen_db.reporter import Reporter, printable
+from canen_db.wording import counted, listed
 
 if TYPE_CHECKING:
     from canen_db.ingest.preview import Preview
@@ -66,7 +66,7 @@ def ingest(
         "sheet": sheet,
     }
     if general:
-        open_corpus(db, create=not dry_run).ingest(paths, general=True, dry_run=dry_run, **options)
+        open_corpus(db, create=True).ingest(paths, general=True, dry_run=dry_run, **options)
         return
     if dry_run:
         # Not through a Corpus, which would create the database.

@@ -8,11 +8,11 @@ import polars as pl
 from canen_db.cli import tables
 from canen_db.cli.classification_output import print_classification
 from canen_db.cli.evidence_output import print_evidence
-from canen_db.errors import counted, in_bytes, in_time
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.study.estimate import Plan
 from canen_db.study.running import Results
+from canen_db.wording import counted, in_bytes, in_time
 
 # What stands in a table for a score that there is not.
 _GAPS = {

@@ -31,6 +31,11 @@ def print_paragraph(text: str, bullet: str = "") -> None:
     print(wrapper.fill(printable(text)))
 
 
+def filled(frame: "pl.DataFrame") -> "pl.DataFrame":
+    """Leave out the columns that have no value."""
+    return frame.select(column.name for column in frame if column.count())
+
+
 def print_frame(frame: "pl.DataFrame", title: str | None = None) -> None:
     print_rows(frame.columns, frame.rows(), title)
 

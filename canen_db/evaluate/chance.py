@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, ndtri, stdtr, stdtrit
+from scipy.special import gammaln, stdtr, stdtrit
 
-from canen_db.evaluate.statistics import ALPHA, Floats, ranks
-
-_Z = float(ndtri(1 - ALPHA / 2))
+from canen_db.evaluate.statistics import ALPHA, Floats, Z, ranks, wilson
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,7 @@ class Chance:
 def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bool_]) -> Chance:
     """Return Wilson's interval for the accuracy of calling some words changed, and an exact p."""
     n, n_changed = len(values), int(changed.sum())
-    accuracy = np.mean(called == changed)
-    centre = (accuracy + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
-    margin = _Z / (1 + _Z**2 / n) * np.sqrt(accuracy * (1 - accuracy) / n + _Z**2 / (4 * n**2))
+    low, high = wilson(float(np.mean(called == changed)), n)
     # The hypergeometric tail: as many words called at random find at least as many changed ones.
     n_called = int(called.sum())
     hits = np.arange(max(n_called + n_changed - n, 0), min(n_called, n_changed) + 1)
@@ -38,7 +34,6 @@ def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bo
     ends = hits[np.searchsorted(np.cumsum(chances), [ALPHA / 2, 1 - ALPHA / 2])]
     band = ((n - n_called - n_changed + 2 * ends) / n).tolist()
     auc = (ranks(values)[changed].mean() - (n_changed + 1) / 2) / (n - n_changed)
-    low, high = np.clip([centre - margin, centre + margin], 0, 1).tolist()
     return Chance(low, high, float(p_value), float(auc), *band)
 
 
@@ -46,7 +41,7 @@ def of_spearman(rho: float, n: int) -> Chance:
     """Return Fisher's interval, with Bonett and Wright's variance, and a p from Student's t."""
     if n < 4 or abs(rho) > 1 - 1e-12:  # Neither approximation says anything there.
         return Chance()
-    margin = _Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
+    margin = Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
     low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin])).tolist()
     p_value = float(stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2))))
     reach = float(1 / np.sqrt(1 + (n - 2) / stdtrit(n - 2, ALPHA / 2) ** 2))

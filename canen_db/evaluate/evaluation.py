@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.evaluate import score_change, score_discoveries, score_similarity
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
@@ -12,9 +12,11 @@ from canen_db.evaluate.lookup import lookup_name
 from canen_db.evaluate.scope import Scope
 from canen_db.notebook import Shown
 from canen_db.regions import POOLED, UNKNOWN
-from canen_db.store.database import Connection, Database, column, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.train.models import IMPORTED
+from canen_db.wording import counted, listed
 
 TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
 NO_CHANGE_SET = (

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, Database, column, insert_frame
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, insert_frame
 from canen_db.text.phrases import JOINER
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise

@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from canen_db.errors import listed
 from canen_db.evaluate import alignment, change, measures, neighbours
 from canen_db.evaluate.alignment import Centred
 from canen_db.evaluate.lookup import Lookup
@@ -14,9 +13,11 @@ from canen_db.evaluate.measures import Between, Pair
 from canen_db.evaluate.scope import Scope
 from canen_db.evaluate.spells import work_through
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, Database, insert_rows, records
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import insert_rows, records
 from canen_db.store.sql_files import query
 from canen_db.train.models import read_embeddings
+from canen_db.wording import listed
 
 # A group's model ids, a focus region, and a test set's name and stamp.
 _Task = tuple[tuple[int, ...], str, str, str]

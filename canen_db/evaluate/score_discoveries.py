@@ -4,7 +4,8 @@ import numpy as np
 
 from canen_db.evaluate import change, testsets
 from canen_db.evaluate.lookup import Lookup
-from canen_db.store.database import Connection, insert_rows
+from canen_db.store.database import Connection
+from canen_db.store.rows import insert_rows
 from canen_db.store.sql_files import query
 
 

@@ -4,7 +4,8 @@ from canen_db.evaluate.lookup import Lookup
 from canen_db.evaluate.scope import Scope
 from canen_db.evaluate.similarity import Ratings, SimilarityScore
 from canen_db.evaluate.spells import work_through
-from canen_db.store.database import Connection, Database, insert_rows
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import insert_rows
 from canen_db.train.models import read_embeddings
 
 # Finding a model costs as much as scoring a small one, so several are found at a time.

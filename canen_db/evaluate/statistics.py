@@ -1,5 +1,7 @@
 """Arithmetic on vectors and scores that more than one task uses."""
 
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,7 @@ Floats = NDArray[np.float64]
 
 # Intervals are of 95%, and verdicts are at 5%.
 ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 def cosines(a: NDArray[np.floating], b: NDArray[np.floating]) -> Floats:
@@ -36,3 +39,11 @@ def ranks(values: Floats) -> Floats:
     """Return each value's rank from 1. Equal values share the mean of theirs."""
     _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[level]
+
+
+def wilson(share: float, n: float) -> tuple[float, float]:
+    """Return Wilson's interval for a share of n."""
+    z2 = Z**2 / n
+    reach = np.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+    low, high = np.clip((share + z2 / 2 + np.array([-reach, reach])) / (1 + z2), 0, 1)
+    return float(low), float(high)

@@ -1,6 +1,5 @@
 """The test sets that a database holds."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import distribution
@@ -8,21 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, unknown
+from canen_db.errors import CanenError, check_name, unknown
 from canen_db.evaluate import testset_files
+from canen_db.evaluate.classification import files, labelled
+from canen_db.evaluate.classification.files import Files
 from canen_db.evaluate.classification.labelled import Labelled
 from canen_db.evaluate.testset_files import KINDS, Item
-from canen_db.store.database import (
-    Connection,
-    Database,
-    column,
-    insert_frame,
-    insert_row,
-    next_id,
-    records,
-    value,
-)
+from canen_db.reporter import Reporter
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, insert_frame, insert_row, next_id, records, value
 from canen_db.store.sql_files import stamp
+from canen_db.wording import counted
 
 _IN_GENSIM = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
 
@@ -53,19 +48,23 @@ def install_built_ins(con: Connection) -> None:
         _insert(con, Testset(name, "similarity", False, f"gensim's {file}", items))
 
 
-def check(name: str, kind: str) -> None:
+def read(
+    name: str, kind: str, given: Files, synthetic: bool, reporter: Reporter
+) -> Testset | Labelled:
     if kind not in (*KINDS, Labelled.kind):
         raise unknown("kind of test set", kind, [*KINDS, Labelled.kind])
-    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
-        raise CanenError(f"'{name}' cannot name a test set. Use letters, digits, '_', '-' and '.'.")
-
-
-def from_file(
-    db: Database, name: str, path: Path, kind: str, synthetic: bool, encoding: str
-) -> Testset:
-    items, above = testset_files.read(path, kind, encoding)
+    check_name(name, "test set")
+    if kind == Labelled.kind:
+        texts, names = files.read(given, reporter)
+        return labelled.checked(
+            name, texts, ", ".join(names), synthetic, given.classifier, given.hide_labels, reporter
+        )
+    if not given.is_one_plain_file:
+        raise CanenError(f"A {kind} set is one file, and takes no option for classification.")
+    path = Path(given.main[0]).expanduser()
+    items, above = testset_files.read(path, kind, given.encoding)
     for line in above:
-        db.reporter.note(f"Taken for a title or header: {line[:100]}")
+        reporter.note(f"Taken for a title or header: {line[:100]}")
     return Testset(name, kind, synthetic, str(path.absolute()), items)
 
 

@@ -17,6 +17,8 @@ COMPRESSED = (".gz", ".zst")
 def check(path: Path, database: Path, replace: bool) -> None:
     if not path.parent.is_dir():
         raise CanenError(f"There is no folder {path.parent}. Make it, or choose another file.")
+    if path.suffix.lower() in (".bz2", ".xz", ".zip"):
+        raise CanenError(f"canen-db does not write {path.suffix} files. Use .gz or .zst.")
     if not path.exists():
         return
     if path.samefile(database) or not path.is_file():

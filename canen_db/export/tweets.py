@@ -7,13 +7,15 @@ from typing import BinaryIO
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.export import target, writers
 from canen_db.filters.selection import explained, resolve
 from canen_db.regions import POOLED
-from canen_db.store.database import Database, column
+from canen_db.store.database import Database
+from canen_db.store.rows import column
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import Profile
+from canen_db.wording import counted, listed
 
 _WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], str | None]] = {
     "parquet": writers.parquet,

@@ -9,11 +9,13 @@ from typing import Any
 import polars as pl
 
 from canen_db import __version__
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.export import target
-from canen_db.store.database import Connection, Database, column, records
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, records
 from canen_db.train import vector_files
 from canen_db.train.models import IMPORTED, Embedding, read_embeddings, read_phrases
+from canen_db.wording import counted, listed
 
 FORMATS = {"binary": (".bin",), "text": (".txt", ".vec")}
 _RECORDED = (
@@ -69,7 +71,9 @@ def _format(path: Path, format: str | None) -> str:
 
 def _only_model(con: Connection) -> int:
     found = column(con, "select model_id from models where is_current and not is_control")
-    if len(found) != 1:
+    if not found:
+        raise CanenError("There is no current model. `canen train` makes one.")
+    if found[1:]:
         raise CanenError(
             f"The database has {counted(len(found), 'current model')}. Choose one with --model ID: "
             "`canen model list` shows them."

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from canen_db import spreadsheets
-from canen_db.errors import counted
+from canen_db.wording import counted
 
 # With its zone, so that no reader takes it for local time.
 _TIME = pl.col("created_at").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
@@ -33,7 +33,7 @@ def csv(batches: Iterable[pl.DataFrame], file: BinaryIO) -> str | None:
     n_guarded = 0
     for number, batch in enumerate(batches):
         n_guarded += batch.select(pl.sum_horizontal(texts.str.contains(formula).sum())).item()
-        guarded = batch.with_columns(texts.str.replace(formula, "'$1"), _TIME)
+        guarded = batch.with_columns(spreadsheets.guarded(texts), _TIME)
         file.write(
             guarded.write_csv(include_header=not number).encode("utf-8" if number else "utf-8-sig")
         )

@@ -7,12 +7,14 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from canen_db.errors import CanenError, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.filters import check, definitions, expressions
 from canen_db.filters.compose import compose
 from canen_db.filters.definitions import Definition, Definitions, Kind
 from canen_db.filters.expressions import Named
-from canen_db.store.database import Connection, Database, first_line, insert_frame, value
+from canen_db.store.database import Connection, Database, first_line
+from canen_db.store.rows import insert_frame, value
+from canen_db.wording import listed
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
 _COMMENTS = r"(?:\s|--[^\n]*|/\*.*?\*/)*+"
@@ -154,7 +156,7 @@ def _try_out(con: Connection, definition: Definition, known: Definitions) -> int
 
 def _check_returns_tweets(con: Connection, definition: Definition) -> None:
     """Without a tweet_key of its own, a query would be taken to keep every tweet."""
-    con.execute("set search_path = 'canen.main,canen.filters'")
+    con.execute("set search_path = 'canen.filters,canen.main'")
     returned = con.sql(definition.query).columns
     con.execute("use canen.main")
     if "tweet_key" not in returned:

@@ -12,7 +12,8 @@ from sqlglot.errors import SqlglotError
 from canen_db.errors import CanenError
 from canen_db.filters import ties
 from canen_db.filters.definitions import Definition, Definitions, parse_sql, tables_read
-from canen_db.store.database import Connection, column, first_line
+from canen_db.store.database import Connection, first_line
+from canen_db.store.rows import column
 
 _TO_DRAW = (
     "For a random choice use sample(0.1), cap(100) or draw('a purpose', run_seed(), tweet_id)."

@@ -22,7 +22,8 @@ from canen_db.filters.definitions import (
     resolve,
 )
 from canen_db.filters.expressions import GENERAL, Both, Call, Expression, Named, Then
-from canen_db.store.database import Connection, column
+from canen_db.store.database import Connection
+from canen_db.store.rows import column
 
 
 @dataclass(frozen=True)

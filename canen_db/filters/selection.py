@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import duckdb
 import polars as pl
 
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.filters import definitions, expressions
 from canen_db.filters.compose import Selection, compose_mix
 from canen_db.notebook import Shown
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, first_line, value
+from canen_db.store.database import Connection, first_line
+from canen_db.store.rows import value
 from canen_db.store.sql_files import query
+from canen_db.wording import counted
 
 _NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
 

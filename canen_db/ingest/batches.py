@@ -25,7 +25,6 @@ from canen_db.ingest.table import Batch, Part, Table
 from canen_db.ingest.validate import Validated, validate
 
 _MOST_THREADS = 8
-_REJECTS = {"file_number": pl.Int32, "position": pl.Int64, "reason": pl.String, "record": pl.String}
 
 _Assemble = Callable[[Sequence[Part], Layout], Batch]
 
@@ -117,7 +116,7 @@ class Batches:
         self._filled.update([column.name for column in batch.rows if column.count()])
         valid = validate(batch, readings)
         broken = [(one.reading.number, *record) for one in pieces for record in one.part.broken]
-        rejects = valid.rejects.vstack(pl.DataFrame(broken, _REJECTS, orient="row"))
+        rejects = valid.rejects.vstack(pl.DataFrame(broken, table.REJECTS, orient="row"))
         return replace(valid, rejects=rejects)
 
     def _counted(self, valid: Validated) -> Validated:

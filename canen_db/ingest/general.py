@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError, listed
+from canen_db.errors import CanenError
 from canen_db.ingest import inputs, sources, summary, table
 from canen_db.ingest.inputs import Input
 from canen_db.ingest.options import Options
@@ -16,14 +16,18 @@ from canen_db.ingest.paragraphs import GeneralFile, Paragraph
 from canen_db.ingest.readers.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest.sources import Source
 from canen_db.ingest.table import Broken
-from canen_db.store.database import Connection, Database, next_id
-from canen_db.store.sql_files import literal, query
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import next_id
+from canen_db.store.sql_files import parquet_parts, query
+from canen_db.wording import listed
 
-_PLACE: dict[str, type[pl.DataType]] = {"file_number": pl.Int32, "position": pl.Int64}
-_SCHEMAS: dict[str, dict[str, type[pl.DataType]]] = {
-    "paragraphs": _PLACE | {"text": pl.String, "arrival": pl.Int64},
-    "rejects": _PLACE | {"reason": pl.String, "record": pl.String},
+_PARAGRAPHS = {
+    "file_number": pl.Int32,
+    "position": pl.Int64,
+    "text": pl.String,
+    "arrival": pl.Int64,
 }
+_SCHEMAS = {"paragraphs": _PARAGRAPHS, "rejects": table.REJECTS}
 
 
 def load(db: Database, given: Iterable[object], options: Options, dry_run: bool) -> list[Source]:
@@ -85,10 +89,9 @@ class _Staging:
         self._flush()
         con.register("staged_files", files.with_row_index("source_id", first_id).to_arrow())
         for name in _SCHEMAS:
-            parts = ", ".join(literal(str(part)) for part in sorted(self._folder.glob(f"{name}-*")))
             con.execute(
                 f"create temp view staged_{name} as select * exclude (file_number), file_number + "
-                f"{first_id:d} as source_id from read_parquet([{parts}], hive_partitioning = 0)"
+                f"{first_id:d} as source_id from {parquet_parts(self._folder, name)}"
             )
         con.execute(query("ingest/insert_documents"))
 

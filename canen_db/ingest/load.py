@@ -14,8 +14,9 @@ from canen_db.ingest.batches import Batches
 from canen_db.ingest.options import Options
 from canen_db.ingest.reading import Reading, check_all
 from canen_db.ingest.sources import Source
-from canen_db.store.database import Connection, Database, next_id, value
-from canen_db.store.sql_files import literal, query
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import next_id, value
+from canen_db.store.sql_files import parquet_parts, query
 
 _NULLABLE = {"region": pl.String, "opening": pl.String, "open_position": pl.Int64}
 
@@ -84,10 +85,7 @@ def _files(readings: Sequence[Reading], options: Options, first_id: int) -> pl.D
 def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) -> None:
     con.register("staged_files", files.to_arrow())
     for name in ("tweets", "rejects"):
-        parts = ", ".join(literal(str(part)) for part in sorted(staging.glob(f"{name}-*")))
-        con.execute(
-            f"create temp view staged_{name} as from read_parquet([{parts}], hive_partitioning = 0)"
-        )
+        con.execute(f"create temp view staged_{name} as from {parquet_parts(staging, name)}")
     con.execute(query("ingest/insert"))
     con.execute("update internal.canen_db set last_tweet_key = last_tweet_key + ?", [n_tweets])
     is_new_pair = "select count(*) from internal.cut_copies where greatest(cut_id, whole_id) >= ?"

@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.ingest import inputs, small_tables
 from canen_db.ingest.content import Content
 from canen_db.ingest.inputs import Input, extension
 from canen_db.ingest.options import Options
 from canen_db.ingest.readers import sniffing
 from canen_db.reporter import Reporter
+from canen_db.wording import counted
 
 MOST_MESSAGES = 2_000_000
 # What the NUS corpus has in the place of a number, an address and the like.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from canen_db.errors import CanenError, listed
+from canen_db.errors import CanenError
 from canen_db.ingest import columns, limits
 from canen_db.ingest.content import Content
 from canen_db.ingest.halves import whole
@@ -13,6 +13,7 @@ from canen_db.ingest.inputs import Input, extension
 from canen_db.ingest.options import Options
 from canen_db.ingest.readers import sniffing
 from canen_db.ingest.table import CUT_OFF, Broken
+from canen_db.wording import listed
 
 _FORMATS = "General text is plain text with a paragraph a line, or JSON Lines."
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from canen_db.errors import CanenError
-from canen_db.store.database import Connection, records
+from canen_db.store.database import Connection
+from canen_db.store.rows import records
 from canen_db.store.sql_files import query
 
 _DERIVED_FROM = ("text", "user_id", "created_at", "time_of_day")

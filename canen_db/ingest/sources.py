@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
-from canen_db.errors import CanenError, counted
-from canen_db.store.database import Connection, Database, records, value
+from canen_db.errors import CanenError
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
+from canen_db.wording import counted
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from canen_db.errors import counted, listed
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.sources import Source
 from canen_db.reporter import Reporter
 from canen_db.store.database import Database
+from canen_db.wording import counted, listed
 
 # Past these, the rest is left to `canen source list` and `rejects`.
 _MOST_FILES = 100

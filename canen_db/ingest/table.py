@@ -24,6 +24,9 @@ BYTES_A_PART = 2**20
 # The reason for rejecting the record that a file ends in.
 CUT_OFF = "the file is cut off in the middle of it"
 
+# The columns of the records that are rejected.
+REJECTS = {"file_number": pl.Int32, "position": pl.Int64, "reason": pl.String, "record": pl.String}
+
 # The keys and indexes that lead to a value in a record.
 Path = tuple[str | int, ...]
 

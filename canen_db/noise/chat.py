@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.ingest import messages as message_files
 from canen_db.ingest.options import Options
 from canen_db.noise import topics
-from canen_db.store.database import Connection, Database, column, insert_frame
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, insert_frame
 from canen_db.store.sql_files import query, stamp
+from canen_db.wording import counted
 
 # Of the messages, and likewise of the tweets.
 MOST_TEXTS = 30_000

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from canen_db.store import sql_files
-from canen_db.store.database import Connection, column, insert_rows
+from canen_db.store.database import Connection
+from canen_db.store.rows import column, insert_rows
 from canen_db.store.sql_files import literal
 
 _LISTS = Path(__file__).with_name("lists")

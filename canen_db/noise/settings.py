@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.filters.selection import NO_CHAT_MODEL
 from canen_db.ingest.content import Content
 from canen_db.ingest.readers import sniffing
 from canen_db.noise.rules import NEVER, shipped_lists
 from canen_db.notebook import Shown
-from canen_db.store.database import Database, column, records, value
+from canen_db.store.database import Database
+from canen_db.store.rows import column, records, value
 from canen_db.store.sql_files import query
+from canen_db.wording import counted, listed
 
 _MOST_ENTRIES = 100_000
 _COMMENT = re.compile(r"\s*(?:#(?!\w)|;|//)")

@@ -62,7 +62,7 @@ def discoveries(words: pl.DataFrame, examples: pl.DataFrame) -> list[Discovery]:
     for own in words.partition_by("discovery_id"):
         rows = own.with_columns(is_clear=pl.col("q_value") <= ALPHA).to_dicts()
         for row in rows:
-            tweets = examples.filter(discovery_id=row["discovery_id"], word=row["word"])
+            tweets = examples.filter(discovery_id=row["discovery_id"], rank=row["rank"])
             focus_first = tweets.sort(pl.col("group_name") != row["focus"], maintain_order=True)
             groups = focus_first.partition_by("group_name")
             row["tweets"] = {one["group_name"][0]: one.to_dicts() for one in groups}

@@ -15,9 +15,8 @@ Spec = dict[str, Any]
 Draw = Callable[[pl.DataFrame, pl.DataFrame], Spec]
 
 # The colours of Okabe and Ito, less their yellow, which is faint on white. Shapes say the same.
-BLUE, ORANGE, GREEN, RED, SKY, PINK, BLACK = COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#222222",
-)  # fmt: skip
+BLUE, ORANGE, RED, SKY, BLACK = "#0072B2", "#E69F00", "#D55E00", "#56B4E9", "#222222"
+COLOURS = (BLUE, ORANGE, "#009E73", RED, SKY, "#CC79A7", BLACK)
 GREY, BAND = "#6B7280", "#D9DCE1"
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right")
 _WIDTH, _HEIGHT = 290, 200
@@ -56,12 +55,17 @@ def _axis(
         if low == high:
             low, high = (low / 2, high * 2) if is_log else (low - 0.5, high + 0.5)
         scale["domain"] = [low, high]
-        if is_log:
-            steps = (1,) if high > 300 * low else (1, 3) if high > 20 * low else (1, 2, 3, 5, 7)
-            ticks = [step * 10**power for power in range(13) for step in steps]
-            inside = [tick for tick in ticks if low <= tick <= high]
-            axis |= {"values": inside if inside[1:] else [low, high], "format": ".3~s"}
+        if "type" in scale:
+            axis |= {"values": _log_ticks(low, high), "format": ".3~s" if is_log else ",~r"}
     return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
+
+
+def _log_ticks(low: float, high: float) -> list[float]:
+    span = high / max(low, 1)
+    steps = (1,) if span > 300 else (1, 3) if span > 20 else (1, 2, 3, 5, 7)
+    ticks = [0, *(step * 10**power for power in range(13) for step in steps)]
+    inside: list[float] = [tick for tick in ticks if low <= tick <= high]
+    return inside if inside[1:] else [low, high]
 
 
 def _log(field: str, title: str, over: pl.DataFrame) -> Spec:
@@ -257,7 +261,6 @@ def _with_baselines(x: Spec, names: dict[str, str]) -> list[Spec]:
 
 def word_counts(rows: pl.DataFrame, whole: pl.DataFrame) -> Spec:
     y = _axis("mean_count", "Mean count (log scale)", whole, scale={"type": "symlog"})
-    y["axis"] |= {"values": [0, *(10**power for power in range(1, 10))], "format": ",d"}
     place = {"x": _axis("rank", "Words, from the commonest", format="d", tickMinStep=1), "y": y}
     tips = ["word", "gold", "mean_count", "n_missing"]
     if not whole["gold"].is_in([0.0, 1.0]).all():

@@ -53,7 +53,7 @@ _HOW = ("engine", "settings", "lookup", "is_synthetic")
 _IN_STUDY = ("study", "testsets", "profile", *_HOW)
 _N_SETS = pl.col("testsets").str.split(", ").list.len()
 # A tiny model may have no score on some sets, and one selection makes no scatter.
-_ON_MOST_SETS = _N_SETS == _N_SETS.max().over(_HOW)
+_ON_MOST_SETS = _N_SETS.eq(_N_SETS.max().over(_HOW))
 _NOT_ALONE = pl.col("filter").n_unique().over("profile", *_HOW) > 1
 _FILTER = ("filter",)
 _CONTROLS = "canen train DB --filter FILTER --seeds 3 --controls && canen evaluate DB"
@@ -96,7 +96,7 @@ SECTIONS = (
             Entry("loading"),
             Entry("rejects"),
         ],
-        {"regions": "canen ingest DB FILE"},
+        {"loading": "canen ingest DB FILE"},
     ),
     Section(
         "filters",
@@ -154,9 +154,9 @@ SECTIONS = (
                 Plot(
                     charts.against_chance,
                     _has("score"),
-                    ("testset", *_HOW),
+                    ("testset", "metric", *_HOW),
                     ("focus", "Focus: {}"),
-                    ("filter", "profile"),
+                    ("filter", "profile", "controls"),
                     "low",
                 ),
             ),
@@ -173,11 +173,12 @@ SECTIONS = (
                 Plot(
                     charts.word_counts,
                     _has("rank"),
-                    ("study", "testset", "profile", "engine", "settings"),
+                    ("study", "testset", "profile", "engine", "settings", "is_synthetic"),
                     ("level", "Filters combined: {}"),
                 ),
             ),
             Entry("change", is_detail=True),
+            Entry("discovery_scores", is_detail=True),
             Entry("change_pairs", is_detail=True),
             Entry("change_combinations", is_detail=True),
             Entry("change_correlations", is_detail=True),

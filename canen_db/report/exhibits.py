@@ -89,7 +89,8 @@ def _figures(rows: pl.DataFrame, plot: Plot) -> Iterator[Figure]:
             for piece in (_halves(part) if plot.label else [part])
         ]
         remarks = [f"Only the table has the {' and '.join(left_out)}"] * bool(left_out)
-        usual = {name: _usual(own, name) for name in plot.label[1:]}
+        # Each focus has controls of its own, so those are named only in a label.
+        usual = {name: _usual(own, name) for name in plot.label[1:] if name != "controls"}
         about = described(own.row(0, named=True) | usual, [*plot.apart, *usual])
         has_others = any(own[name].n_unique() > 1 for name in usual)
         caption = filter(None, [about + ", unless a label says otherwise" * has_others, *remarks])
@@ -105,7 +106,14 @@ def _top(rows: pl.DataFrame, name: str, size: str | pl.Expr, n: int) -> pl.DataF
 def _labelled(rows: pl.DataFrame, plot: Plot) -> pl.DataFrame:
     """Name each row by its first column, and by the others where they are not the usual."""
     first, *others = plot.label
-    unusual = [pl.when(pl.col(name) != _usual(rows, name)).then(name) for name in others]
+    unusual = [
+        pl.when(pl.col(name).n_unique().over(first, "focus", "profile") > 1).then(
+            pl.format("against {}", name)
+        )
+        if name == "controls"
+        else pl.when(pl.col(name) != _usual(rows, name)).then(name)
+        for name in others
+    ]
     more = pl.concat_str(pl.lit(None, pl.String), *unusual, separator=", ", ignore_nulls=True)
     label = pl.when(more == "").then(first).otherwise(pl.format("{} ({})", first, more))
     rank = pl.col(str(plot.rank)).mean().over("label")

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.export import target
 from canen_db.report import drawing, page, tables
 from canen_db.report.exhibits import Exhibit
 from canen_db.report.page import Report
 from canen_db.report.privacy import Privacy
 from canen_db.store.database import Database
+from canen_db.wording import counted
 
 # It lists the folder's files, so that the next report can replace them all and no others.
 _INDEX = "contents.txt"
@@ -30,9 +31,7 @@ def write(db: Database, path: Path, folder: Path | None, privacy: Privacy, repla
             _write_folder(db, report, folder, replace)
     with target.written(path) as file:
         file.write(text.encode())
-    db.reporter.note(
-        f"Wrote {path}. {privacy.notice if len(report.exhibits['examples'].rows) else ''}".strip()
-    )
+    db.reporter.note(f"Wrote {path}. {report.notice}")
 
 
 def _start_of(path: Path, n_bytes: int = 1000) -> str:

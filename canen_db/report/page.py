@@ -11,16 +11,18 @@ import jinja2
 from markupsafe import Markup
 
 from canen_db import __version__, cells
-from canen_db.errors import counted
+from canen_db.evaluate.evaluation import TOO_FEW_REGIONS
 from canen_db.report import answers, drawing, exhibits
 from canen_db.report.contents import SECTIONS
 from canen_db.report.exhibits import Exhibit
 from canen_db.report.privacy import Privacy
 from canen_db.report.tables import Table
 from canen_db.reporter import printable
-from canen_db.store.database import Database, column, value
+from canen_db.store.database import Database
+from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import get_profile
+from canen_db.wording import counted
 
 # By this, a file is known as an earlier report.
 MARK = '<meta name="generator" content="canen-db'
@@ -42,6 +44,10 @@ class Report:
     n_unscored: int
     # The discoveries that are left out because their groups may be authors.
     n_withheld: int
+
+    @property
+    def notice(self) -> str:
+        return self.privacy.notice(has_tweets=bool(len(self.exhibits["examples"].rows)))
 
 
 def read(db: Database, privacy: Privacy) -> Report:
@@ -69,8 +75,8 @@ def html(report: Report) -> str:
         finalize=lambda one: printable(one) if type(one) is str else one,
     )
     script, style = ((_ASSETS / name).read_text("utf-8") for name in ("page.js", "page.css"))
-    profiles = report.exhibits["training"].rows["profile"].unique().sort()
     rows = {name: one.rows for name, one in report.exhibits.items()}
+    profiles = sorted({*rows["training"]["profile"], *rows["discoveries"]["profile"]})
     environment.globals |= {
         "counted": counted,
         "described": exhibits.described,
@@ -94,4 +100,5 @@ def html(report: Report) -> str:
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         most_rows=MOST_ROWS,
+        too_few_regions=TOO_FEW_REGIONS,
     )

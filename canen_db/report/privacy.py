@@ -8,7 +8,8 @@ from canen_db import patterns
 from canen_db.errors import CanenError
 
 HIDDEN = "…"
-_MENTION = r"(^|[^\w@])@\w+(?:@[\w.]+\w)?"
+# As on Twitter, Bluesky, Mastodon and Reddit. It takes in the end of an e-mail address too.
+_MENTION = r"([@＠]|\bu/)\w+(?:[-.@]\w+)*"
 # SQL with one of these in it may hold the ids or names of authors.
 _ABOUT_AUTHORS = r"(?i)user_id|tweet_id|extra|@"
 _LITERAL = r"(?s)'(?:[^']|'')*'|\$\w*\$.*\$\w*\$|--[^\n]*|/\*.*?\*/|\b\d+\b"
@@ -23,15 +24,14 @@ class Privacy:
         if self.anonymous and self.authors:
             raise CanenError("Give either --anonymous or --authors, not both.")
 
-    @property
-    def notice(self) -> str:
+    def notice(self, has_tweets: bool) -> str:
         if self.authors:
-            return "This page names authors and quotes their tweets."
+            return "This page hides nothing about authors."
         if self.anonymous:
             return "This page has no tweets and no authors. The values in filters' SQL are hidden."
         return (
-            "This page quotes tweets, which a search can trace to their authors. Authors' ids, "
-            "mentions, links, and the values in any SQL that is about authors are hidden."
+            "This page quotes tweets, which a search can trace to their authors. " * has_tweets
+            + ("Authors' ids, mentions, links, and the values in any SQL about authors are hidden.")
         )
 
     def applied(self, exhibit: str, rows: pl.DataFrame) -> pl.DataFrame:
@@ -52,5 +52,5 @@ class Privacy:
 def _unsigned(text: pl.Expr) -> pl.Expr:
     """A link often leads to an author's own page. Under some profiles, a word may be either."""
     return text.str.replace_all(patterns.LINK, "[link]").str.replace_all(
-        _MENTION, f"${{1}}@{HIDDEN}"
+        _MENTION, f"${{1}}{HIDDEN}"
     )

@@ -59,7 +59,7 @@ def _flat(rows: pl.DataFrame) -> pl.DataFrame:
 
 def as_csv(rows: pl.DataFrame) -> bytes:
     """Every column, with every digit. The byte-order mark tells a spreadsheet that it is UTF-8."""
-    guarded = pl.col(pl.String).str.replace(f"^({spreadsheets.FORMULA})", "'$1")
+    guarded = spreadsheets.guarded(pl.col(pl.String))
     return _flat(rows).with_columns(guarded).write_csv().encode("utf-8-sig")
 
 

@@ -4,15 +4,13 @@ A DuckDB writer shuts out every other process, and a reader shuts out writers. S
 opened for one operation at a time, and a lock held by someone else is waited for.
 """
 
-import json
 import math
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import duckdb
@@ -23,7 +21,7 @@ from canen_db.reporter import Reporter
 from canen_db.store import disk, instances, scratch
 from canen_db.store.sql_files import literal
 
-Connection = duckdb.DuckDBPyConnection
+Connection = instances.Connection
 
 _READ = "read_only"
 # Left to itself, DuckDB 2 writes files that DuckDB 1 cannot open.
@@ -184,49 +182,3 @@ def _lock_timeout(default: float) -> float:
 
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0]
-
-
-def value(con: Connection, query: str, parameters: Sequence[object] = ()) -> Any:
-    """Return the one value that a query gives, or None where it gives no row."""
-    return next(iter(column(con, query, parameters)), None)
-
-
-def column(con: Connection, query: str, parameters: Sequence[object] = ()) -> list[Any]:
-    return [row[0] for row in con.execute(query, parameters).fetchall()]
-
-
-def records(con: Connection, query: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
-    """Return a query's rows by column name, with JSON columns parsed."""
-    rows = con.execute(query, parameters).fetchall()
-    return [
-        {
-            name: json.loads(cell) if str(kind) == "JSON" else cell
-            for (name, kind, *_), cell in zip(con.description, row, strict=True)
-        }
-        for row in rows
-    ]
-
-
-def next_id(con: Connection, table: str, key: str) -> int:
-    return int(value(con, f"select coalesce(max({key}), 0) + 1 from internal.{table}"))
-
-
-def insert_row(con: Connection, table: str, **row: object) -> None:
-    names = ", ".join(f'"{name}"' for name in row)
-    marks = ", ".join("?" * len(row))
-    con.execute(f"insert into internal.{table} ({names}) values ({marks})", list(row.values()))
-
-
-def insert_rows(con: Connection, table: str, rows: Sequence[Mapping[str, object]]) -> None:
-    """Append many rows at once. A column that a row leaves out is null."""
-    import pyarrow as pa
-
-    schema = con.sql(f"from internal.{table} limit 0").to_arrow_table().schema
-    insert_frame(con, table, pa.Table.from_pylist(rows, schema))
-
-
-def insert_frame(con: Connection, table: str, frame: object) -> None:
-    """Append a polars frame or an Arrow table, matching columns by name."""
-    con.register("incoming", frame)
-    con.execute(f"insert into internal.{table} by name select * from incoming")
-    con.unregister("incoming")

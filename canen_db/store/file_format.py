@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from canen_db.errors import CanenError
 from canen_db.store import sql_files
-from canen_db.store.database import Connection, Database, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import value
 
 # The version that schema.sql writes.
 FORMAT_VERSION = 1

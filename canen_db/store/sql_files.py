@@ -46,3 +46,9 @@ def literal(text: str) -> str:
 def stamp(*parts: str) -> str:
     """Return a digest that changes when any part does."""
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
+
+
+def parquet_parts(folder: Path, name: str) -> str:
+    """Return the table function that reads the files <name>-* of a folder, in order."""
+    parts = ", ".join(literal(str(part)) for part in sorted(folder.glob(f"{name}-*")))
+    return f"read_parquet([{parts}], hive_partitioning = 0)"

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from time import sleep
 
-from canen_db.errors import CanenError, in_bytes
+from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
 from canen_db.train.job import Job, run
+from canen_db.wording import in_bytes
 
 MOST_TRIES = 3
 _SECONDS_A_TICK = 0.2

@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from canen_db.notebook import Shown
-from canen_db.store.database import Database, column
+from canen_db.store.database import Database
+from canen_db.store.rows import column
 from canen_db.store.sql_files import query
 from canen_db.study import executors, preparing, training
 from canen_db.study.dispatch import Site, largest_first, memory_of, place

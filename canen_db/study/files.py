@@ -9,12 +9,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from canen_db.errors import CanenError, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.filters import expressions
 from canen_db.study.definition import Entry, Study, combined
 from canen_db.study.seeds import MOST_SEEDS
 from canen_db.text.profiles import get_profile
 from canen_db.train.params import Params
+from canen_db.wording import listed
 
 MOST_BYTES = 1_000_000
 MOST_SELECTIONS = 2_000

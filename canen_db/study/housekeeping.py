@@ -1,34 +1,20 @@
 """Dropping models, and giving their room back."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from collections.abc import Sequence
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, in_bytes
-from canen_db.filters import definitions
-from canen_db.filters.compose import compose_mix
+from canen_db.errors import CanenError
 from canen_db.store import compaction, queries
-from canen_db.store.database import Connection, Database, column, records, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, records, value
 from canen_db.store.sql_files import query
+from canen_db.study import staleness
 from canen_db.study.shelf import Shelf
-from canen_db.text.profiles import get_profile
-from canen_db.train import controls, runs
+from canen_db.train import runs
 from canen_db.train.models import read_models
-from canen_db.train.params import Params
-from canen_db.train.roster import Documents, Roster
-from canen_db.train.runs import Request, Seen
-from canen_db.train.spooling import digest_of
-
-
-@dataclass(frozen=True)
-class _Stale:
-    model_id: int
-    request: Request
-    content: str
-    sql: str
+from canen_db.train.runs import Seen
+from canen_db.wording import counted, in_bytes
 
 
 def drop(db: Database, model_ids: Sequence[int], where: str | None, dry_run: bool) -> pl.DataFrame:
@@ -62,7 +48,7 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
     # One lock for judging and for acting, so that no tweet or filter changes in between.
     with db.read() if dry_run else db.write() as con:
         stale = records(con, "from internal.stamped_runs where not is_current order by region")
-        unchanged = list(_unchanged(db, con, list(_still_askable(con, stale))))
+        unchanged = list(staleness.unchanged(db, con, list(staleness.still_askable(con, stale))))
         outdated = list({row["model_id"] for row in stale} - {one.model_id for one in unchanged})
         dropped, kept = _listing(con, outdated), _listing(con, [one.model_id for one in unchanged])
         old = column(
@@ -95,42 +81,6 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
             f"{db.path.name} took {in_bytes(size)}, and takes {in_bytes(db.path.stat().st_size)}."
         )
     return dropped
-
-
-def _still_askable(con: Connection, stale: list[dict[str, Any]]) -> Iterator[_Stale]:
-    known = definitions.stored(con)
-    for row in stale:
-        try:
-            selection = compose_mix(row["control_of"] or row["filter"], known, row["seed"])
-        except CanenError:  # Its filter has been dropped.
-            continue
-        params = Params.checked(row["params"])
-        how = (get_profile(row["profile"]), row["engine"], params, row["seed"])
-        request = Request(selection, row["region"], *how, is_control=bool(row["control_of"]))
-        sql = row["selection_sql"] if request.is_control else selection.sql
-        yield _Stale(row["model_id"], request, row["content"], sql)
-
-
-def _unchanged(db: Database, con: Connection, stale: list[_Stale]) -> Iterator[_Stale]:
-    """One new tweet makes every model stale, though most may still have the right tweets."""
-    documents = Documents(con) if any(one.request.selection.has_general for one in stale) else None
-    with db.reporter.bar("Checking stale models", len(stale)) as advance:
-        for region, group in groupby(stale, lambda one: one.request.region):
-            roster = Roster(con, region)
-            for one in group:
-                if _content_now(roster, documents, one) == one.content:
-                    yield one
-                advance(1)
-
-
-def _content_now(roster: Roster, documents: Documents | None, stale: _Stale) -> str | None:
-    request = stale.request
-    choice = roster.choose(request.selection)
-    if request.is_control:
-        control = controls.draw_again(roster, choice, request.seed, stale.sql)
-        choice = control or controls.too_close(roster, choice)
-    has_general = request.selection.reads_general(bool(choice.kept.any()))
-    return request.content(digest_of(choice, documents if has_general else None))
 
 
 def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:

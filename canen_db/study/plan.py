@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from canen_db.errors import CanenError, counted, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.filters.expressions import parse_mix
 from canen_db.filters.selection import resolve_all
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, Database, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import value
 from canen_db.text.profiles import Profile
 from canen_db.train.engines import check_engine
-from canen_db.train.params import Params, check_number
+from canen_db.train.params import Params, check_seed
 from canen_db.train.runs import Request
+from canen_db.wording import counted
 
 MOST_REQUESTS = 20_000
 NO_GENERAL_TEXT = "the database has none. To load some: canen ingest DB FILE --general"
@@ -45,7 +47,7 @@ def requests(
         raise CanenError("No filter was named. To train on everything, give all_tweets.")
     if not seeds:
         raise CanenError("No seed was named. The usual one is 0.")
-    seeds = [check_number("seed", seed, 0, 2**31 - 1) for seed in seeds]
+    seeds = [check_seed(seed) for seed in seeds]
     asked = [(one, seed) for one in selections for seed in seeds]
     mixes = [parse_mix(one.text) for one in selections]
     with db.read() as con:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from canen_db.store.database import Connection, Database, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import value
 from canen_db.text import tokens
 from canen_db.text.profiles import Profile
 from canen_db.train import controls

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from rich.progress import Progress, TaskID
 
-from canen_db.errors import in_time
 from canen_db.reporter import Reporter, printable
 from canen_db.train.job import Job
+from canen_db.wording import in_time
 
 _MOST_BARS = 16
 

@@ -6,7 +6,8 @@ import polars as pl
 
 from canen_db.errors import unknown
 from canen_db.evaluate.lookup import lookup_name
-from canen_db.store.database import Connection, Database, column, insert_frame, insert_row, next_id
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, insert_frame, insert_row, next_id
 from canen_db.study.definition import Study, parts
 from canen_db.train.runs import Request
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.evaluate import evaluation
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
@@ -16,6 +16,7 @@ from canen_db.study import plan, record, training
 from canen_db.study.definition import Study
 from canen_db.study.resources import Resources
 from canen_db.train.runs import Request
+from canen_db.wording import counted, listed
 
 _VIEWS = (
     "study_models",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from canen_db.errors import CanenError
-from canen_db.train.params import check_number
+from canen_db.train.params import check_number, check_seed
 
 MOST_SEEDS = 100
 
@@ -21,7 +21,7 @@ def chosen(seed: Seeds | None, seeds: Seeds | None) -> list[int] | None:
         raise CanenError(
             "Name each seed with --seed, or say how many with --seeds, counting up from one --seed."
         )
-    start = check_number("seed", first[0], 0, 2**31 - 1)
+    start = check_seed(first[0])
     return list(range(start, start + check_number("seeds", seeds, 1, MOST_SEEDS)))
 
 

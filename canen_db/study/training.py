@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 import loky
 
-from canen_db.errors import CanenError, counted, in_bytes, listed
+from canen_db.errors import CanenError
 from canen_db.store import scratch
-from canen_db.store.database import Database, value
+from canen_db.store.database import Database
+from canen_db.store.rows import value
 from canen_db.study import executors, preparing
 from canen_db.study.batch import Batch
 from canen_db.study.dispatch import Dispatcher, Sites, memory_of
@@ -18,6 +19,7 @@ from canen_db.study.shelf import Shelf
 from canen_db.train import controls, footprint, runs
 from canen_db.train.job import Job
 from canen_db.train.runs import Prepared, Request
+from canen_db.wording import counted, in_bytes, listed
 
 
 @dataclass

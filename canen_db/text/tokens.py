@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from canen_db.store.database import Connection, Database, insert_frame, insert_row, next_id, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import literal, query
 from canen_db.text.profiles import Profile, get_profile
 from canen_db.text.tokenise import Tokens, tokenise

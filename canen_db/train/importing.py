@@ -1,7 +1,6 @@
 """Storing vectors that were trained elsewhere, as a model that never goes stale."""
 
 import json
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
@@ -13,17 +12,19 @@ import polars as pl
 import pyarrow as pa
 
 from canen_db import __version__
-from canen_db.errors import CanenError, counted, listed
+from canen_db.errors import CanenError, check_name
 from canen_db.ingest import inputs
 from canen_db.ingest.content import Content
 from canen_db.regions import POOLED
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, Database, insert_row, next_id, records, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import insert_row, next_id, records, value
 from canen_db.store.sql_files import query, stamp
 from canen_db.text import phrases, tokens
 from canen_db.text.profiles import Profile, get_profile
 from canen_db.train import runs, vector_files
 from canen_db.train.models import IMPORTED, Embedding, as_table
+from canen_db.wording import counted, listed
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ def add(
     db: Database, path: Path, name: str, profile: Profile | None, encoding: str, replace: bool
 ) -> int:
     """Store a file's vectors, and return their model's id."""
-    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
-        raise CanenError(f"'{name}' cannot name a model. Use letters, digits, '_', '-' and '.'.")
+    check_name(name, "model")
     with db.reporter.bar("Reading vectors"):
         found = _with_what_is_beside(path, _read(path, encoding, db.reporter))
     profile = _profile(found, profile, db.reporter)

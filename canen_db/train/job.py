@@ -17,13 +17,14 @@ import polars as pl
 import pyarrow as pa
 
 from canen_db import __version__
-from canen_db.errors import CanenError, counted
+from canen_db.errors import CanenError
 from canen_db.train import checks, phrasing
 from canen_db.train.engines import ENGINES
 from canen_db.train.models import as_table
 from canen_db.train.params import Params
 from canen_db.train.spool import Subset
 from canen_db.train.streamer import Streamer
+from canen_db.wording import counted
 
 
 @dataclass(frozen=True)

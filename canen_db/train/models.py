@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from canen_db.errors import CanenError
 from canen_db.notebook import Shown
-from canen_db.store.database import Connection, Database, records
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import records
 from canen_db.store.sql_files import query
 
 if TYPE_CHECKING:

@@ -108,3 +108,7 @@ def check_number(name: str, value: Any, low: float, high: float, whole: bool = T
         kind = "a whole number" if whole else "a number"
         raise CanenError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
     return int(value) if whole else value
+
+
+def check_seed(seed: Any) -> int:
+    return int(check_number("seed", seed, 0, 2**31 - 1))

@@ -134,7 +134,5 @@ def _write(text: _Text, one: Pass, subset: Subset) -> Subset:
             starts[rows] = n_tokens + ends - lengths[rows]
             file.write(joined.data)
             n_tokens += len(joined)
-    (subset.spool / spool.STARTS).write_bytes(starts.data)
-    (subset.spool / spool.LENGTHS).write_bytes(lengths.data)
-    subset.bitmap.write_bytes(np.packbits(np.ones(len(lengths), dtype=bool)).data)
+    spool.write_whole(subset.bitmap, starts, lengths)
     return replace(subset, n_tokens=n_tokens, spool_bytes=4 * n_tokens)

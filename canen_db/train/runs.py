@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from canen_db.filters.compose import Selection
-from canen_db.store.database import Connection, column, insert_frame, insert_row, next_id, value
+from canen_db.store.database import Connection
+from canen_db.store.rows import column, insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query, stamp
 from canen_db.text.profiles import Profile
 from canen_db.train import controls

@@ -86,6 +86,13 @@ def excerpt(subset: Subset) -> Iterator[tuple[str, bytes]]:
             yield name, values.view(np.uint8)[first : first + BYTES_A_PIECE].tobytes()
 
 
+def write_whole(bitmap: Path, starts: NDArray[np.int64], lengths: NDArray[np.int32]) -> None:
+    """Finish a spool whose ids are written, with one subset that keeps all of it."""
+    (bitmap.parent / STARTS).write_bytes(starts.data)
+    (bitmap.parent / LENGTHS).write_bytes(lengths.data)
+    bitmap.write_bytes(np.packbits(np.ones(len(lengths), dtype=bool)).data)
+
+
 def _mapped(path: Path, kind: type[np.integer]) -> np.ndarray:
     # An empty file cannot be mapped.
     return np.asarray(np.memmap(path, kind, "r")) if path.stat().st_size else np.empty(0, kind)

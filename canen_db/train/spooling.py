@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from canen_db.store.database import Connection, value
+from canen_db.store.database import Connection
+from canen_db.store.rows import value
 from canen_db.store.sql_files import literal, stamp
 from canen_db.train import spool
 from canen_db.train.roster import ROWS_A_BATCH, Choice, Documents, Roster

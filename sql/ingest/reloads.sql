@@ -9,7 +9,7 @@ with pairs as (
         earlier.source_id as earlier_id,
         earlier.mapping as earlier_mapping,
         earlier.options as earlier_options,
-        coalesce(earlier.region, '') = coalesce(later.region, '') as is_same_region
+        lower(coalesce(earlier.region, '')) = lower(coalesce(later.region, '')) as is_same_region
     from internal.sources as later
     inner join internal.sources as earlier
         on

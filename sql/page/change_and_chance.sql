@@ -29,7 +29,9 @@ select
 from change_evidence
 where metric in ('avg', 'diff')
 -- diff, or avg where there is one control region.
-qualify metric = max(metric) over (
-    partition by filter, focus, controls, testset, profile, engine, settings, lookup
-)
+qualify
+    metric = max(metric)
+        over (
+            partition by filter, focus, controls, testset, profile, engine, settings, lookup
+        )
 order by testset, engine, settings, lookup, profile, focus, filter, controls

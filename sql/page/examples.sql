@@ -2,11 +2,15 @@
 --
 -- Tweets are chosen for their contrast, so they can differ even where the groups do not.
 select
-    discovery_id,
-    word,
-    group_name,
-    place,
-    text,
-    cast(created_at as date) as day,
-    user_id
-from discovery_examples
+    examples.discovery_id,
+    discoveries.rank,
+    examples.word,
+    examples.group_name,
+    examples.place,
+    examples.text,
+    cast(examples.created_at as date) as day,
+    examples.user_id
+from discovery_examples as examples
+inner join discoveries
+    on examples.discovery_id = discoveries.discovery_id and examples.word = discoveries.word
+order by examples.discovery_id, discoveries.rank, examples.group_name, examples.place

@@ -5,6 +5,14 @@ with scored as (
     union
     select model_id from classification_scores
     where is_current
+    union
+    select unnest(model_ids) as model_id from change_scores
+    where is_current
+),
+
+compared as (
+    select unnest(model_ids) as model_id from internal.model_groups
+    where len(model_ids) > 1
 )
 
 select count(*)
@@ -14,5 +22,7 @@ where
     models.is_current and not models.is_control
     and exists (
         select 1 from testsets
-        where testsets.kind != 'change'
+        where
+            testsets.kind != 'change'
+            or models.model_id in (select compared.model_id from compared)
     )

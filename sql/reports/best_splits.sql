@@ -30,6 +30,10 @@ select
     avg(accuracy) over together as tuned_mean,
     cross_validated_mean,
     testset,
+    testset in (
+        select sets.name from internal.testsets as sets
+        where sets.is_synthetic
+    ) as is_synthetic,
     seed,
     profile,
     engine,

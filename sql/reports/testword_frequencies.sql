@@ -18,6 +18,7 @@ counts as (
         avg(coalesce(known.count, 0)) as mean_count,
         count(*) as n_models,
         count(*) - count(known.count) as n_missing,
+        sets.is_synthetic,
         runs.profile,
         runs.engine,
         runs.settings

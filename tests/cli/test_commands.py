@@ -153,3 +153,8 @@ def test_a_load_is_tried_made_exported_and_taken_back(canen, tmp_path):
     assert (tmp_path / "ids.txt").read_text() == "7\n8\n"
     assert "had 2 tweets, and has 0" in canen("source", "drop", db, 1).err
     assert "no source '1'" in canen("source", "drop", db, 1, status=1).err
+
+
+def test_json_keeps_every_column_whatever_their_names(corpus, capsys):
+    assert canen("sql", corpus.path, "select 1 as a, 2 as a, 3 as a_1", "--json") == 0
+    assert '{"a": 1, "a_2": 2, "a_1": 3}' in capsys.readouterr().out

@@ -238,3 +238,10 @@ def test_such_a_filter_refuses_a_corpus_that_has_none(tmp_path, name, field):
     bare.ingest(write(tmp_path, "bare.csv", "text\none"))
     with pytest.raises(CanenError, match=f"no tweet has one.*--map {field}="):
         bare.train(name)
+
+
+def test_a_filter_may_share_its_name_with_a_view(topics):
+    topics.add_filter("phrases", "length > 8")
+    topics.add_filter("fewer", "select * from phrases where region = 'East'")
+    expected = topics.sql("from tweets where length > 8 and region = 'East'")
+    assert len(topics.select("fewer").pl()) == len(expected) > 0

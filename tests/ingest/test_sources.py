@@ -119,3 +119,10 @@ def test_a_dry_run_of_a_long_file_reads_its_start_and_says_what_is_unsettled(
     (preview,) = corpus.ingest(path, dry_run=True)
     assert (preview.n_read, preview.is_whole) == (2, False)
     assert "unless later records settle it" in capsys.readouterr().err
+
+
+def test_a_regions_letter_case_does_not_let_a_file_be_stored_twice(corpus, tmp_path):
+    file = write(tmp_path, "a.csv", "user,text\nann,one\nbob,two\n")
+    corpus.ingest(file, region="Montreal")
+    with pytest.raises(CanenError, match="stored twice"):
+        corpus.ingest(file, region="montreal", map={"user_id": ""})

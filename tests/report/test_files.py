@@ -9,7 +9,8 @@ import pytest
 
 from canen_db import CanenError, Corpus
 from canen_db.report import exhibits, tables
-from tests.making import QUICK, canen, write
+from canen_db.report.privacy import Privacy
+from tests.making import QUICK, canen, topic_tweets, write
 from tests.report.awkward import AUTHOR, PLACES
 
 
@@ -85,7 +86,7 @@ def test_a_discovery_among_authors_is_left_out(topics):
     topics.add_filter("two", "user_id in ('u1', 'u2')")
     topics.discover("u1", filters="two", group_by="user_id", min_uses=5, **QUICK)
     page = topics.report().read_text("utf-8")
-    assert "groups are authors are left out: 1" in page
+    assert "groups may be authors are left out: 1" in page
     assert not re.search(r"\bu[12]\b", page)
 
 
@@ -148,3 +149,30 @@ def test_a_notebook_shows_the_corpus_models_and_results_as_text(full):
         assert PLACES[0] in [one.text for one in ElementTree.fromstring(html).iter("td")]
     assert "vocab_size" in shown[1]
     assert "&lt;b&gt;melon" in shown[2]
+
+
+def test_a_mention_is_hidden_whole_on_every_network():
+    text = "RT@ann, @ann-b.bsky.social. u/ann @ann@host.org ＠ann, and you/me @ 5"
+    (shown,) = Privacy().applied("examples", pl.DataFrame({"text": [text]}))["text"]
+    assert shown == "RT@…, @…. u/… @… ＠…, and you/me @ 5"
+
+
+def test_groups_from_another_column_are_shown_only_if_they_have_several_authors(corpus):
+    tweets = pl.DataFrame(topic_tweets()).with_columns(party="Party" + pl.col("region"))
+    corpus.ingest(
+        tweets.with_columns(
+            member=pl.when(pl.col("user") < "u3").then("Mx" + pl.col("user").replace("u1", "a"))
+        ).filter(pl.col("user").str.len_chars() == 2)
+    )
+    corpus.discover("PartyEast", group_by="extra ->> 'party'", min_uses=5, **QUICK)
+    corpus.discover("Mxa", group_by="extra ->> 'member'", min_uses=5, **QUICK)
+    page = corpus.report(anonymous=True).read_text("utf-8")
+    assert ("PartyEast" in page, "Mxa" in page) == (True, False)
+
+
+def test_a_model_that_lacks_its_change_scores_is_said_to(rated):
+    rated.drop_testset("pairs")
+    rated.train(region=["East", "West"], **QUICK)
+    rated.evaluate()
+    rated.train("length_q50", region=["East", "West", "all"], **QUICK)
+    assert "No score is stored for 2 models" in rated.report().read_text("utf-8")

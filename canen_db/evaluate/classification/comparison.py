@@ -8,13 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.stats import binom, norm
 
-from canen_db.errors import counted, listed
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification.labelled import Labelled
 from canen_db.evaluate.evidence.verdicts import holm
 from canen_db.evaluate.statistics import ALPHA, Floats
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
+from canen_db.wording import counted, listed
 
 _MOST_NAMED = 9
 

@@ -1,15 +1,15 @@
 """Reading the files of a classification set into texts, labels and splits."""
 
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.ingest import columns, inputs, semeval, small_tables
 from canen_db.ingest.content import Content
 from canen_db.ingest.formats.format import mended
@@ -18,6 +18,7 @@ from canen_db.ingest.options import Options
 from canen_db.ingest.table import Table
 from canen_db.ingest.validate import ESCAPES
 from canen_db.reporter import Reporter
+from canen_db.wording import counted, listed
 
 MOST_TEXTS = 200_000
 FIELDS = ("text", "label", "split")
@@ -38,16 +39,25 @@ _SPLIT_NAMES = {
 _LABEL, _SPLIT = pl.col("label"), pl.col("split")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Files:
+    """A test set's files, and the options for reading them."""
+
     # Those whose split, if any, is in a column or in the name.
-    main: Sequence[object]
-    dev: Sequence[object]
-    test: Sequence[object]
-    map: Mapping[str, str]
-    encoding: str
-    # The labels to keep. None is all, or in SemEval's layout the two polarities.
-    labels: Sequence[str]
+    main: Sequence[str]
+    encoding: str = "utf-8"
+    dev: Sequence[str] = ()
+    test: Sequence[str] = ()
+    map: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    # The labels to keep. With none named, all, or in SemEval's layout the two polarities.
+    labels: Sequence[str] = ()
+    hide_labels: bool = False
+    classifier: str | None = None
+
+    @property
+    def is_one_plain_file(self) -> bool:
+        options = (self.dev, self.test, self.map, self.labels, self.hide_labels, self.classifier)
+        return len(self.main) == 1 and not any(options)
 
 
 def read(files: Files, reporter: Reporter) -> tuple[pl.DataFrame, list[str]]:

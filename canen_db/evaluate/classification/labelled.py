@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.patterns import LINK, MENTION
 from canen_db.reporter import Reporter
 from canen_db.store.sql_files import stamp
+from canen_db.wording import counted, listed
 
 CLASSIFIERS = ("liblinear", "smo")
 N_FOLDS = 5

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import issparse
-from scipy.stats import norm
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from canen_db.evaluate.classification.labelled import Labelled, Rows
-from canen_db.evaluate.statistics import ALPHA
+from canen_db.evaluate.statistics import wilson
 
 Labels = NDArray[np.intp]
 # Given a C, the labels of some texts.
@@ -24,7 +23,6 @@ Predict = Callable[[float], Labels]
 _COSTS = {"liblinear": (0.0001, 0.001, 0.01, 0.1, 1.0), "smo": (1.0, 4.0, 16.0)}
 # Up to this many texts, the kernel is one matrix product, which is many times as quick.
 _MOST_FOR_A_MATRIX = 8_000
-_Z = norm.isf(ALPHA / 2)
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,4 @@ def interval(is_right: NDArray[np.bool_], wordings: Labels) -> tuple[float, floa
     apart = n * accuracy * (1 - accuracy)
     together = np.sum(np.bincount(wordings, is_right - accuracy) ** 2)
     n = n * min(apart / together, 1) if together else len(np.unique(wordings))
-    z2 = _Z**2 / n
-    reach = np.sqrt(z2 * accuracy * (1 - accuracy) + z2**2 / 4)
-    low, high = np.clip((accuracy + z2 / 2 + np.array([-reach, reach])) / (1 + z2), 0, 1)
-    return float(low), float(high)
+    return wilson(float(accuracy), n)

@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification import learning, pooling
 from canen_db.evaluate.classification.labelled import Labelled
-from canen_db.store.database import Connection, Database, insert_rows, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import insert_rows, value
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import Tokens, tokenise
 from canen_db.train.models import read_embeddings, read_phrases

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from canen_db.evaluate.testsets import Testset
-from canen_db.store.database import Connection, insert_rows
+from canen_db.store.database import Connection
+from canen_db.store.rows import insert_rows
 from canen_db.store.sql_files import stamp
 
 TABLES = ("compared_items", "common_scores", "filter_effects", "change_evidence")

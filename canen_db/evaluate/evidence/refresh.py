@@ -14,7 +14,8 @@ from canen_db.evaluate.evidence import (
 )
 from canen_db.evaluate.evidence.ledger import Ledger
 from canen_db.evaluate.evidence.suite import Suite
-from canen_db.store.database import Connection, value
+from canen_db.store.database import Connection
+from canen_db.store.rows import value
 from canen_db.store.sql_files import query, stamp
 
 

@@ -13,7 +13,8 @@ from canen_db.evaluate.statistics import Floats
 from canen_db.evaluate.testset_files import KINDS
 from canen_db.evaluate.testsets import Testset
 from canen_db.regions import POOLED, UNKNOWN
-from canen_db.store.database import Connection, column, records
+from canen_db.store.database import Connection
+from canen_db.store.rows import column, records
 from canen_db.store.sql_files import query
 
 Thing = TypeVar("Thing")

@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
-from canen_db.errors import counted, listed
 from canen_db.evaluate.evidence.findings import NO_CONTROL, ONE_SEED
 from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE, holm
 from canen_db.evaluate.statistics import ALPHA
 from canen_db.regions import POOLED
+from canen_db.wording import counted, listed
 
 _HOW = ("profile", "engine", "settings")
 _MOST_NAMED = 6
@@ -167,7 +167,8 @@ def _of_change(rows: pl.DataFrame, how: str) -> Iterator[str]:
     about, foci = rows.row(0, named=True), rows["focus"].unique()
     metrics = " or ".join(rows["metric"].unique().sort())
     beats = rows.filter(holm(rows["p_value"].to_numpy()) <= ALPHA)
-    cases = counted(len(rows), "selection" if len(foci) == 1 else "case")
+    repeats = rows.select("filter", "profile").is_duplicated().any()
+    cases = counted(len(rows), "case" if repeats or len(foci) > 1 else "selection")
     cases += f", with {foci[0]} as the focus" if len(foci) == 1 else " of a selection and a focus"
     yield (
         f"On {_set_name(about['testset'], about['is_synthetic'])}{how}, {metrics} ranks the words "

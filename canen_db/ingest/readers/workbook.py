@@ -15,13 +15,14 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from canen_db.errors import CanenError, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.ingest import columns, limits
 from canen_db.ingest.content import Content
 from canen_db.ingest.halves import whole
 from canen_db.ingest.readers import cells, header
 from canen_db.ingest.readers.sniffing import nothing_in
 from canen_db.ingest.table import Broken, Extent, Table
+from canen_db.wording import listed
 
 # A sheet has no separator, and so one way to be split.
 _UNSPLIT = [""]

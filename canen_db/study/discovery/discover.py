@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from canen_db.errors import CanenError, counted, listed, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.evaluate import score_discoveries
 from canen_db.filters.selection import resolve
-from canen_db.store.database import Database, value
+from canen_db.store.database import Database
+from canen_db.store.rows import value
 from canen_db.store.sql_files import query, stamp
 from canen_db.study.discovery import (
     examples,
@@ -29,6 +30,7 @@ from canen_db.study.discovery.usage import Usage
 from canen_db.study.resources import Resources
 from canen_db.text import tokens
 from canen_db.train.streamer import Streamer
+from canen_db.wording import counted, listed
 
 # The words whose tweets are kept for the report, and how many each group gives.
 _N_ILLUSTRATED, _N_EXAMPLES = 50, 3

@@ -7,14 +7,16 @@ import duckdb
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from canen_db.errors import CanenError, counted, unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.filters import check
 from canen_db.filters.compose import Selection
 from canen_db.filters.definitions import Definition, parse_sql
 from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, column, first_line, value
+from canen_db.store.database import Connection, first_line
+from canen_db.store.rows import column, value
 from canen_db.store.sql_files import literal
+from canen_db.wording import counted
 
 BY_REGION = "region"
 MOST_GROUPS = 64

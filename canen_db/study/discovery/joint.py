@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from canen_db.errors import CanenError, in_bytes
+from canen_db.errors import CanenError
 from canen_db.reporter import Reporter
 from canen_db.study.discovery.contexts import Matrix
 from canen_db.study.discovery.gathering import Numbers
@@ -14,6 +14,7 @@ from canen_db.study.resources import Resources
 from canen_db.train import checks
 from canen_db.train.params import Params
 from canen_db.train.streamer import Streamer
+from canen_db.wording import in_bytes
 
 
 @dataclass(frozen=True)

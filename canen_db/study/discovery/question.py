@@ -7,7 +7,7 @@ from typing import Any
 from canen_db.errors import CanenError
 from canen_db.study import seeds
 from canen_db.text.profiles import Profile
-from canen_db.train.params import Params, check_number
+from canen_db.train.params import Params, check_number, check_seed
 
 # The options of `train` that a discovery can follow only with these values.
 _FIXED = {
@@ -60,6 +60,6 @@ def checked(
         group_by,
         profile,
         Params.checked(rest),
-        check_number("seed", chosen[0], 0, 2**31 - 1),
+        check_seed(chosen[0]),
         check_number("min_uses", min_uses, 1, 10**9),
     )

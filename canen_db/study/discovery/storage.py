@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from canen_db.store.database import Connection, insert_frame, insert_row, next_id, value
+from canen_db.store.database import Connection
+from canen_db.store.rows import insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query
 from canen_db.study.discovery.joint import Vectors
 

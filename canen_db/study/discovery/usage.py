@@ -105,11 +105,8 @@ def capped(
 
 
 def _whole_of(folder: Path, lengths: Numbers, source: Subset) -> Subset:
-    ends = np.cumsum(lengths, dtype=np.int64)
-    (folder / spool.LENGTHS).write_bytes(lengths.data)
-    (folder / spool.STARTS).write_bytes((ends - lengths).data)
     bitmap = folder / source.bitmap.name
-    bitmap.write_bytes(np.packbits(np.ones(len(lengths), dtype=bool)).data)
+    spool.write_whole(bitmap, np.cumsum(lengths, dtype=np.int64) - lengths, lengths)
     return replace(source, bitmap=bitmap, n_tweets=len(lengths), n_tokens=int(lengths.sum()))
 
 

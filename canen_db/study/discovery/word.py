@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from canen_db.errors import CanenError, listed
+from canen_db.errors import CanenError
 from canen_db.filters.selection import resolve
 from canen_db.notebook import Shown
 from canen_db.regions import POOLED
-from canen_db.store.database import Connection, Database, records, value
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
 from canen_db.study.discovery import examples, grouping, spaces, storage
 from canen_db.study.discovery.examples import Space
@@ -20,6 +21,7 @@ from canen_db.text import tokens
 from canen_db.text.profiles import Profile, get_profile
 from canen_db.text.tokenise import tokenise
 from canen_db.train.models import read_embeddings
+from canen_db.wording import listed
 
 # A word with fewer uses in a group has not moved far from the random vector that it began as.
 FEWEST_USES = 5
