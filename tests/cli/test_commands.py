@@ -155,6 +155,6 @@ def test_a_load_is_tried_made_exported_and_taken_back(canen, tmp_path):
     assert "no source '1'" in canen("source", "drop", db, 1, status=1).err
 
 
-def test_json_keeps_every_column_whatever_their_names(corpus, capsys):
-    assert canen("sql", corpus.path, "select 1 as a, 2 as a, 3 as a_1", "--json") == 0
-    assert '{"a": 1, "a_2": 2, "a_1": 3}' in capsys.readouterr().out
+def test_json_keeps_every_column_whatever_their_names(canen, corpus):
+    printed = canen("sql", corpus.path, "select 1 as a, 2 as a, 3 as a_1", "--json")
+    assert '{"a": 1, "a_2": 2, "a_1": 3}' in printed.out

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from canen_db.evaluate.statistics import Floats
 from canen_db.store.database import Connection
@@ -53,26 +54,30 @@ def typicality(uses: pl.DataFrame, word_id: int, rows: Places, vectors: Matrix) 
     ids = uses["word_ids"].explode().to_numpy()
     places = np.flatnonzero(np.abs(ids) == word_id)
     tweets = np.searchsorted(uses["word_ids"].list.len().cum_sum(), places, side="right")
-    sums = np.zeros((len(uses), vectors.shape[1]), np.float32)
-    n_words = np.zeros(len(uses))
-    for around in rows[windows(ids, places)].T:
-        np.add.at(sums, tweets[around >= 0], vectors[around[around >= 0]])
-        np.add.at(n_words, tweets, around >= 0)
+    around = rows[windows(ids, places)]
+    owners = np.broadcast_to(tweets[:, None], around.shape)[around >= 0]
+    sums = _summed(vectors, around[around >= 0], owners, len(uses))
+    n_words = np.bincount(owners, minlength=len(uses))
 
     groups, voices = (
         uses.select(pl.struct(names).rank("dense") - 1).to_series().to_numpy()
         for names in (["group_name"], ["group_name", "author"])
     )
-    by_voice = np.zeros((voices.max() + 1, vectors.shape[1]), np.float32)
-    np.add.at(by_voice, voices, sums)
+    by_voice = _summed(sums, np.arange(len(uses)), voices, voices.max() + 1)
     by_voice /= np.maximum(np.bincount(voices, n_words), 1)[:, None]
     _, firsts = np.unique(voices, return_index=True)
-    by_group = np.zeros((groups.max() + 1, vectors.shape[1]), np.float32)
-    np.add.at(by_group, groups[firsts], by_voice)
-    own, others = by_group[groups] - by_voice[voices], by_group.sum(axis=0) - by_group[groups]
-    towards = np.einsum("ij,ij->i", sums, spaces.unit(own) - spaces.unit(others))
+    by_group = _summed(by_voice, np.arange(len(firsts)), groups[firsts], groups.max() + 1)
+    theirs = by_group[groups[firsts]]
+    directions = spaces.unit(theirs - by_voice) - spaces.unit(by_group.sum(axis=0) - theirs)
+    towards = np.einsum("ij,ij->i", sums, directions[voices])
     # A sum over the root of its length, so that one telling word does not beat a telling sentence.
     return np.asarray(towards / np.sqrt(np.maximum(n_words, 1)))
+
+
+def _summed(vectors: Matrix, rows: Places, into: Places, n_sums: int) -> Matrix:
+    """Add each of these rows into the sum that has its number."""
+    ones = np.ones(len(rows), np.float32)
+    return np.asarray(csr_array((ones, (into, rows)), (n_sums, len(vectors))) @ vectors)
 
 
 def best(uses: pl.DataFrame, n: int) -> pl.DataFrame:
