@@ -28,3 +28,9 @@ corpus.evaluate()
 print(corpus.sql("SELECT filter, region, spearman, oov_pct, n_tokens FROM similarity_by_region"))
 south = next(model for model in models if (model.filter, model.region) == ("all_tweets", "South"))
 print(south.wv.most_similar("hurricane", topn=5))
+
+judged = ["length_q50 & cap_1000", "cap_100", "length_q75"]
+corpus.train(filters=judged, seeds=3, controls=True, engine="fast", epochs=5)
+print(corpus.evaluate().summary)
+print(corpus.discover("Northeast", epochs=5).select("word", "q_value", "neighbours").head(10))
+corpus.report()

@@ -8,6 +8,7 @@ from canen_db.demo import pipeline, synthetic
 from tests.making import Loader
 
 
+@pytest.mark.slow
 def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["demo", str(tmp_path / "a folder")])
@@ -40,6 +41,7 @@ def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
     assert all(len(Corpus(path).sql(query)) for _, _, path, query in suggested)
 
 
+@pytest.mark.slow
 def test_with_nothing_planted_the_same_words_are_not_separated(tmp_path):
     corpus = pipeline.load(tmp_path, synthetic.generate(plant=False))
     corpus.train(workers=1, **pipeline.PARAMS)

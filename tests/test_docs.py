@@ -74,6 +74,7 @@ def workplace(page, blank, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", sorted(p for p in PAGES if any(commands(p)) or blocks(p, "python"))
 )
+@pytest.mark.slow
 def test_the_examples_run(page):
     for block in blocks(page, "toml"):
         write(Path(), "my_study.toml", block)

@@ -102,13 +102,15 @@ def _check_tables(con: Connection, tree: exp.Query, definitions: Definitions) ->
     read = tables_read(tree)
     if not read:
         raise _not_a_select("this does not read tweets")
+    if not (strangers := [use for use in read if use.name not in (*definitions, "tweets")]):
+        return
     others = column(
         con,
         "select table_name from information_schema.tables where table_name != 'tweets' union "
         "select function_name from duckdb_functions() where function_type like 'table%'",
     )
-    for use in read:
-        if use.name not in definitions and (use.name in others or re.search(r"[./\\]", use.name)):
+    for use in strangers:
+        if use.name in others or re.search(r"[./\\]", use.name):
             raise CanenError(
                 f"A filter reads only tweets and other filters, not '{use.name}', which could "
                 "change unnoticed. Write the values into the filter, as in user_id IN ('1', '2')."

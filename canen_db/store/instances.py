@@ -8,7 +8,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -18,6 +18,7 @@ import duckdb
 from canen_db import interrupts
 from canen_db.errors import CanenError
 from canen_db.store import scratch
+from canen_db.store.sql_files import literal
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -70,10 +71,21 @@ def spoil(con: Connection) -> None:
 def _take(database: Path) -> _Instance:
     with suppress(IndexError):
         instance = _idle.pop()
-        if (instance.database, instance.memory_limit) == (database, _memory_limit()):
-            return instance
+        if instance.memory_limit == _memory_limit():
+            return instance if instance.database == database else _moved(instance, database)
         instance.root.close()
     return _start(database)
+
+
+def _moved(instance: _Instance, database: Path) -> _Instance:
+    spill = scratch.spill_path(database)
+    try:
+        with interrupts.caught():
+            instance.root.execute(f"set temp_directory = {literal(str(spill))}")
+    except duckdb.Error:
+        instance.root.close()
+        return _start(database)
+    return replace(instance, database=database, spill=spill)
 
 
 def _memory_limit() -> str:

@@ -76,11 +76,13 @@ def relations(topics, tmp_path):
     return names.to_series().to_list()
 
 
+@pytest.mark.slow
 def test_an_attached_file_gives_the_same_rows(topics, relations):
     _, attached = ask(topics.path, [f"other.{name}" for name in relations], "attach")
     assert attached == ask(topics.path, relations, "open")[1]
 
 
+@pytest.mark.slow
 def test_duckdb_1_gives_the_same_rows(topics, relations):
     if not (folder := os.environ.get("CANEN_TEST_DUCKDB_1")):
         pytest.skip(

@@ -135,3 +135,9 @@ def test_a_query_leaves_nothing_behind_for_the_next(corpus):
     corpus.sql("create temp table mine as select 1; select 1")
     assert corpus.sql("from range(2) order by 1").to_series().to_list() == [0, 1]
     assert corpus.sql("from duckdb_tables() where table_name in ('t', 'mine')").is_empty()
+
+
+def test_each_database_spills_beside_itself(corpus, blank):
+    for one in (corpus, Corpus(blank), corpus):
+        spill = one.sql("select current_setting('temp_directory')").item()
+        assert spill.startswith(f"{one.path}.tmp-")

@@ -17,6 +17,8 @@ from tests.contents import contents, leftovers
 from tests.making import QUICK, one
 from tests.processes import CANEN, Command, eventually, held_by_another_process
 
+pytestmark = pytest.mark.slow
+
 
 def test_another_process_can_query_a_study_that_is_training(rated, small_study, monkeypatch):
     engine, started, answers = gensim_engine.train, [], []

@@ -43,6 +43,7 @@ def test_sizes_are_those_of_the_selection(corpus, load):
     assert model.wv.get_vecattr("dog", "count") == 3
 
 
+@pytest.mark.slow
 def test_a_model_does_not_depend_on_load_order_or_on_workers(topics, blank, tmp_path):
     other = Corpus(shutil.copy(blank, tmp_path / "other.duckdb"))
     shuffled = pl.DataFrame(topic_tweets()).sample(fraction=1, shuffle=True, seed=1)

@@ -127,6 +127,7 @@ def test_the_odds_that_it_learns_are_one_to_the_number_of_negatives(
     assert dots.mean() == pytest.approx(-np.log(negative * 7 / 8), abs=0.05)
 
 
+@pytest.mark.slow
 def test_one_thread_and_a_seed_give_identical_vectors_in_any_process(topics):
     params = Params(vector_size=20, epochs=2, sample=0.01)
     stored = topics.train(engine="fast", workers=2, seed=1, vector_size=20, epochs=2, sample=0.01)
