@@ -138,6 +138,6 @@ def test_a_query_leaves_nothing_behind_for_the_next(corpus):
 
 
 def test_each_database_spills_beside_itself(corpus, blank):
-    for one in (corpus, Corpus(blank), corpus):
-        spill = one.sql("select current_setting('temp_directory')").item()
-        assert spill.startswith(f"{one.path}.tmp-")
+    for each in (corpus, Corpus(blank), corpus):
+        spill = each.sql("select current_setting('temp_directory')").item()
+        assert spill.startswith(f"{each.path}.tmp-")
