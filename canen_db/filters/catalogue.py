@@ -148,10 +148,9 @@ def _try_out(con: Connection, definition: Definition, known: Definitions) -> int
             _check_returns_tweets(con, definition)
         return int(value(con, f"select count(*) from (\n{selection.sql}\n)"))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
-        missing = re.search(r'(?:column (?:named )?|Column )"(\w+)"', first_line(error))
-        if missing and missing[1] not in (columns := check.tweet_columns(con)):
-            raise _unknown_column(missing[1], columns, known) from error
-        raise CanenError(f"The filter does not run: {first_line(error)}") from error
+        raise CanenError(
+            check.wrong_column(con, error, known) or f"The filter does not run: {first_line(error)}"
+        ) from error
 
 
 def _check_returns_tweets(con: Connection, definition: Definition) -> None:
@@ -164,18 +163,6 @@ def _check_returns_tweets(con: Connection, definition: Definition) -> None:
             f"A filter returns rows of tweets, but this one returns only: {listed(returned)}. "
             "Start it with SELECT *, as in SELECT * FROM tweets WHERE user_id IN (...)."
         )
-
-
-def _unknown_column(name: str, columns: list[str], known: Definitions) -> CanenError:
-    if name.lower() in known:
-        return CanenError(
-            f"'{name}' is a filter, not a column. Write SELECT * FROM {name} WHERE ..., or compose "
-            "filters with & and then."
-        )
-    return CanenError(
-        f"{unknown('column', name, columns)} A file's other columns are in extra, as in "
-        f"extra ->> '{name}', and a text value takes single quotes."
-    )
 
 
 def _users_of(name: str, known: Definitions) -> list[str]:

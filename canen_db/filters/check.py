@@ -9,7 +9,7 @@ import duckdb
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from canen_db.errors import CanenError
+from canen_db.errors import CanenError, unknown
 from canen_db.filters import ties
 from canen_db.filters.definitions import Definition, Definitions, parse_sql, tables_read
 from canen_db.store.database import Connection, first_line
@@ -60,6 +60,22 @@ def check(con: Connection, definition: Definition, definitions: Definitions) -> 
 
 def tweet_columns(con: Connection) -> list[str]:
     return list(con.sql("from main.tweets").columns)
+
+
+def wrong_column(con: Connection, error: duckdb.Error, filters: Definitions) -> str | None:
+    """If the error is over a column that tweets do not have, say what may have been meant."""
+    missing = re.search(r'(?:column (?:named )?|Column )"(\w+)"', first_line(error))
+    if not missing or (name := missing[1]) in (columns := tweet_columns(con)):
+        return None
+    if name.lower() in filters:
+        return (
+            f"'{name}' is a filter, not a column. Write SELECT * FROM {name} WHERE ..., or compose "
+            "filters with & and then."
+        )
+    return (
+        f"{unknown('column', name, columns)} A file's other columns are in extra, as in "
+        f"extra ->> '{name}', and a text value takes single quotes."
+    )
 
 
 def _not_a_select(finding: str) -> CanenError:

@@ -157,6 +157,11 @@ class Reading:
                 f"'{self.layout.zone_column}' says. If they are local, drop this load and give "
                 "--timezone."
             )
+        if self.options.region in self.layout.extra:
+            said.append(
+                f"--region put every tweet in one region, called '{self.region}'. If you meant the "
+                f"column of that name, drop this load and give --map region={self.region}"
+            )
         said += [
             f"each {name} is a number that a float can hold, so their last digits were probably "
             "lost. They may not match the same ids from other files."

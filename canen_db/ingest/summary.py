@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from canen_db.ingest.batches import Batches
-from canen_db.ingest.layout import Layout
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.sources import Source
+from canen_db.regions import UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.store.database import Database
 from canen_db.wording import counted, listed
@@ -33,7 +33,7 @@ def report(
     shown = None
     for source, reading in zip(sources[:_MOST_FILES], batches.readings, strict=False):
         lines.append(f"{source.path}: {_account([source])}")
-        if (described := _described(reading.layout)) != shown:
+        if (described := _described(reading)) != shown:
             lines.append(f"  {(shown := described)}")
     if len(sources) > _MOST_FILES:
         lines.append(f"... and {len(sources) - _MOST_FILES:,} more, in `canen source list`.")
@@ -100,16 +100,20 @@ def _account(sources: Sequence[Source]) -> str:
     )
 
 
-def _described(layout: Layout) -> str:
+def _described(reading: Reading) -> str:
     """A format's paths are many and always the same, so only a table's columns are spelled out."""
-    if layout.is_open:
+    if (layout := reading.layout).is_open:
         return layout.name
     pairs = (f"{field}={'|'.join(names)}" for field, names in layout.mapping.items())
     lacks = [what for field, what in _OFTEN_NEEDED.items() if field not in layout.mapping]
-    return (
-        f"{layout.name}: {', '.join(pairs)}"
-        + f"; no column for the {' or '.join(lacks)}" * bool(lacks)
-    )
+    said = f"{layout.name}: {', '.join(pairs)}"
+    said += f"; no column for the {' or '.join(lacks)}" * bool(lacks)
+    if layout.extra and not reading.region and "region" not in layout.mapping:
+        said += (
+            f"\n  The region is '{UNKNOWN}'. If another column has it ({listed(layout.extra, 8)}), "
+            "drop this load and give --map region=COLUMN"
+        )
+    return said
 
 
 def _warn_of_rejects(db: Database, sources: Sequence[Source]) -> None:

@@ -15,6 +15,10 @@ from canen_db.train.models import IMPORTED
 
 _VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_by_filter")
 _HOW = ("profile", "engine", "settings", "lookup")
+_SCORES = {
+    "similarity": "how well the vectors rank pairs of words as the test sets do (Spearman)",
+    "change": "how well the vectors tell the changed words from the others",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,9 @@ class Board:
     how: str
     # The rows of filter_effects with each verdict.
     verdicts: dict[str, list[dict[str, Any]]]
+    # The regions of each filter that could not be judged in all.
+    partial: dict[str, str]
+    score: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,14 @@ class Discovery:
     about: dict[str, Any]
     # Each has its `tweets`, by group.
     words: list[dict[str, Any]]
+
+    @property
+    def clear_first(self) -> list[dict[str, Any]]:
+        return sorted(self.words, key=lambda word: not word["is_clear"])
+
+    @property
+    def n_clear(self) -> int:
+        return sum(bool(word["is_clear"]) for word in self.words)
 
 
 def evidence(con: Connection) -> tuple[list[Board], list[str]]:
@@ -46,7 +61,8 @@ def evidence(con: Connection) -> tuple[list[Board], list[str]]:
                 }
                 about = rows.row(0, named=True)
                 how = described(about, ["regions"] * (about["task"] == "change") + [*_HOW])
-                boards.append(Board(summary.subject(rows), how, by_verdict))
+                partial, score = summary.judged_in_part(family), _SCORES[about["task"]]
+                boards.append(Board(summary.subject(rows), how, by_verdict, partial, score))
         said = summary.summarise(
             effects, change, [similarity.remove(engine=IMPORTED), by_filter], None
         )

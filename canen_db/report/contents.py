@@ -114,6 +114,7 @@ SECTIONS = (
                     by_region=True,
                 ),
             ),
+            Entry("built_in_filters"),
             Entry("empty", is_detail=True),
             Entry("cutoffs", is_detail=True),
         ],

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from canen_db import __version__, cells
 from canen_db.evaluate.evaluation import TOO_FEW_REGIONS
+from canen_db.evaluate.statistics import ALPHA
 from canen_db.report import answers, drawing, exhibits
 from canen_db.report.contents import SECTIONS
 from canen_db.report.exhibits import Exhibit
@@ -100,5 +101,6 @@ def html(report: Report) -> str:
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         most_rows=MOST_ROWS,
+        alpha=ALPHA,
         too_few_regions=TOO_FEW_REGIONS,
     )

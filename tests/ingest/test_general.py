@@ -23,7 +23,7 @@ def stored(corpus):
         ("a.txt", "\r".join(PARAGRAPHS), {}),
         ("a.txt", "\n".join(PARAGRAPHS).encode("utf-16"), {"encoding": "utf-16"}),
         ("wiki_00", '<doc id="1" title="a">\n' + "\n".join(PARAGRAPHS) + "\n</doc>\n", {}),
-        ("a.gz", gzip.compress("\n".join(PARAGRAPHS).encode()), {}),
+        ("a.gz", gzip.compress("\n".join(PARAGRAPHS).encode(), mtime=0), {}),
         ("a.jsonl", json_lines({"id": 1, "Text": text} for text in PARAGRAPHS), {}),
         ("a.jsonl", json_lines([{"title": "x", "text": "\n\n".join(PARAGRAPHS)}]), {}),
         ("a.jsonl", json_lines({"a": {"b": t}} for t in PARAGRAPHS), {"map": {"text": "a.b"}}),

@@ -169,8 +169,23 @@ def test_loading_again_with_other_options_never_doubles_silently(corpus, tmp_pat
     with pytest.raises(CanenError, match="stored twice"):
         corpus.ingest(path, map={"created_at": "posted"})
     assert one(corpus, "select count(*) from tweets") == 1
-    corpus.ingest(path, region="Here")
+    with pytest.raises(CanenError, match=r"another region.*source drop DB 1"):
+        corpus.ingest(path, map={"region": "posted"})
+    with pytest.raises(CanenError, match="another region"):
+        corpus.ingest(path, region="Here")
+    assert one(corpus, "select count(*) from tweets") == 1
+    corpus.ingest(write(tmp_path, "t.csv", "text,posted\nb,2020-01-01"), region="Here")
     assert "loaded before with other options" in capsys.readouterr().err
+    assert one(corpus, "select count(*) from tweets") == 2
+
+
+def test_a_column_that_may_be_the_region_is_pointed_out(corpus, tmp_path, capsys):
+    corpus.ingest(write(tmp_path, "a.csv", "text,Area\na,West"))
+    assert "If another column has it (Area)" in capsys.readouterr().err
+    corpus.ingest(write(tmp_path, "b.csv", "text,Area\nb,West"), region="Area")
+    assert "--map region=Area" in capsys.readouterr().err
+    corpus.ingest(write(tmp_path, "c.csv", "text,Area,Party\nc,West,D"), map={"region": "Area"})
+    assert "--map" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

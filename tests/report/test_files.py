@@ -32,6 +32,14 @@ def test_each_table_and_figure_has_its_files_and_a_csv_has_every_digit(written):
     assert found.to_list() == pytest.approx(expected.to_list(), rel=1e-12)
 
 
+def test_the_built_in_filters_that_were_used_are_explained(topics, tmp_path):
+    topics.train("cap(5) & length_q50", region="West", **QUICK)
+    topics.report(for_paper=tmp_path / "paper")
+    keeps = dict(pl.read_csv(tmp_path / "paper" / "built_in_filters.csv").rows())
+    assert list(keeps) == ["cap", "length_q50"]
+    assert keeps["length_q50"] == "Tweets at least as long as the median of their region."
+
+
 def test_text_stays_text_in_a_spreadsheet_and_in_latex(written):
     rows = list(csv.reader(io.StringIO((written / "paper/regions.csv").read_text("utf-8-sig"))))
     assert sorted(row[0] for row in rows[1:]) == sorted([PLACES[0], f"'{PLACES[1]}", PLACES[2]])

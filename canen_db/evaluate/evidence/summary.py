@@ -16,6 +16,8 @@ _MOST_NAMED = 6
 _TO_JUDGE = "--seeds 3 --controls"
 # In points of missing_pct.
 _NOTABLE_GAP = 5
+# In tokens. See docs/verdicts.md for how scores grow with size.
+_SMALL = 1_000_000
 
 
 def summarise(
@@ -23,7 +25,7 @@ def summarise(
 ) -> str:
     """Return a paragraph for each task, given rows of filter_effects and of change_evidence.
 
-    `scores` have every selection that was scored, with controls or not.
+    `scores` have every selection that was scored, with controls or not. The first has its size.
     """
     scored = pl.concat(one.select("filter", *_HOW) for one in (*scores, effects)).unique()
     paragraphs = [
@@ -41,7 +43,7 @@ def summarise(
     ranked = headline_change(change).drop_nulls("p_value")
     for rows in ranked.partition_by("testset", "engine", "settings"):
         paragraphs.append(" ".join(_of_change(rows, _how(rows, scored, _HOW[1:]))))
-    return "\n".join(paragraphs)
+    return "\n".join([*paragraphs, *_of_size(scores[0])])
 
 
 def families(effects: pl.DataFrame) -> list[pl.DataFrame]:
@@ -65,6 +67,16 @@ def headline_change(change: pl.DataFrame) -> pl.DataFrame:
     return change.filter(metric=pl.when(has_diff).then(pl.lit("diff")).otherwise(pl.lit("avg")))
 
 
+def judged_in_part(family: pl.DataFrame) -> dict[str, str]:
+    """Return the filters whose overall verdict leaves out a region, with the regions it has."""
+    if family["task"][0] != "similarity":
+        return {}
+    gaps = family.filter(pl.col("verdict").is_null(), pl.col("region") != POOLED)
+    judged = headline_effects(family, None).drop_nulls("verdict")
+    partial = judged.join(gaps, on="filter", how="semi").sort("filter")
+    return dict(partial.select("filter", "regions").iter_rows())
+
+
 def subject(family: pl.DataFrame) -> str:
     about = family.row(0, named=True)
     if about["task"] == "similarity":
@@ -79,6 +91,18 @@ def _set_name(name: str, is_synthetic: bool) -> str:
 def _how(rows: pl.DataFrame, among: pl.DataFrame, names: Iterable[str] = _HOW) -> str:
     differing = [rows[name][0] for name in names if among[name].n_unique() > 1]
     return f" ({'; '.join(differing)})" if differing else ""
+
+
+def _of_size(scores: pl.DataFrame) -> Iterator[str]:
+    sizes = scores.remove("is_synthetic")["n_tokens"].drop_nulls()
+    if len(sizes) and max(sizes) < _SMALL:
+        regions = set(scores["region"].drop_nulls())
+        can_pool = len(regions) > 1 and POOLED not in regions
+        yield (
+            f"The largest model learnt from {counted(round(max(sizes)), 'token')}. Under about a million, "
+            "vectors are poor and their scores say little. Add tweets"
+            f"{', or pool the regions with --region all' * can_pool}."
+        )
 
 
 def _of_effects(family: pl.DataFrame, focus: str | None, how: str) -> Iterator[str]:
@@ -129,13 +153,10 @@ def _of_unclear(rows: pl.DataFrame, are_others: bool) -> Iterator[str]:
 
 
 def _of_regions(family: pl.DataFrame, headline: pl.DataFrame) -> Iterator[str]:
+    if partial := judged_in_part(family):
+        named = (f"{filter} ({regions})" for filter, regions in partial.items())
+        yield f"Judged in some regions only: {listed(named, _MOST_NAMED)}."
     regional = family.drop_nulls("region")
-    if family["task"][0] == "similarity":
-        gaps = regional.filter(pl.col("verdict").is_null(), pl.col("region") != POOLED)
-        if len(partial := headline.drop_nulls("verdict").join(gaps, on="filter", how="semi")):
-            rows = partial.sort("filter").select("filter", "regions").rows()
-            named = (f"{filter} ({regions})" for filter, regions in rows)
-            yield f"Judged in some regions only: {listed(named, _MOST_NAMED)}."
     local = regional.filter(pl.col("verdict").is_in([HELPS, HURTS])).join(
         headline, on=["filter", "verdict"], how="anti", maintain_order="left"
     )

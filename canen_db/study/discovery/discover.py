@@ -127,9 +127,12 @@ def _groups(db: Database, asked: Question) -> tuple[Grouping, list[str]]:
         found = groups.names(con)
         n_tweets = groups.n_left_out(con)
     if len(found) < 2:
+        remedy = "Widen the filter"
+        if groups.group_by == BY_REGION and n_tweets:
+            remedy = "Give the rest a region as you load them (--region, --map region=COLUMN)"
         raise CanenError(
             f"A discovery compares two {groups.noun}s or more, and '{selection.name}' has tweets "
-            f"of {listed(found) or 'none'}. Widen the filter, or form groups with --group-by."
+            f"of {listed(found) or 'none'}. {remedy}, or form groups with --group-by."
         )
     if asked.focus not in found:
         raise unknown(f"{groups.noun} among these tweets named", asked.focus, found)

@@ -78,7 +78,8 @@ class Grouping:
             distinct = f"select distinct group_name from ({self.sql}) limit {MOST_GROUPS + 1}"
             names = sorted(column(con, distinct))
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
-            raise CanenError(f"The groups could not be formed: {first_line(error)}") from error
+            cause = check.wrong_column(con, error, {}) or first_line(error)
+            raise CanenError(f"The groups could not be formed. {cause}") from error
         if len(names) > MOST_GROUPS:
             raise CanenError(
                 f"That makes over {MOST_GROUPS} {self.noun}s, which is the most. Name some with "

@@ -208,7 +208,16 @@ def test_regions_without_controls_or_seeds_are_named_and_do_not_void_the_rest(ju
     overall = effect(judged, "scrambled")
     assert (overall["regions"], overall["verdict"]) == ("West", "hurts")
     assert "Judged in some regions only: scrambled (West)." in summary
+    assert judged.report().read_text("utf-8").count("only in West") == 1
     assert effect(judged, "scrambled", task="change")["reason"] == "a region has no control"
+
+
+def test_the_summary_says_when_every_model_is_small(judged, monkeypatch):
+    # A region has 300 tweets of 6 words.
+    monkeypatch.setattr("canen_db.evaluate.evidence.summary._SMALL", 1801)
+    assert "largest model learnt from 1,800 tokens" in judged.evaluate().summary
+    monkeypatch.setattr("canen_db.evaluate.evidence.summary._SMALL", 1800)
+    assert "largest model" not in judged.evaluate().summary
 
 
 def test_the_summary_tells_apart_models_with_other_parameters(judged):

@@ -137,7 +137,7 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
         ({"regions": "North"}, "two regions or more"),
         ({"regions": "Mars"}, "no region 'Mars'"),
         ({"group_by": "user_id || text"}, "over 64 groups"),
-        ({"group_by": "colour"}, "could not be formed.*colour"),
+        ({"group_by": "colour"}, "could not be formed.*extra ->> 'colour'"),
         ({"group_by": "random() < 0.5"}, "not repeatable"),
         ({"group_by": "1; drop table tweets"}, "one SQL expression"),
         ({"group_by": "(select max(text) from 'a.csv')"}, "one SQL expression"),
