@@ -82,7 +82,7 @@ def html(report: Report) -> str:
         "counted": counted,
         "described": exhibits.described,
         # The matches are every other piece.
-        "around_options": re.compile(r"(--[a-z-]+(?: \d+)?)").split,
+        "around_options": re.compile(r"(--[a-z-]+(?: \d+| all\b)?)").split,
         "around_word": lambda text, word: re.split(rf"(?i)(?<!\w)({re.escape(word)}\w*)", text),
         "number": lambda one: cells.spelled("", [one])[0],
         # Vega escapes the text in what it draws.

@@ -99,8 +99,8 @@ def _of_size(scores: pl.DataFrame) -> Iterator[str]:
         regions = set(scores["region"].drop_nulls())
         can_pool = len(regions) > 1 and POOLED not in regions
         yield (
-            f"The largest model learnt from {counted(round(max(sizes)), 'token')}. Under about a million, "
-            "vectors are poor and their scores say little. Add tweets"
+            f"The largest model learnt from {counted(round(max(sizes)), 'token')}. Under about "
+            "a million, vectors are poor and their scores say little. Add tweets"
             f"{', or pool the regions with --region all' * can_pool}."
         )
 

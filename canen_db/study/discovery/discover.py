@@ -129,7 +129,7 @@ def _groups(db: Database, asked: Question) -> tuple[Grouping, list[str]]:
     if len(found) < 2:
         remedy = "Widen the filter"
         if groups.group_by == BY_REGION and n_tweets:
-            remedy = "Give the rest a region as you load them (--region, --map region=COLUMN)"
+            remedy = "Give tweets a region as you load them (--region, --map region=COLUMN)"
         raise CanenError(
             f"A discovery compares two {groups.noun}s or more, and '{selection.name}' has tweets "
             f"of {listed(found) or 'none'}. {remedy}, or form groups with --group-by."
