@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 
 @contextmanager
@@ -19,8 +20,14 @@ def caught(react: Callable[[], None] | None = None) -> Iterator[Callable[[], Non
         nonlocal has_come
         has_come = True
         if react:
+            # What is raised here may skip the block's own clearing up.
+            use(signal.default_int_handler)
             react()
             raise KeyboardInterrupt
+
+    def use(handler: Callable[[int, FrameType | None], object]) -> None:
+        for number in stopping:
+            signal.signal(number, handler)
 
     def raise_if_come() -> None:
         if has_come:
@@ -32,11 +39,9 @@ def caught(react: Callable[[], None] | None = None) -> Iterator[Callable[[], Non
         for number in (signal.SIGINT, signal.SIGTERM)
         if is_main and signal.getsignal(number) is signal.default_int_handler
     ]
-    for number in stopping:
-        signal.signal(number, handle)
     try:
+        use(handle)
         yield raise_if_come
     finally:
-        for number in stopping:
-            signal.signal(number, signal.default_int_handler)
+        use(signal.default_int_handler)
         raise_if_come()

@@ -14,6 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from canen_db import interrupts
+
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
@@ -43,7 +45,8 @@ def folder(database: Path) -> Iterator[Path]:
         path.chmod(0o700)
         yield path
     finally:
-        _remove(path, lock)
+        with interrupts.caught():
+            _remove(path, lock)
 
 
 def spill_path(database: Path) -> Path:
