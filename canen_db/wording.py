@@ -24,6 +24,11 @@ def in_time(seconds: float) -> str:
     return f"{seconds / 3600:.1f} hours" if seconds < 172_800 else f"{seconds / 86_400:,.1f} days"
 
 
+def set_name(name: str, is_synthetic: bool) -> str:
+    """A score on a made-up test set is never shown without saying so."""
+    return name + " (synthetic)" * is_synthetic
+
+
 def counted(n: int, noun: str) -> str:
     """Return '1 tweet' or '2,000 tweets'."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -3,7 +3,7 @@
 import polars as pl
 
 from canen_db.cli import tables
-from canen_db.wording import counted
+from canen_db.wording import counted, set_name
 
 _POOLINGS = ["max", "min", "concat"]
 _HOW = ["region", "profile", "engine", "settings", "n_seeds"]
@@ -23,7 +23,7 @@ def print_classification(scores: pl.DataFrame) -> None:
             *("low", "high", "f1", "bag_of_words", "oov_pct", "n_unknown", *_HOW),
         )
         first = rows.row(0, named=True)
-        on = first["testset"] + " (synthetic)" * first["is_synthetic"]
+        on = set_name(first["testset"], first["is_synthetic"])
         title = (
             f"Classification: accuracy on {on} by pooling, with {first['classifier']}\n"
             f"{counted(first['n_tested'], 'text')} tested, majority class {first['majority']:.3f}. "

@@ -10,9 +10,11 @@ from canen_db.errors import CanenError
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
 
+PROFILE_HELP = "How text is cleaned: canen, li2017 or raw."
+
 Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
 Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp1252 or utf-16.")]
-Profile = Annotated[str, typer.Option(help="How text is cleaned: canen, li2017 or raw.")]
+Profile = Annotated[str, typer.Option(help=PROFILE_HELP)]
 Skip = Annotated[
     list[str] | None, typer.Option(metavar="STEP", help="A step to switch off. Repeatable.")
 ]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from canen_db.cli.common import Db, Skip, open_corpus
+from canen_db.cli.common import PROFILE_HELP, Db, Skip, open_corpus
 from canen_db.cli.training_options import with_discovery_options
 
 GroupBy = Annotated[
@@ -44,9 +44,7 @@ def word(
     filter: Annotated[str | None, Option(metavar="EXPR", help="A filter expression.")] = None,
     region: Annotated[list[str] | None, Option(help="A region. Repeatable.")] = None,
     group_by: GroupBy = None,
-    profile: Annotated[
-        str | None, Option(help="How text is cleaned: canen, li2017 or raw.")
-    ] = None,
+    profile: Annotated[str | None, Option(help=PROFILE_HELP)] = None,
     skip: Skip = None,
     examples: Annotated[int, Option(help="Tweets to show for each group.")] = 3,
 ) -> None:

@@ -12,7 +12,7 @@ from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.study.estimate import Plan
 from canen_db.study.running import Results
-from canen_db.wording import counted, in_bytes, in_time
+from canen_db.wording import counted, in_bytes, in_time, set_name
 
 # What stands in a table for a score that there is not.
 _GAPS = {
@@ -78,7 +78,7 @@ def print_results(results: Results) -> None:
     for (task, testsets, is_synthetic, _), scores in every_score.group_by(
         "task", "testsets", "is_synthetic", apart, maintain_order=True
     ):
-        on = f"{testsets} (synthetic)" if is_synthetic else testsets
+        on = set_name(testsets, is_synthetic)
         measure = "accuracy" if "accuracy" in scores["measure"] else "Spearman"
         if task == "similarity":
             spearman = scores.filter(metric="spearman")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from canen_db.cli.common import PROFILE_HELP
 from canen_db.train.params import Params
 
 
@@ -23,7 +24,7 @@ _OPTIONS = {
         metavar="EXPR",
     ),
     "region": _option(list[str], "A region, or `all` to pool. Repeatable.", "each named region"),
-    "profile": _option(str, "How text is cleaned: canen, li2017 or raw.", "canen"),
+    "profile": _option(str, PROFILE_HELP, "canen"),
     "skip": _option(list[str], "A step to switch off. Repeatable.", metavar="STEP"),
     "engine": _option(str, "gensim, or fast: quicker, but skip-gram only.", "gensim"),
     "seed": _option(list[int], "The seed of every random choice. Repeatable.", 0),

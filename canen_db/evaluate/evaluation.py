@@ -15,7 +15,6 @@ from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
-from canen_db.train.models import IMPORTED
 from canen_db.wording import counted, listed
 
 TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
@@ -92,8 +91,7 @@ def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
         discoveries = discoveries.filter(focus=focus)
         change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
-    summary = summarise(effects, evidence, [similarity.remove(engine=IMPORTED), change], focus)
-    summary = "\n".join(filter(None, [summary, *on_labels]))
+    summary = "\n".join(summarise(effects, evidence, focus, similarity, change) + on_labels)
     tables = (similarity, change, effects, evidence, discoveries, classification)
     return Evaluation(*tables, summary, focus)
 

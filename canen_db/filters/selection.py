@@ -19,11 +19,6 @@ from canen_db.wording import counted
 
 _NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
 
-NO_CHAT_MODEL = (
-    "There is no chit-chat model, so the other noise rules work alone and most chat is kept. "
-    "To train one: canen noise learn DB MESSAGES"
-)
-
 
 @dataclass(frozen=True)
 class FilterSummary(Shown):
@@ -66,13 +61,20 @@ def resolve_all(
                 f"'{name}' cannot judge {counted(n_lacking, 'tweet')} with no {_NEEDED[field]}, "
                 f"and keeps {'it' if n_lacking == 1 else 'them'}."
             )
-    reads_noise = any("noise" in selection.inputs for selection in selections)
-    if reads_noise and not value(con, "select count(*) from chat_topics"):
-        reporter.warn(NO_CHAT_MODEL)
+    if any("noise" in selection.inputs for selection in selections):
+        check_chat_model(con, reporter)
     for selection in distinct.values():
         with explained(selection):
             con.sql(selection.sql)  # Binds the query without running it.
     return selections
+
+
+def check_chat_model(con: Connection, reporter: Reporter) -> None:
+    if not value(con, "select count(*) from chat_topics"):
+        reporter.warn(
+            "There is no chit-chat model, so the other noise rules work alone and most chat is "
+            "kept. To train one: canen noise learn DB MESSAGES"
+        )
 
 
 def _check_field(con: Connection, field: str, needing: list[str], reporter: Reporter) -> None:

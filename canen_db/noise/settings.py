@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.errors import CanenError, unknown
-from canen_db.filters.selection import NO_CHAT_MODEL
+from canen_db.filters.selection import check_chat_model
 from canen_db.ingest.content import Content
 from canen_db.ingest.readers import sniffing
 from canen_db.noise.rules import NEVER, shipped_lists
 from canen_db.notebook import Shown
 from canen_db.store.database import Database
-from canen_db.store.rows import column, records, value
+from canen_db.store.rows import column, records
 from canen_db.store.sql_files import query
 from canen_db.wording import counted, listed
 
@@ -41,9 +41,7 @@ class NoiseSummary(Shown):
 def summarise(db: Database) -> NoiseSummary:
     with db.reporter.bar("Judging"), db.read() as con:
         rules = con.sql(query("noise/by_rule")).pl()
-        has_model = value(con, "select count(*) from chat_topics")
-    if not has_model:
-        db.reporter.warn(NO_CHAT_MODEL)
+        check_chat_model(con, db.reporter)
     return NoiseSummary(
         rules.drop("n_noise", "n_tweets"), *rules.select("n_noise", "n_tweets").row(0)
     )

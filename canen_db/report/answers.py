@@ -11,7 +11,6 @@ from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE
 from canen_db.evaluate.statistics import ALPHA
 from canen_db.report.exhibits import described
 from canen_db.store.database import Connection
-from canen_db.train.models import IMPORTED
 
 _VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_by_filter")
 _HOW = ("profile", "engine", "settings", "lookup")
@@ -63,11 +62,9 @@ def evidence(con: Connection) -> tuple[list[Board], list[str]]:
                 how = described(about, ["regions"] * (about["task"] == "change") + [*_HOW])
                 partial, score = summary.judged_in_part(family), _SCORES[about["task"]]
                 boards.append(Board(summary.subject(rows), how, by_verdict, partial, score))
-        said = summary.summarise(
-            effects, change, [similarity.remove(engine=IMPORTED), by_filter], None
-        )
+        said = summary.summarise(effects, change, None, similarity, by_filter)
         start = "" if lookup == "profile" else "With test words as typed: "
-        paragraphs += [start + paragraph for paragraph in said.split("\n") if paragraph]
+        paragraphs += [start + paragraph for paragraph in said]
     return boards, paragraphs + compare_classifiers(
         con, con.sql("from classification_by_filter").pl()
     )

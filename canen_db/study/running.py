@@ -88,8 +88,8 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
             con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl() for view in _VIEWS
         )
         on_labels = evaluation.compare_classifiers(con, classification)
-    summary = summarise(effects, change, [scores.drop_nulls("score")], study.focus)
-    summary = "\n".join(filter(None, [summary, *on_labels]))
+    said = summarise(effects, change, study.focus, scores.drop_nulls("score"))
+    summary = "\n".join(said + on_labels)
     results = Results(models, scores, effects, change, classification, summary, study.focus)
     if answers.failures or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(

@@ -14,7 +14,7 @@ from canen_db.evaluate.evidence.verdicts import holm
 from canen_db.evaluate.statistics import ALPHA, Floats
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
+from canen_db.wording import counted, listed, set_name
 
 _MOST_NAMED = 9
 
@@ -69,9 +69,9 @@ def summarise(con: Connection, rows: pl.DataFrame) -> list[str]:
 def _sentences(labelled: Labelled, entrants: list[_Entrant]) -> Iterator[str]:
     wordings = labelled.wordings[labelled.tested]
     best, *others = sorted(entrants, key=lambda one: -one.right.mean())
-    synthetic = " (synthetic)" * labelled.is_synthetic
+    on = set_name(labelled.name, labelled.is_synthetic)
     yield (
-        f"On {labelled.name}{synthetic}, with mean pooling, {best.name} "
+        f"On {on}, with mean pooling, {best.name} "
         f"{'scores highest:' if others else 'scores'} {best.right.mean():.1%} of "
         f"{counted(len(wordings), 'text')}."
     )

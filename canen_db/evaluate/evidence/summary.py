@@ -1,6 +1,6 @@
 """The tables of evidence in plain words: what they support, and what more would be needed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import polars as pl
@@ -9,7 +9,8 @@ from canen_db.evaluate.evidence.findings import NO_CONTROL, ONE_SEED
 from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE, holm
 from canen_db.evaluate.statistics import ALPHA
 from canen_db.regions import POOLED
-from canen_db.wording import counted, listed
+from canen_db.train.models import IMPORTED
+from canen_db.wording import counted, listed, set_name
 
 _HOW = ("profile", "engine", "settings")
 _MOST_NAMED = 6
@@ -21,13 +22,20 @@ _SMALL = 1_000_000
 
 
 def summarise(
-    effects: pl.DataFrame, change: pl.DataFrame, scores: Sequence[pl.DataFrame], focus: str | None
-) -> str:
+    effects: pl.DataFrame,
+    change: pl.DataFrame,
+    focus: str | None,
+    scores: pl.DataFrame,
+    *more_scores: pl.DataFrame,
+) -> list[str]:
     """Return a paragraph for each task, given rows of filter_effects and of change_evidence.
 
-    `scores` have every selection that was scored, with controls or not. The first has its size.
+    Between them, the scores have every selection that was scored, with controls or not. Sizes are
+    taken from `scores`.
     """
-    scored = pl.concat(one.select("filter", *_HOW) for one in (*scores, effects)).unique()
+    scores = scores.remove(engine=IMPORTED)
+    every = (scores, *more_scores, effects)
+    scored = pl.concat(one.select("filter", *_HOW) for one in every).unique()
     paragraphs = [
         " ".join(_of_effects(rows, focus, _how(rows, scored))) for rows in families(effects)
     ]
@@ -43,7 +51,7 @@ def summarise(
     ranked = headline_change(change).drop_nulls("p_value")
     for rows in ranked.partition_by("testset", "engine", "settings"):
         paragraphs.append(" ".join(_of_change(rows, _how(rows, scored, _HOW[1:]))))
-    return "\n".join([*paragraphs, *_of_size(scores[0])])
+    return [*paragraphs, *_of_size(scores)]
 
 
 def families(effects: pl.DataFrame) -> list[pl.DataFrame]:
@@ -81,11 +89,7 @@ def subject(family: pl.DataFrame) -> str:
     about = family.row(0, named=True)
     if about["task"] == "similarity":
         return "word similarity" + " on synthetic sets" * bool(about["is_synthetic"])
-    return f"finding the changed words of {_set_name(about['testsets'], about['is_synthetic'])}"
-
-
-def _set_name(name: str, is_synthetic: bool) -> str:
-    return name + " (synthetic)" * is_synthetic
+    return f"finding the changed words of {set_name(about['testsets'], about['is_synthetic'])}"
 
 
 def _how(rows: pl.DataFrame, among: pl.DataFrame, names: Iterable[str] = _HOW) -> str:
@@ -192,7 +196,7 @@ def _of_change(rows: pl.DataFrame, how: str) -> Iterator[str]:
     cases = counted(len(rows), "case" if repeats or len(foci) > 1 else "selection")
     cases += f", with {foci[0]} as the focus" if len(foci) == 1 else " of a selection and a focus"
     yield (
-        f"On {_set_name(about['testset'], about['is_synthetic'])}{how}, {metrics} ranks the words "
+        f"On {set_name(about['testset'], about['is_synthetic'])}{how}, {metrics} ranks the words "
         f"better than chance in {len(beats)} of {cases}."
     )
     if n_matched := len(beats.filter(pl.col("frequency_baseline") >= pl.col("low"))):
