@@ -1,7 +1,8 @@
--- The storage of a canen-db database.
+-- The tables of a canen-db database, in the current format. sql/migrations brings an older file to
+-- the same tables.
 --
--- But for the two of noise settings, tables live in the schema `internal`, and only canen-db writes
--- them. What users query are the views in `main` below, and those of sql/filters and sql/reports.
+-- All tables are in the schema `internal`, and only canen-db writes them, except for the two that
+-- hold the noise settings. Users query the views of sql/views, sql/filters and sql/reports.
 --
 -- Everything here must read back in DuckDB 1.0. No table has a primary key: that version cannot
 -- open a file with a newer version's index, and a large index would have to fit in memory. There is
@@ -13,7 +14,7 @@ create schema filters;
 -- One row, which marks the file as ours.
 create table internal.canen_db (
     format_version integer not null,
-    -- A digest of the built-in filters, reports and profiles that are installed in the file.
+    -- A digest of the built-in views, filters and revisions that are installed in the file.
     built_in_stamp varchar,
     -- The highest tweet_key ever given out. Keys are never used again.
     last_tweet_key bigint not null,
@@ -21,10 +22,14 @@ create table internal.canen_db (
     last_document_key bigint not null,
     last_model_id integer not null,
     -- A digest of the scores and studies from which the tables of evidence were last drawn.
-    evidence_stamp varchar
+    evidence_stamp varchar,
+    -- The version of canen-db that installed the built-ins. No older one may change the file.
+    built_in_version varchar,
+    -- A digest of the values that duplicates have filled in, or null if there are none.
+    filled_values_stamp varchar
 );
 
-insert into internal.canen_db values (1, null, 0, 0, 0, null);
+insert into internal.canen_db values (2, null, 0, 0, 0, null, null, null);
 
 
 -- Tweets and general text ------------------------------------------------------------------------
@@ -94,6 +99,17 @@ create table internal.repeats (
     )
 );
 
+-- A tweet that lacked values which a duplicate has filled in, with the values that its own file
+-- gave it. They come back when the duplicate's source is dropped.
+create table internal.filled_tweets (
+    tweet_key bigint not null,
+    created_at timestamp,
+    lang varchar,
+    followers bigint,
+    friends bigint,
+    extra json
+);
+
 create table internal.rejects (
     source_id integer not null,
     -- The line of a text file, or the number of a row or an array's item, counted from 1.
@@ -109,56 +125,6 @@ create table internal.spellings (
     n_tweets bigint not null
 );
 
--- Names that differ only in letter case are one region, spelled as its first source mostly does.
-create view internal.regions as
-select distinct
-    spelling,
-    case
-        when lower(spelling) = 'unknown' then 'unknown'
-        else first_value(spelling) over (
-            partition by lower(spelling) order by source_id asc, n_tweets desc, spelling asc
-        )
-    end as region
-from internal.spellings;
-
--- Every valid record, stored or repeated, with its own values.
-create view internal.records as
-with stored as (
-    select
-        source_id,
-        position,
-        tweet_key,
-        region,
-        tweet_id,
-        'stored' as outcome,
-        struct_pack(
-            user_id, created_at, text, lang, kind, length, followers, friends,
-            extra := cast(extra as varchar), digest
-        ) as own
-    from internal.tweets
-)
-
-select * from stored
-union all
-select
-    repeats.* exclude (own),
-    coalesce(repeats.own, stored.own) as own
-from internal.repeats as repeats
-left join stored on repeats.region = stored.region and repeats.tweet_id = stored.tweet_id;
-
--- A table that may be cut off in its last row, with a longer one of the same path or start.
-create view internal.cut_copies as
-select
-    cut.source_id as cut_id,
-    whole.source_id as whole_id,
-    cut.open_position as position
-from internal.sources as cut
-inner join internal.sources as whole
-    on
-        (cut.opening = whole.opening or cut.path = whole.path)
-        and lower(coalesce(cut.region, '')) = lower(coalesce(whole.region, ''))
-where cut.open_position is not null and cut.n_characters < whole.n_characters;
-
 -- A paragraph of general text, stored once however many sources have it.
 create table internal.documents (
     document_key bigint not null,
@@ -173,113 +139,6 @@ create table internal.document_places (
     position bigint not null,
     digest varchar not null
 );
-
-create view documents as
-with first_places as (
-    select
-        digest,
-        min(source_id) as source_id,
-        arg_min(position, source_id) as position
-    from internal.document_places
-    group by digest
-)
-
-select
-    documents.document_key,
-    documents.text,
-    first_places.source_id,
-    first_places.position
-from internal.documents as documents
-inner join first_places on documents.digest = first_places.digest;
-
-create view internal.outcomes as
-with counted as (
-    select
-        source_id,
-        'stored' as outcome
-    from internal.tweets
-    union all
-    select
-        source_id,
-        outcome
-    from internal.repeats
-    union all
-    select
-        source_id,
-        'rejected' as outcome
-    from internal.rejects
-    union all
-    select
-        source_id,
-        case
-            when source_id = min(source_id) over (partition by digest) then 'stored'
-            else 'duplicate'
-        end as outcome
-    from internal.document_places
-)
-
-select
-    source_id,
-    count(*) filter (where outcome = 'stored') as n_stored,
-    count(*) filter (where outcome = 'duplicate') as n_duplicate,
-    count(*) filter (where outcome not in ('stored', 'duplicate')) as n_rejected
-from counted
-group by source_id;
-
-create view sources as
-select
-    source_id,
-    path,
-    format,
-    region,
-    n_read,
-    n_stored,
-    n_duplicate,
-    n_retweets + n_notices as n_skipped,
-    n_rejected,
-    n_retweets,
-    is_cut_off,
-    mapping,
-    options,
-    ingested_at
-from internal.sources;
-
-create view tweets as select * exclude (position, digest) from internal.tweets;
-
-create view rejects as
-with rejected as (
-    select * from internal.rejects
-    union all
-    select
-        source_id,
-        position,
-        case outcome
-            when 'conflict' then 'its id is known in this region, with another author or text'
-            else 'the file is cut off in the middle of it, as a longer copy shows'
-        end as reason,
-        cast(to_json(struct_pack(
-            tweet_id, user_id := own.user_id, region, created_at := own.created_at,
-            text := own.text, lang := own.lang, kind := own.kind, followers := own.followers,
-            friends := own.friends, extra := own.extra
-        )) as varchar) as record
-    from internal.repeats
-    where outcome != 'duplicate'
-)
-
-select
-    sources.source_id,
-    sources.path as file,
-    rejected.position,
-    rejected.reason,
-    rejected.record
-from rejected
-inner join internal.sources as sources on rejected.source_id = sources.source_id;
-
--- Keys only grow, and a key never changes its tweet, so the count and the highest key identify the
--- set of tweets.
-create view internal.corpus as
-select count(*) || ':' || coalesce(max(tweet_key), 0) as stamp
-from internal.tweets;
 
 
 -- Noise ------------------------------------------------------------------------------------------
@@ -324,33 +183,6 @@ create table internal.chat_words (
     chat_share double not null
 );
 
-create view chat_topics as select * exclude (stamp) from internal.chat_topics;
-
-create view chat_words as select * from internal.chat_words;
-
--- A digest of each thing besides the tweets that a selection can depend on.
-create view internal.input_stamps as
-with noise as (
-    select concat_ws(' ', rule, coalesce(suspicious, 'nan'), coalesce(noisy, 'nan')) as setting
-    from main.noise_thresholds
-    union
-    select list || ' ' || entry as setting from main.noise_words
-    union
-    select stamp as setting from internal.noise_rules
-    union
-    select stamp as setting from internal.chat_topics
-)
-
-select
-    'noise' as input,
-    'noise:' || md5(coalesce(string_agg(setting, chr(10) order by setting), '')) as stamp
-from noise
-union all
-select
-    'general' as input,
-    'general:' || count(*) || ':' || coalesce(max(document_key), 0) as stamp
-from internal.documents;
-
 
 -- Filters ----------------------------------------------------------------------------------------
 
@@ -361,41 +193,19 @@ create table internal.filter_definitions (
     kind varchar not null,
     source varchar not null,
     is_built_in boolean not null,
-    -- A digest of the name and the source.
+    -- A digest of the name and the source. It is 'refused' for a filter that was stored by an
+    -- earlier version and no longer passes the checks, so that its models are stale.
     stamp varchar not null
 );
-
-create view filter_definitions as select * exclude (stamp) from internal.filter_definitions;
-
--- The stamps that a current result's `filter_stamps` are among.
-create view internal.current_stamps as
-with stamped as (
-    select stamp from internal.filter_definitions
-    union all
-    select stamp from internal.input_stamps
-)
-
-select list(stamp) as stamps from stamped;
-
--- A number in [0, 1), fixed by its arguments. MD5 is the same in every DuckDB; hash() is not.
-create macro draw(draw_purpose, draw_seed, draw_id) as
-cast('0x' || left(
-    md5(draw_purpose || ':' || cast(draw_seed as bigint) || ':' || draw_id), 13
-) as bigint) / 4503599627370496;
-
--- The seed that filters see: 0, unless a query shadows this view with a CTE, as training does.
-create view current_seed as select 0 as run_seed;
-
-create macro run_seed() as (select run_seed from current_seed);
 
 
 -- Tokens -----------------------------------------------------------------------------------------
 
+-- A profile that has been applied. Tokens are kept for one revision of it.
 create table internal.profiles (
     profile_id integer not null,
     name varchar not null,
-    -- A digest of the name and of REVISION in text/revision.py.
-    stamp varchar not null,
+    revision integer not null,
     -- Every tweet and document up to these keys is tokenised.
     last_tweet_key bigint not null default 0,
     last_document_key bigint not null default 0
@@ -421,37 +231,26 @@ create table internal.document_tokens (
     word_ids integer[] not null
 );
 
-create view tokens as
-with numbered as (
-    select
-        profile_id,
-        tweet_key,
-        word_ids,
-        unnest(range(1, len(word_ids) + 1)) as position
-    from internal.tokens
-)
-
-select
-    profiles.name as profile,
-    numbered.tweet_key,
-    numbered.position,
-    cast(len(list_filter(numbered.word_ids[1:numbered.position], lambda id: id < 0)) as integer)
-        as sentence,
-    lexicon.word
-from numbered
-inner join internal.profiles as profiles on numbered.profile_id = profiles.profile_id
-inner join internal.lexicon as lexicon
-    on
-        numbered.profile_id = lexicon.profile_id
-        and abs(numbered.word_ids[numbered.position]) = lexicon.word_id;
-
 
 -- Models -----------------------------------------------------------------------------------------
+
+-- A way to train a model: the profile and the engine, each in one revision, and the parameters.
+create table internal.recipes (
+    -- A digest of the next five columns.
+    recipe_id varchar not null,
+    profile varchar not null,
+    profile_revision integer not null,
+    engine varchar not null,
+    engine_revision integer not null,
+    params json not null,
+    -- A label that names the parameters that differ from the installed version's defaults.
+    settings varchar not null
+);
 
 -- A trained set of vectors, stored once however many runs ask for it.
 create table internal.embeddings (
     embedding_id integer not null,
-    -- A digest of the selected tweets, the profile, the engine, the parameters and the seed.
+    -- A digest of the selected tweets, the recipe and the seed.
     content varchar not null,
     -- Tokens of the words that reach the minimum count, before subsampling. A phrase is one token.
     -- What is not known of imported vectors is null, here and in the tables below.
@@ -492,12 +291,8 @@ create table internal.runs (
     -- For a control, the filter whose size it matches. Its own `filter` is control(<that filter>).
     control_of varchar,
     region varchar not null,
-    profile varchar not null,
-    engine varchar not null,
+    recipe_id varchar not null,
     seed integer not null,
-    params json not null,
-    -- The parameters that differ from the defaults, in a few words.
-    settings varchar not null,
     n_users bigint,
     n_tweets bigint,
     n_documents bigint,
@@ -507,84 +302,8 @@ create table internal.runs (
     -- Null for a model that does not depend on the tweets.
     corpus_stamp varchar,
     -- The stamps of every definition and other input that the selection uses, directly or not.
-    filter_stamps json not null,
-    -- Null for an imported model.
-    profile_stamp varchar
+    filter_stamps json not null
 );
-
-create view internal.stamped_runs as
-select
-    runs.*,
-    embeddings.embedding_id,
-    coalesce(runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus), true)
-    and (
-        runs.profile_stamp is null
-        or runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
-    )
-    and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as is_current
-from internal.runs as runs
-cross join internal.current_stamps as inputs
-left join internal.embeddings as embeddings on runs.content = embeddings.content;
-
-create view models as
-select
-    runs.model_id,
-    runs.filter,
-    runs.region,
-    runs.profile,
-    runs.engine,
-    runs.seed,
-    runs.settings,
-    runs.n_users,
-    runs.n_tweets,
-    runs.n_documents,
-    embeddings.n_tokens,
-    embeddings.vocab_size,
-    embeddings.seconds,
-    runs.is_current,
-    runs.control_of is not null as is_control,
-    runs.control_of,
-    runs.params,
-    embeddings.n_tokens_before_min_count,
-    embeddings.threads,
-    embeddings.trained_at,
-    embeddings.versions,
-    embeddings.content,
-    runs.selection_sql
-from internal.stamped_runs as runs
-inner join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id;
-
-create view empty_selections as
-select
-    filter,
-    region,
-    profile,
-    engine,
-    seed,
-    settings,
-    n_tweets,
-    reason,
-    is_current
-from internal.stamped_runs
-where reason is not null and control_of is null;
-
-create view vectors as
-select
-    runs.model_id,
-    vectors.* exclude (embedding_id)
-from internal.runs as runs
-inner join internal.embeddings as embeddings on runs.content = embeddings.content
-inner join internal.vectors as vectors on embeddings.embedding_id = vectors.embedding_id;
-
-create view phrases as
-select
-    runs.model_id,
-    phrases.first_word || '_' || phrases.second_word as phrase,
-    cast(len(string_split(phrase, '_')) as integer) as n_words,
-    phrases.* exclude (embedding_id)
-from internal.runs as runs
-inner join internal.embeddings as embeddings on runs.content = embeddings.content
-inner join internal.phrases as phrases on embeddings.embedding_id = phrases.embedding_id;
 
 
 -- Test sets --------------------------------------------------------------------------------------
@@ -613,13 +332,6 @@ create table internal.testset_items (
     gold double not null
 );
 
-create view testset_items as
-select
-    testsets.name as testset,
-    items.* exclude (testset_id)
-from internal.testset_items as items
-inner join internal.testsets as testsets on items.testset_id = testsets.testset_id;
-
 create table internal.labelled_texts (
     testset_id integer not null,
     position integer not null,
@@ -629,13 +341,6 @@ create table internal.labelled_texts (
     split varchar
 );
 
-create view labelled_texts as
-select
-    testsets.name as testset,
-    texts.* exclude (testset_id)
-from internal.labelled_texts as texts
-inner join internal.testsets as testsets on texts.testset_id = testsets.testset_id;
-
 
 -- Studies ----------------------------------------------------------------------------------------
 
@@ -644,11 +349,15 @@ create table internal.studies (
     study_id integer not null,
     study varchar not null,
     engine varchar not null,
+    -- The study's own parameters and their label, as in internal.recipes.
+    params json not null,
     settings varchar not null,
     -- Null for each region in turn.
     focus varchar,
     lookup varchar not null,
-    has_controls boolean not null
+    has_controls boolean not null,
+    -- The similarity sets that were averaged in the paper that the study repeats, if there is one.
+    paper_testsets varchar[] not null
 );
 
 create table internal.study_requests (
@@ -657,12 +366,11 @@ create table internal.study_requests (
     position integer not null,
     -- The expression, followed in brackets by any parameters that differ from the study's.
     filter varchar not null,
-    -- The expression alone, and all its parameters, as a run has them.
+    -- The expression alone, as a run has it.
     selection varchar not null,
-    model_settings varchar not null,
     -- The filters that the selection combines. all_tweets has none.
     parts varchar[] not null,
-    profile varchar not null,
+    recipe_id varchar not null,
     region varchar not null,
     seed integer not null
 );
@@ -671,66 +379,6 @@ create table internal.study_testsets (
     study_id integer not null,
     testset varchar not null
 );
-
--- A study's request, with its current answer if it has one.
-create view internal.study_runs as
-select
-    studies.*,
-    requests.* exclude (study_id),
-    runs.embedding_id,
-    runs.n_users,
-    runs.n_tweets,
-    runs.n_documents,
-    runs.reason,
-    case when runs.embedding_id is not null then runs.model_id end as model_id,
-    case
-        when runs.embedding_id is not null then 'trained'
-        when runs.reason is not null then 'empty'
-        else 'waiting'
-    end as status
-from internal.studies as studies
-inner join internal.study_requests as requests on studies.study_id = requests.study_id
-left join internal.stamped_runs as runs
-    on
-        runs.is_current
-        and requests.selection = runs.filter
-        and requests.region = runs.region
-        and requests.profile = runs.profile
-        and requests.seed = runs.seed
-        and studies.engine = runs.engine
-        and requests.model_settings = runs.settings;
-
--- A current run that has its answer: once with a study_id of 0, and once for each study that asks
--- for it or for the filter that it is a control of. `filter` is that filter. Within a study,
--- `filter` and `settings` are as the study has them, so that all its selections are compared.
-create view internal.scoped_runs as
-with answered as (
-    select
-        * replace (coalesce(control_of, filter) as filter),
-        control_of is not null as is_control
-    from internal.stamped_runs
-    where is_current and (embedding_id is not null or reason is not null)
-)
-
-select
-    0 as study_id,
-    *
-from answered
-union all
-select
-    studies.study_id,
-    answered.* replace (requests.filter as filter, studies.settings as settings)
-from internal.studies as studies
-inner join internal.study_requests as requests on studies.study_id = requests.study_id
-inner join answered
-    on
-        requests.selection = answered.filter
-        and requests.region = answered.region
-        and requests.profile = answered.profile
-        and requests.seed = answered.seed
-        and studies.engine = answered.engine
-        and requests.model_settings = answered.settings
-where studies.has_controls or not answered.is_control;
 
 
 -- Scores -----------------------------------------------------------------------------------------
@@ -751,38 +399,10 @@ create table internal.similarity_scores (
     testset_stamp varchar not null
 );
 
-create view similarity_scores as
-select
-    scores.* exclude (cosines, testset_stamp),
-    models.is_current and testsets.name is not null as is_current
-from internal.similarity_scores as scores
-inner join main.models as models on scores.model_id = models.model_id
-left join internal.testsets as testsets
-    on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp;
-
--- The current models that differ only in their region, and so are compared with each other: all
--- that there are, and those of a study, which may have fewer regions.
--- The pooled tweets and those with no region are not a place, and are no control.
-create view internal.scoped_groups as
-select
-    study_id,
-    filter,
-    is_control,
-    profile,
-    engine,
-    seed,
-    settings,
-    list_sort(list(model_id)) as model_ids
-from internal.scoped_runs
-where embedding_id is not null and region not in ('all', 'unknown')
-group by all;
-
-create view internal.model_groups as
-select distinct * exclude (study_id) from internal.scoped_groups;
-
 -- The form in which a word of a change test set is looked for. Null if the profile leaves it none.
 create table internal.word_forms (
     profile varchar not null,
+    profile_revision integer not null,
     lookup varchar not null,
     word varchar not null,
     form varchar
@@ -803,8 +423,6 @@ create table internal.change_distances (
     -- The number of words on which the two models were aligned.
     n_shared integer not null
 );
-
-create view change_distances as select * from internal.change_distances;
 
 create table internal.change_scores (
     model_ids integer[] not null,
@@ -831,7 +449,9 @@ create table internal.change_scores (
     split integer,
     -- True where the split was chosen by looking at the answers.
     is_tuned boolean not null,
-    testset_stamp varchar not null
+    testset_stamp varchar not null,
+    -- The revision of the scoring method. The next evaluation replaces rows of an older one.
+    revision integer not null
 );
 
 create table internal.classification_scores (
@@ -861,6 +481,7 @@ create table internal.classification_scores (
 create table internal.classification_baselines (
     testset varchar not null,
     profile varchar not null,
+    profile_revision integer not null,
     baseline varchar not null,
     accuracy double not null,
     low double not null,
@@ -878,6 +499,17 @@ create table internal.classification_baselines (
 -- Evidence ---------------------------------------------------------------------------------------
 -- These are drawn from the scores, whole, at the end of each evaluation. A study_id of 0 compares
 -- all current models, and any other those of one study. Their views are in sql/reports.
+
+-- The rows of internal.evidence_inputs when the evidence was computed. Evidence is shown only while
+-- its row there is still the same.
+create table internal.evidence_stamps (
+    study_id integer not null,
+    engine varchar not null,
+    settings varchar not null,
+    lookup varchar not null,
+    task varchar not null,
+    stamp varchar not null
+);
 
 -- The items of one test set that a comparison used. The same items always have the same id.
 create table internal.compared_items (
@@ -984,29 +616,14 @@ create table internal.discovery_runs (
     -- In order of name.
     group_names json not null,
     focus varchar not null,
-    profile varchar not null,
-    params json not null,
-    settings varchar not null,
+    recipe_id varchar not null,
     seed integer not null,
     min_uses integer not null,
-    -- A digest of the tweets, their groups, the profile, the parameters and the seed.
+    -- A digest of the tweets, their groups, the recipe and the seed.
     content varchar not null,
     corpus_stamp varchar not null,
-    filter_stamps json not null,
-    profile_stamp varchar not null
+    filter_stamps json not null
 );
-
-create view internal.stamped_discoveries as
-select
-    runs.*,
-    array_to_string(
-        list_filter(cast(runs.group_names as varchar[]), lambda name: name != runs.focus), ', '
-    ) as controls,
-    runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
-    and runs.profile_stamp in (select profiles.stamp from internal.profiles as profiles)
-    and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as is_current
-from internal.discovery_runs as runs
-cross join internal.current_stamps as inputs;
 
 -- The vectors of the discoveries that have one content.
 create table internal.discovery_vectors (

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from canen_db.corpus import Corpus
     from canen_db.train.models import Model
 
-__version__ = "0.1.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["CanenError", "Corpus", "Model"]
 
 _HOMES = {"Corpus": "canen_db.corpus", "Model": "canen_db.train.models"}

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from canen_db import notebook
-from canen_db.built_ins import open_database
 from canen_db.errors import CanenError
+from canen_db.evaluate.evidence import outdated
+from canen_db.opening import open_database
 from canen_db.reporter import Reporter
 from canen_db.store import queries, sql_files
 from canen_db.store.database import Database
@@ -37,8 +38,9 @@ StrPath = str | os.PathLike[str]
 class Corpus:
     """Tweets, filters, models and scores in one DuckDB file.
 
-    The file is created if it is missing, unless `create` is false. It is held only while a method
-    reads or writes it. `quiet` turns off progress bars and messages, but not warnings.
+    The file is created if it is missing, unless `create` is false, and upgraded if an earlier
+    version wrote it. It is held only while a method reads or writes it. `quiet` turns off progress
+    bars and messages, but not warnings.
     """
 
     def __init__(self, path: StrPath, *, create: bool = True, quiet: bool = False) -> None:
@@ -193,12 +195,15 @@ class Corpus:
 
         n_kept = catalogue.add(self._db, name, sql_or_file, replace)
         self._db.reporter.note(f"The filter '{name.lower()}' keeps {counted(n_kept, 'tweet')}.")
+        if replace:
+            outdated.mention(self._db)
 
     def drop_filter(self, name: str) -> None:
         """Remove a filter that no other uses. Its models stay stored, as stale."""
         from canen_db.filters import catalogue
 
         catalogue.drop(self._db, name)
+        outdated.mention(self._db)
 
     def list_filters(self) -> pl.DataFrame:
         """Return the filters and general forms, with what each keeps."""

@@ -29,6 +29,6 @@ def set_name(name: str, is_synthetic: bool) -> str:
     return name + " (synthetic)" * is_synthetic
 
 
-def counted(n: int, noun: str) -> str:
+def counted(n: int, noun: str, plural: str | None = None) -> str:
     """Return '1 tweet' or '2,000 tweets'."""
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

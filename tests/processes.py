@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import psutil
+import pytest
 
 from canen_db.cli import main
 from canen_db.evaluate import evaluation, spells
@@ -38,6 +40,24 @@ def held_by_another_process(path):
             yield holder
         finally:
             holder.kill()
+
+
+def with_own_mounts(folder):
+    """Return the start of a command whose process may mount a small disk, or skip the test."""
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    trial = [*own_mounts, "mount", "-t", "tmpfs", "tmpfs", folder]
+    if not shutil.which("unshare") or subprocess.run(trial, capture_output=True).returncode:
+        pytest.skip("this system does not let a test mount a small disk of its own")
+    return own_mounts
+
+
+def as_ordinary_user():
+    """Return the start of a command whose process must respect files' permissions, even as root."""
+    if os.geteuid() != 0:
+        return []
+    if not shutil.which("setpriv"):
+        pytest.skip("root can write anywhere, and setpriv is not there to take that away")
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
 
 
 def eventually(condition):

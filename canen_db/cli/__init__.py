@@ -27,5 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # The reader, such as `head`, has had enough. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CanenError, OSError) as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename and error.strerror:
+            message = f"Could not use {error.filename}: {error.strerror}."
+        print(f"Error: {printable(message)}", file=sys.stderr)
         sys.exit(1)

@@ -109,7 +109,7 @@ def report(
     ] = False,
     authors: Annotated[bool, Option("--authors", help="Show authors' ids and mentions.")] = False,
     replace: Annotated[
-        bool, Option("--replace", help="Replace files that are no report's.")
+        bool, Option("--replace", help="Replace files that you edited, or that are not a report's.")
     ] = False,
 ) -> None:
     """Write the results as one page of HTML that works offline.

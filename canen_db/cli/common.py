@@ -1,9 +1,11 @@
 """What the commands share."""
 
+from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from canen_db.errors import CanenError
 
@@ -28,8 +30,31 @@ Replace = Annotated[bool, typer.Option("--replace", help="Replace another of the
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 
 
+class _Group(TyperGroup):
+    """Refuses a repeated option that takes one value, since only its last value would count."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not isinstance(command, TyperGroup):
+            _refuse_repeats(command, typer.Context(command, ctx, name), rest)
+        return name, command, rest
+
+
+def _refuse_repeats(command: Any, ctx: typer.Context, arguments: list[str]) -> None:
+    _, _, given = command.make_parser(ctx).parse_args(list(arguments))
+    for option, n_times in Counter(given).items():
+        is_plain_switch = getattr(option, "is_flag", False) and not option.secondary_opts
+        if n_times > 1 and not option.multiple and not is_plain_switch:
+            name = " or ".join([option.opts[0], *option.secondary_opts])
+            raise CanenError(
+                f"{name} was given {n_times} times, but takes one value. Give it once, or run the "
+                "command once for each value."
+            )
+
+
 def group(help_text: str) -> typer.Typer:
     return typer.Typer(
+        cls=_Group,
         help=help_text,
         no_args_is_help=True,
         add_completion=False,

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from canen_db import spreadsheets
-from canen_db.built_ins import open_database
 from canen_db.cli import tables
+from canen_db.opening import open_database
 from canen_db.reporter import Reporter, printable
 from canen_db.store import queries
 from canen_db.store.database import Database

@@ -9,6 +9,7 @@ from canen_db.corpus import Corpus
 from canen_db.demo.synthetic import FOCUS, Synthetic, generate
 from canen_db.errors import CanenError
 from canen_db.evaluate.evaluation import Evaluation
+from canen_db.store import disk
 
 FILTERS = ("all_tweets", "length_q75", "cap_100", "daytime & last_5_years", "night")
 
@@ -36,6 +37,7 @@ def run(folder: Path) -> tuple[Corpus, Evaluation, pl.DataFrame]:
 
 def load(folder: Path, synthetic: Synthetic) -> Corpus:
     """Write the synthetic files to a folder, and load them into a database there."""
+    disk.check_writable(next(one for one in [folder, *folder.absolute().parents] if one.exists()))
     folder.mkdir(parents=True, exist_ok=True)
     corpus = Corpus(folder / "demo.duckdb")
     sources = corpus.sql("select path from sources")["path"]
@@ -48,7 +50,10 @@ def load(folder: Path, synthetic: Synthetic) -> Corpus:
         corpus.drop_testset(name)
     for kind, items in (("similarity", synthetic.similarity), ("change", synthetic.change)):
         path = folder / f"synthetic_{kind}.tsv"
-        items.write_csv(path, separator="\t", include_header=False)
+        content = items.write_csv(separator="\t", include_header=False).encode()
+        if path.exists() and path.read_bytes() != content:
+            raise CanenError(f"{path} is not as the demo writes it. Name another folder.")
+        path.write_bytes(content)
         corpus.add_testset(path.stem, path, kind=kind, synthetic=True, replace=True)
     return corpus
 

@@ -17,6 +17,8 @@ from canen_db.evaluate.statistics import Floats, spearman
 Bools = NDArray[np.bool_]
 
 N_FOLDS = 10
+# Raise this with any change that gives other scores from the same models.
+REVISION = 2
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,8 @@ def n_right(values: Floats, changed: Bools) -> NDArray[np.int64]:
 
 
 def best_split(right: NDArray[np.int64]) -> int:
-    """Return the cut between two words that gets most right; of equals, the most central."""
-    best = 1 + np.flatnonzero(right[1:-1] == right[1:-1].max())
+    """Return the cut, from 0 to n, that gets most words right; of equals, the most central."""
+    best = np.flatnonzero(right == right.max())
     return int(best[np.argmin(abs(best - (len(right) - 1) // 2))])
 
 
@@ -84,7 +86,9 @@ def cross_validated(rankings: Sequence[Floats], changed: Bools) -> float | None:
         rest = ~held_out
         cut = best_split(np.sum([n_right(one[rest], changed[rest]) for one in rankings], axis=0))
         for values in rankings:
-            threshold = np.sort(values[rest])[::-1][cut - 1 : cut + 1].mean()
+            # The cut 0 calls no word changed, and the cut n calls every word changed.
+            descending = np.concatenate([[np.inf], np.sort(values[rest])[::-1], [-np.inf]])
+            threshold = descending[cut : cut + 2].mean()
             n_correct += int(np.sum((values[held_out] > threshold) == changed[held_out]))
     return n_correct / len(changed) / len(rankings)
 

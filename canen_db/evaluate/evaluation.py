@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.errors import CanenError, unknown
-from canen_db.evaluate import score_change, score_discoveries, score_similarity
+from canen_db.evaluate import (
+    comparability,
+    revisions,
+    score_change,
+    score_discoveries,
+    score_similarity,
+)
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.lookup import lookup_name
@@ -17,7 +23,6 @@ from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.wording import counted, listed
 
-TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
 NO_CHANGE_SET = (
     "There is no test set for semantic change. To add one: "
     "canen testset add DB NAME FILE --kind change"
@@ -41,18 +46,26 @@ class Evaluation(Shown):
 
 
 def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
+    revisions.update_imported(db)
     with db.read() as con:
         _check(con, focus)
+        left_out = revisions.of_other_revisions(con)
         superseded = value(con, query("evaluate/n_not_retrained"))
         kinds = column(con, "select kind from testsets")
     if superseded:
         db.reporter.warn(
-            f"Leaving out {counted(superseded, 'stale model')}, whose tweets, filter or profile "
-            "may have changed. `canen train` or `canen run` brings them up to date."
+            f"Leaving out {counted(superseded, 'stale model')}, whose tweets or filter may have "
+            "changed. `canen train` or `canen run` brings them up to date."
+        )
+    if left_out:
+        db.reporter.warn(
+            f"{counted(len(left_out), 'model')} cannot be scored on anything new, since this "
+            "version tokenises text differently from the one that trained them. Their scores stay "
+            "in the tables until `canen train` or `canen run` has trained them again."
         )
     if "change" not in kinds:
         db.reporter.note(NO_CHANGE_SET)
-    score(db, Scope(focus, as_typed))
+    score(db, Scope(focus, as_typed, left_out=left_out))
     with db.read() as con:
         is_due = refresh.is_due(con) or score_discoveries.is_due(con, lookup_name(as_typed))
     if is_due:
@@ -67,8 +80,9 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
             f"Most words of a change test set are missing from some region under: {listed(thin)}. "
             "Those scores rest on the few in n_words."
         )
-    if "change" in kinds and change.is_empty() and evaluation.discovery_scores.is_empty():
-        db.reporter.warn(TOO_FEW_REGIONS)
+    with db.read() as con:
+        for obstacle in comparability.obstacles(con, focus):
+            db.reporter.warn(obstacle)
     return evaluation
 
 
@@ -121,7 +135,7 @@ def _check(con: Connection, focus: str | None) -> None:
     regions += column(con, "select focus from internal.stamped_discoveries where is_current")
     if not regions and value(con, "select count(*) from models"):
         raise CanenError(
-            "Every model is stale: the tweets, its filter or its profile changed after it was "
+            "Every model is stale: the tweets or its filter changed after it was "
             "trained. Run `canen train` again; only changed selections are retrained."
         )
     if not regions and value(con, "select count(*) from internal.discovery_runs"):

@@ -51,18 +51,20 @@ def _download(db: Database, name: str, folder: Path, missing: list[str]) -> Path
     pooch.get_logger().setLevel(logging.WARNING)
     file, checksum = FILES[name]
     try:
-        return Path(pooch.retrieve(ADDRESS + file, f"sha256:{checksum}", fname=file, path=folder))
-    except ValueError as error:
-        raise CanenError(
-            f"The download of {file} does not have the expected checksum, so nothing was added. "
-            "A proxy or a sign-in page may have answered in its place."
-        ) from error
-    except OSError as error:
+        path = Path(pooch.retrieve(ADDRESS + file, known_hash=None, fname=file, path=folder))
+    except (OSError, ValueError) as error:
         commands = "".join(
             f"\n  canen testset add {db.path.name} {one} {FILES[one][0]} --kind similarity"
             for one in missing
         )
         raise CanenError(
-            f"Could not download {file} ({type(error).__name__}). If this machine is offline, get "
-            f"the files on another from\n  {ADDRESS}\nand add them here:{commands}"
+            f"Could not download {file} ({type(error).__name__}). If this machine is offline, or "
+            f"its proxy is set wrongly, get the files on another from\n  {ADDRESS}\n"
+            f"and add them here:{commands}"
         ) from error
+    if pooch.file_hash(path) != checksum:
+        raise CanenError(
+            f"The download of {file} does not have the expected checksum, so nothing was added. "
+            "A proxy or a sign-in page may have answered in its place."
+        )
+    return path

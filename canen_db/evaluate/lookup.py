@@ -8,7 +8,7 @@ from canen_db.evaluate.testsets import Testset
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, insert_frame
 from canen_db.text.phrases import JOINER
-from canen_db.text.profiles import get_profile
+from canen_db.text.profiles import get_profile, revision_of
 from canen_db.text.tokenise import tokenise
 
 
@@ -49,10 +49,11 @@ class Lookup:
 
     def _unstored(self, con: Connection) -> pl.DataFrame:
         rows = [
-            (profile, self.name, word, self.forms(profile).get(word))
-            for profile in column(con, "select name from internal.profiles")
+            (profile, revision, self.name, word, self.forms(profile).get(word))
+            for profile in column(con, "select distinct profile from internal.recipes")
+            if (revision := revision_of(profile))
             for word in self._words
         ]
         stored = con.sql("from internal.word_forms").pl()
         wanted = pl.DataFrame(rows, stored.schema, orient="row")
-        return wanted.join(stored, on=["profile", "lookup", "word"], how="anti")
+        return wanted.join(stored, on=["profile", "profile_revision", "lookup", "word"], how="anti")

@@ -1,6 +1,6 @@
 """What an evaluation covers."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from canen_db.evaluate import testsets
@@ -15,8 +15,12 @@ class Scope:
     as_typed: bool
     model_ids: frozenset[int] | None = None
     testsets: Collection[str] | None = None
+    # The models that cannot be scored.
+    left_out: frozenset[int] = frozenset()
 
-    def covers(self, model_ids: Iterable[int]) -> bool:
+    def covers(self, model_ids: Collection[int]) -> bool:
+        if not self.left_out.isdisjoint(model_ids):
+            return False
         return self.model_ids is None or self.model_ids.issuperset(model_ids)
 
     def has(self, testset: str) -> bool:

@@ -56,7 +56,7 @@ def score_all(db: Database, scope: Scope) -> None:
         if not (sets := scope.sets(con, "change")):
             return
         lookup = Lookup(sets, scope.as_typed)
-        groups = _comparable(db, con, scope)
+        groups = _comparable(con, scope)
         scored = _scored(con, lookup)
     lookup.store_forms(db)
 
@@ -86,6 +86,7 @@ def score_all(db: Database, scope: Scope) -> None:
             if n_shared <= group.n_dimensions and not group.is_control:
                 too_small.add(group.filter)
         insert_rows(con, "change_scores", rows)
+        con.execute(query("evaluate/delete_replaced_scores"))
 
     waiting = [group for group in groups if tasks(group).keys() - scored]
     work_through(db, "Semantic change", waiting, compute, store)
@@ -107,30 +108,22 @@ def _compare(a: Centred, b: Centred, forms: dict[str, str]) -> _Compared:
     return _Compared(by_word, aligned.n_shared)
 
 
-def _comparable(db: Database, con: Connection, scope: Scope) -> list[_Group]:
-    groups, warnings = [], []
-    for row in records(con, query("evaluate/groups")):
-        group = _Group(models=dict(row.pop("models")), **row)
-        if not scope.covers(group.model_ids):
-            continue
-        if len(group.models) > 1 and scope.focus in (None, *group.models):
-            groups.append(group)
-        elif scope.model_ids is None and not group.is_control:  # Tables show the other gaps.
-            warnings.append(
-                f"No change scores for '{group.filter}', which has models only for "
-                f"{', '.join(group.models)} from the {group.engine} engine. "
-                f"They need {scope.focus or 'one region'} and another."
-            )
-    for warning in dict.fromkeys(warnings):
-        db.reporter.warn(warning)
-    return groups
+def _comparable(con: Connection, scope: Scope) -> list[_Group]:
+    rows = records(con, query("evaluate/groups"))
+    return [
+        group
+        for group in (_Group(models=dict(row.pop("models")), **row) for row in rows)
+        if scope.covers(group.model_ids)
+        and len(group.models) > 1
+        and scope.focus in (None, *group.models)
+    ]
 
 
 def _scored(con: Connection, lookup: Lookup) -> set[_Task]:
     rows = con.execute(
         "select distinct model_ids, focus, testset, testset_stamp from internal.change_scores "
-        "where lookup = ?",
-        [lookup.name],
+        "where lookup = ? and revision = ?",
+        [lookup.name, change.REVISION],
     )
     return {(tuple(ids), focus, name, stamp) for ids, focus, name, stamp in rows.fetchall()}
 
@@ -171,6 +164,7 @@ def _score_rows(
         "testset": testset.name,
         "testset_stamp": testset.stamp,
         "lookup": lookup.name,
+        "revision": change.REVISION,
         "n_words": len(words),
         "n_missing": len(gold) - len(words),
     }

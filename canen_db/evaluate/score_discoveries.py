@@ -7,17 +7,27 @@ from canen_db.evaluate.lookup import Lookup
 from canen_db.store.database import Connection
 from canen_db.store.rows import insert_rows
 from canen_db.store.sql_files import query
+from canen_db.text.profiles import revision_of
 
 
 def is_due(con: Connection, lookup: str) -> bool:
-    return bool(con.execute(query("discovery/unscored"), [lookup]).fetchall())
+    return bool(_unscored(con, lookup))
+
+
+def _unscored(con: Connection, lookup: str) -> list[tuple[int, str, str]]:
+    """Return each missing score that can be computed: a discovery's id and profile, and a set."""
+    rows = con.execute(query("discovery/unscored"), [lookup]).fetchall()
+    return [
+        (discovery_id, profile, testset)
+        for discovery_id, profile, revision, testset in rows
+        if revision == revision_of(profile)
+    ]
 
 
 def score_all(con: Connection, as_typed: bool) -> None:
     sets = {one.name: one for one in testsets.stored(con, "change")}
     lookup, rows = Lookup(sets.values(), as_typed), []
-    unscored = con.execute(query("discovery/unscored"), [lookup.name]).fetchall()
-    for discovery_id, profile, name in unscored:
+    for discovery_id, profile, name in _unscored(con, lookup.name):
         ranked = "select word, score from internal.discovered_words where discovery_id = ?"
         scores = dict(con.execute(ranked, [discovery_id]).fetchall())
         testset, forms = sets[name], lookup.forms(profile)

@@ -12,6 +12,7 @@ from canen_db.evaluate import testset_files
 from canen_db.evaluate.classification import files, labelled
 from canen_db.evaluate.classification.files import Files
 from canen_db.evaluate.classification.labelled import Labelled
+from canen_db.evaluate.evidence import outdated
 from canen_db.evaluate.testset_files import KINDS, Item
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, Database
@@ -90,6 +91,7 @@ def add(db: Database, testset: Testset | Labelled, replace: bool) -> None:
         f"The test set '{testset.name}' has {counted(len(testset.items), what)}."
         + (" Other sets hold them too, so means will not count it." if in_mean is False else "")
     )
+    outdated.mention(db)
 
 
 def drop(db: Database, name: str) -> None:
@@ -97,6 +99,7 @@ def drop(db: Database, name: str) -> None:
         if name not in (names := column(con, "select name from internal.testsets")):
             raise unknown("test set", name, names)
         _delete(con, name)
+    outdated.mention(db)
 
 
 def stored(con: Connection, kind: str) -> list[Testset]:

@@ -1,7 +1,6 @@
 """The file that an export goes to, which appears whole or not at all."""
 
 import gzip
-import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, BinaryIO
 from backports import zstd
 
 from canen_db.errors import CanenError
+from canen_db.store import disk, scratch
 
 COMPRESSED = (".gz", ".zst")
 
@@ -19,6 +19,7 @@ def check(path: Path, database: Path, replace: bool) -> None:
         raise CanenError(f"There is no folder {path.parent}. Make it, or choose another file.")
     if path.suffix.lower() in (".bz2", ".xz", ".zip"):
         raise CanenError(f"canen-db does not write {path.suffix} files. Use .gz or .zst.")
+    disk.check_writable(path.parent)
     if not path.exists():
         return
     if path.samefile(database) or not path.is_file():
@@ -30,15 +31,12 @@ def check(path: Path, database: Path, replace: bool) -> None:
 
 @contextmanager
 def written(path: Path) -> Iterator[BinaryIO]:
-    partial = path.with_name(f".{path.name}.tmp-{uuid.uuid4().hex[:12]}")
-    try:
+    with disk.explained(path.parent), scratch.draft_folder(path.parent) as folder:
         with ExitStack() as stack:
-            file: Any = stack.enter_context(partial.open("wb"))
+            file: Any = stack.enter_context((folder / "draft").open("wb"))
             if path.suffix.lower() == ".gz":
                 file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
             elif path.suffix.lower() == ".zst":
                 file = stack.enter_context(zstd.open(file, "wb"))
             yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        (folder / "draft").replace(path)

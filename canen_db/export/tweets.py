@@ -10,9 +10,9 @@ import polars as pl
 from canen_db.errors import CanenError, unknown
 from canen_db.export import target, writers
 from canen_db.filters.selection import explained, resolve
-from canen_db.regions import POOLED
-from canen_db.store.database import Database
-from canen_db.store.rows import column
+from canen_db.regions import LATER_COPIES, POOLED
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import Profile
 from canen_db.wording import counted, listed
@@ -103,6 +103,18 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
             )
             if remark := _WRITERS[format](batches(), file):
                 db.reporter.warn(remark)
+            if format != "ids" and request.region == POOLED:
+                _warn_of_copies(db, con)
     if n_derived:
         db.reporter.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")
     return n_rows
+
+
+def _warn_of_copies(db: Database, con: Connection) -> None:
+    if not value(con, f"select count(*) {LATER_COPIES}"):
+        return
+    if n_tweets := value(con, query("export/n_in_several_regions")):
+        db.reporter.warn(
+            f"The table has {counted(n_tweets, 'tweet')} in several rows, one for each region that "
+            "the tweet is stored under."
+        )

@@ -25,18 +25,6 @@ _STATEMENT = re.compile(
 )
 
 
-def install_built_ins(con: Connection) -> None:
-    """Replace the built-in filters by this version's, and rebuild every view."""
-    con.execute("delete from internal.filter_definitions where is_built_in")
-    users = definitions.stored(con)
-    built_in = [definition for definition in definitions.built_in() if definition.name not in users]
-    _insert(con, built_in)
-    for form in built_in:
-        if form.kind == "form":
-            con.execute(form.source)
-    _build_views(con, [*users, *(one.name for one in built_in if one.kind != "form")])
-
-
 def add(db: Database, name: str, sql_or_file: str | os.PathLike[str], replace: bool) -> int:
     """Check and store a filter. Return the number of tweets that it keeps."""
     source = _read_source(sql_or_file)
@@ -53,8 +41,8 @@ def add(db: Database, name: str, sql_or_file: str | os.PathLike[str], replace: b
                 "pass --replace, which makes the models trained on it stale."
             )
         con.execute("delete from internal.filter_definitions where name = ?", [name])
-        _insert(con, [definition])
-        _build_views(con, [name, *_users_of(name, known)])
+        insert(con, [definition])
+        build_views(con, [name, *_users_of(name, known)])
     return n_kept
 
 
@@ -176,12 +164,13 @@ def _users_of(name: str, known: Definitions) -> list[str]:
     )
 
 
-def _insert(con: Connection, new: list[Definition]) -> None:
-    rows = pl.DataFrame(new).with_columns(stamp=pl.Series([one.stamp for one in new]))
+def insert(con: Connection, new: list[Definition]) -> None:
+    rows = pl.DataFrame(new).drop("is_refused")
+    rows = rows.with_columns(stamp=pl.Series([one.stamp for one in new]))
     insert_frame(con, "filter_definitions", rows.to_arrow())
 
 
-def _build_views(con: Connection, names: list[str]) -> None:
+def build_views(con: Connection, names: list[str]) -> None:
     known = definitions.stored(con)
     for name in names:
         sql = compose(name, known).sql

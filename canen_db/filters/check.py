@@ -4,6 +4,7 @@ DuckDB judges the syntax, and sqlglot's tree shows what the query reads and call
 """
 
 import re
+from collections.abc import Collection
 
 import duckdb
 from sqlglot import exp
@@ -12,8 +13,10 @@ from sqlglot.errors import SqlglotError
 from canen_db.errors import CanenError, unknown
 from canen_db.filters import ties
 from canen_db.filters.definitions import Definition, Definitions, parse_sql, tables_read
+from canen_db.store import built_in_objects
 from canen_db.store.database import Connection, first_line
 from canen_db.store.rows import column
+from canen_db.wording import listed
 
 _TO_DRAW = (
     "For a random choice use sample(0.1), cap(100) or draw('a purpose', run_seed(), tweet_id)."
@@ -52,10 +55,37 @@ def check(con: Connection, definition: Definition, definitions: Definitions) -> 
     if not isinstance(tree, exp.Query) or tree.find(exp.DML, exp.DDL, exp.Summarize, exp.Describe):
         raise _not_a_select("this is not one")
     _check_tables(con, tree, definitions)
+    check_no_macros(con, [definition])
     _check_functions(tree)
     _check_load_order(tree)
     _check_row_choices(tree)
     _check_columns(tree, tweet_columns(con))
+
+
+def check_no_macros(con: Connection, used: Collection[Definition]) -> None:
+    """Refuse filters that depend on a macro or type of the user's, since nothing stamps those."""
+    queries = [definition.query for definition in used if definition.kind != "expression"]
+    # The user may also have replaced the macro of a general form.
+    queries += [f"from {form.name}()" for form in used if form.kind == "form"]
+    if names := built_in_objects.users_names_in(con, queries):
+        raise CanenError(
+            f"A filter cannot use a macro or type of your own ({listed(names)}), which could "
+            "change unnoticed. Write its SQL into the filter, or save it as another filter and "
+            "name that. If yours has the name of a built-in function, drop it."
+        )
+    if refused := [definition.name for definition in used if definition.is_refused]:
+        raise CanenError(
+            f"The filter '{refused[0]}' did not pass the checks when the database was upgraded. "
+            "Add it again with --replace."
+        )
+
+
+def is_usable(con: Connection, definition: Definition) -> bool:
+    try:
+        check_no_macros(con, [definition])
+    except CanenError:
+        return False
+    return True
 
 
 def tweet_columns(con: Connection) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -17,6 +17,9 @@ from canen_db.store.database import Connection
 
 Kind = Literal["query", "condition", "expression", "form"]
 
+# The stored stamp of a filter that `is_refused`. No result has it, so its models are stale.
+REFUSED = "refused"
+
 _MACRO = re.compile(r"^create or replace macro \w+\((.*)\) as table\n", re.MULTILINE)
 
 
@@ -26,6 +29,8 @@ class Definition:
     kind: Kind
     source: str
     is_built_in: bool = False
+    # Whether an upgrade found that it does not pass this version's checks.
+    is_refused: bool = field(default=False, compare=False)
 
     @property
     def stamp(self) -> str:
@@ -91,8 +96,11 @@ def built_in() -> list[Definition]:
 
 
 def stored(con: Connection) -> dict[str, Definition]:
-    rows = con.sql("select name, kind, source, is_built_in from filter_definitions").fetchall()
-    return {row[0]: Definition(*row) for row in rows}
+    rows = con.execute(
+        "select name, kind, source, is_built_in, stamp = ? from internal.filter_definitions",
+        [REFUSED],
+    )
+    return {row[0]: Definition(*row) for row in rows.fetchall()}
 
 
 @cache

@@ -8,14 +8,14 @@ import duckdb
 import polars as pl
 
 from canen_db.errors import CanenError
-from canen_db.filters import definitions, expressions
+from canen_db.filters import check, definitions, expressions
 from canen_db.filters.compose import Selection, compose_mix
 from canen_db.notebook import Shown
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, first_line
 from canen_db.store.rows import value
 from canen_db.store.sql_files import query
-from canen_db.wording import counted
+from canen_db.wording import counted, listed
 
 _NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
 
@@ -55,12 +55,15 @@ def resolve_all(
         if needing:
             _check_field(con, field, needing, reporter)
     used = {one.name: one for selection in selections for one in selection.definitions}
+    check.check_no_macros(con, used.values())
     for name, field in ((one.name, field) for one in used.values() for field in one.trusts):
         if n_lacking := value(con, f"select count(*) - count({field}) from tweets"):
             reporter.warn(
                 f"'{name}' cannot judge {counted(n_lacking, 'tweet')} with no {_NEEDED[field]}, "
                 f"and keeps {'it' if n_lacking == 1 else 'them'}."
             )
+    if "first_years" in used or "last_years" in used:
+        _warn_of_stray_years(con, reporter)
     if any("noise" in selection.inputs for selection in selections):
         check_chat_model(con, reporter)
     for selection in distinct.values():
@@ -74,6 +77,15 @@ def check_chat_model(con: Connection, reporter: Reporter) -> None:
         reporter.warn(
             "There is no chit-chat model, so the other noise rules work alone and most chat is "
             "kept. To train one: canen noise learn DB MESSAGES"
+        )
+
+
+def _warn_of_stray_years(con: Connection, reporter: Reporter) -> None:
+    if strays := con.sql(query("selection/stray_years")).fetchall():
+        years = listed((f"{year} ({counted(n, 'tweet')})" for year, n in strays), 8)
+        reporter.warn(
+            f"The corpus's first and last years are found without these stray years: {years}. "
+            "To set the range yourself, use years(FIRST, LAST)."
         )
 
 

@@ -4,12 +4,13 @@ The database is not held while files are read, and an error in any file stores n
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from canen_db.ingest import inputs, reloads, sources, summary
+from canen_db.ingest import filling, inputs, reloads, sources, summary
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.options import Options
 from canen_db.ingest.reading import Reading, check_all
@@ -17,6 +18,7 @@ from canen_db.ingest.sources import Source
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import next_id, value
 from canen_db.store.sql_files import parquet_parts, query
+from canen_db.wording import counted
 
 _NULLABLE = {"region": pl.String, "opening": pl.String, "open_position": pl.Int64}
 
@@ -29,10 +31,11 @@ def load(db: Database, given: Iterable[object], options: Options) -> list[Source
         check_all(batches.readings)
         with db.reporter.bar("Storing"), db.write() as con:
             first_id = next_id(con, "sources", "source_id")
-            _insert(con, staging, _files(batches.readings, options, first_id), n_tweets)
-            repeated = reloads.check(con, first_id)
+            gained = _insert(con, staging, _files(batches.readings, options, first_id), n_tweets)
+            cautions = [*reloads.check(con, first_id).items(), *_false_times(con)]
             loaded = sources.read(con, first_id)
-    summary.report(db, loaded, batches, left_out, repeated)
+    summary.report(db, loaded, batches, left_out, cautions)
+    summary.report_known_tweets(db, loaded, gained)
     return loaded
 
 
@@ -82,7 +85,8 @@ def _files(readings: Sequence[Reading], options: Options, first_id: int) -> pl.D
     )
 
 
-def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) -> None:
+def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) -> Counter[str]:
+    """Store the staged tweets. Return how many tweets gained each field from a duplicate."""
     con.register("staged_files", files.to_arrow())
     for name in ("tweets", "rejects"):
         con.execute(f"create temp view staged_{name} as from {parquet_parts(staging, name)}")
@@ -90,4 +94,18 @@ def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) 
     con.execute("update internal.canen_db set last_tweet_key = last_tweet_key + ?", [n_tweets])
     is_new_pair = "select count(*) from internal.cut_copies where greatest(cut_id, whole_id) >= ?"
     if value(con, is_new_pair, [files["source_id"][0]]):
-        con.execute(query("ingest/settle"))
+        return filling.settle(con)
+    return filling.fill_in(con, files["source_id"][0])
+
+
+def _false_times(con: Connection) -> list[tuple[int, str]]:
+    """Return a caution for each source in which placeholder or future times were left out."""
+    found = con.sql("select source_id, count(*), min(created_at) from false_times group by 1")
+    return [
+        (
+            source_id,
+            f"stored {counted(n_tweets, 'tweet')} with no date, since a time such as {example} is "
+            "a placeholder or lies in the future.",
+        )
+        for source_id, n_tweets, example in sorted(found.fetchall())
+    ]

@@ -28,7 +28,7 @@ def check(con: Connection, first_id: int) -> dict[int, str]:
                 f"stored twice. Nothing was changed. {remedy}"
             )
         cautions[pair["source_id"]] = (
-            "it was loaded before with other options, and the tweets stored then stay as they "
+            "it was loaded before with other options, and the values stored then stay as they "
             "are. `canen source drop` takes a load back."
         )
     return cautions

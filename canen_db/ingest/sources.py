@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
 from canen_db.errors import CanenError
+from canen_db.ingest import filling
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
-from canen_db.store.sql_files import query
 from canen_db.wording import counted
 
 
@@ -50,7 +50,7 @@ def drop(db: Database, named: Iterable[int | str]) -> None:
         con.execute(
             "delete from internal.sources where source_id in (select unnest(?))", [list(dropped)]
         )
-        con.execute(query("ingest/settle"))
+        filling.settle(con)
         after = _sizes(con)
     what = (
         next(iter(dropped.values())).path if len(dropped) == 1 else counted(len(dropped), "source")

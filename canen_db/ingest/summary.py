@@ -9,6 +9,8 @@ from canen_db.ingest.sources import Source
 from canen_db.regions import UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.store.database import Database
+from canen_db.store.rows import value
+from canen_db.store.sql_files import query
 from canen_db.wording import counted, listed
 
 # Past these, the rest is left to `canen source list` and `rejects`.
@@ -27,7 +29,7 @@ def report(
     sources: Sequence[Source],
     batches: Batches,
     left_out: Sequence[str],
-    cautions: Mapping[int, str],
+    cautions: Iterable[tuple[int, str]],
 ) -> None:
     lines = []
     shown = None
@@ -46,12 +48,37 @@ def report(
         )
     db.reporter.note("\n".join(lines))
 
-    said = [(one.path, cautions[one.source_id]) for one in sources if one.source_id in cautions]
+    paths = {source.source_id: source.path for source in sources}
+    said = [(paths[source_id], caution) for source_id, caution in cautions]
     warn(db.reporter, batches, left_out, said)
     if rejecting := [source for source in sources if source.n_rejected]:
         _warn_of_rejects(db, rejecting)
     if not any(source.n_stored + source.n_duplicate for source in sources):
         db.reporter.warn("No tweet was stored: every record was skipped or rejected.")
+
+
+def report_known_tweets(db: Database, sources: Sequence[Source], gained: Mapping[str, int]) -> None:
+    """Say what the load did about tweets that were stored already, in their region or another."""
+    first_id = sources[0].source_id
+    with db.read() as con:
+        overlaps = con.execute(query("ingest/overlaps"), [first_id]).fetchall()
+        has_duplicates = any(source.n_duplicate for source in sources)
+        n_disagreeing = has_duplicates and value(con, query("ingest/n_disagreeing"), [first_id])
+    if gained:
+        added = (f"{name} for {counted(n, 'tweet')}" for name, n in sorted(gained.items()))
+        db.reporter.note(f"Added from duplicates to the stored tweets: {listed(added, 12)}.")
+    if n_disagreeing:
+        db.reporter.note(
+            f"In {counted(n_disagreeing, 'duplicate')}, some value differs from the stored "
+            "tweet's, which is kept. To take the new values, drop the earlier source."
+        )
+    if overlaps:
+        shared = (f"{n:,} in {regions}" for regions, n in overlaps)
+        db.reporter.warn(
+            f"Regions overlap. Some tweets are stored under more than one: {listed(shared, 5)}. "
+            "Each counts in every such region, and once when regions are pooled. Shared tweets "
+            "make regions look more alike than they are."
+        )
 
 
 def report_general(db: Database, sources: Sequence[Source]) -> None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from canen_db.store import sql_files
+from canen_db.store import built_in_objects, sql_files
 from canen_db.store.database import Connection
 from canen_db.store.rows import column, insert_rows
 from canen_db.store.sql_files import literal
@@ -34,13 +34,14 @@ def install(con: Connection) -> None:
     stamp = sql_files.stamp(shared["macros"], shared["word_counts"], *rules.values())
     rows = [{"rule": name, "source": source, "stamp": stamp} for name, source in rules.items()]
     insert_rows(con, "noise_rules", rows)
-    con.execute(shared["macros"])
+    built_in_objects.create(con, shared["macros"])
     every = "\nunion all\n".join(
         f"select tweet_key, {literal(name)} as rule, cast(measure as double) as measure, level "
         f"from (\n{source})"
         for name, source in rules.items()
     )
-    con.execute(
+    built_in_objects.create(
+        con,
         "create or replace macro judge_noise() as table "
-        f"with word_counts as materialized (\n{shared['word_counts']})\nselect * from ({every})"
+        f"with word_counts as materialized (\n{shared['word_counts']})\nselect * from ({every})",
     )

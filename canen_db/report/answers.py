@@ -10,6 +10,7 @@ from canen_db.evaluate.evidence import summary
 from canen_db.evaluate.evidence.verdicts import HELPS, HURTS, NO_EVIDENCE
 from canen_db.evaluate.statistics import ALPHA
 from canen_db.report.exhibits import described
+from canen_db.report.privacy import Anonymiser
 from canen_db.store.database import Connection
 
 _VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_by_filter")
@@ -46,9 +47,9 @@ class Discovery:
         return sum(bool(word["is_clear"]) for word in self.words)
 
 
-def evidence(con: Connection) -> tuple[list[Board], list[str]]:
+def evidence(con: Connection, anonymiser: Anonymiser) -> tuple[list[Board], list[str]]:
     """Return the verdicts, and the paragraphs that `evaluate` ends with."""
-    views = [con.sql(f"from {name}").pl() for name in _VIEWS]
+    views = [anonymiser.renamed(con.sql(f"from {name}").pl()) for name in _VIEWS]
     boards, paragraphs = [], []
     for lookup in sorted({one for view in views for one in view["lookup"]}, reverse=True):
         effects, change, similarity, by_filter = (view.filter(lookup=lookup) for view in views)
@@ -65,9 +66,8 @@ def evidence(con: Connection) -> tuple[list[Board], list[str]]:
         said = summary.summarise(effects, change, None, similarity, by_filter)
         start = "" if lookup == "profile" else "With test words as typed: "
         paragraphs += [start + paragraph for paragraph in said]
-    return boards, paragraphs + compare_classifiers(
-        con, con.sql("from classification_by_filter").pl()
-    )
+    classification = anonymiser.renamed(con.sql("from classification_by_filter").pl())
+    return boards, paragraphs + compare_classifiers(con, classification)
 
 
 def discoveries(words: pl.DataFrame, examples: pl.DataFrame) -> list[Discovery]:

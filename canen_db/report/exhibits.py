@@ -9,7 +9,7 @@ import polars as pl
 from canen_db import cells
 from canen_db.report import charts
 from canen_db.report.contents import Entry, Plot
-from canen_db.report.privacy import Privacy
+from canen_db.report.privacy import Anonymiser
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
 
@@ -37,14 +37,12 @@ class Exhibit:
     figures: list[Figure]
 
 
-def read(con: Connection, entry: Entry, privacy: Privacy, withheld: Sequence[int]) -> Exhibit:
-    """A query's opening comment is its title and its note. Some discoveries are `withheld`."""
+def read(con: Connection, entry: Entry, anonymiser: Anonymiser) -> Exhibit:
+    """A query's opening comment is its title and its note."""
     lines = query(f"page/{entry.name}").splitlines()
     title, *note = (line[2:].strip() for line in takewhile(lambda one: one[:2] == "--", lines))
     sql = "\n".join(lines[1 + len(note) :])
-    rows = privacy.applied(entry.name, con.sql(sql).pl())
-    if "discovery_id" in rows.columns:
-        rows = rows.remove(pl.col("discovery_id").is_in(withheld))
+    rows = anonymiser.applied(entry.name, con.sql(sql).pl())
     figures = list(_figures(rows, entry.plot)) if entry.plot and len(rows) else []
     return Exhibit(entry, title, " ".join(note).strip().replace("`", ""), sql, rows, figures)
 

@@ -8,25 +8,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import jinja2
+import polars as pl
 from markupsafe import Markup
 
 from canen_db import __version__, cells
-from canen_db.evaluate.evaluation import TOO_FEW_REGIONS
+from canen_db.evaluate import comparability, papers
+from canen_db.evaluate.evidence import outdated
 from canen_db.evaluate.statistics import ALPHA
+from canen_db.regions import LATER_COPIES
 from canen_db.report import answers, drawing, exhibits
 from canen_db.report.contents import SECTIONS
 from canen_db.report.exhibits import Exhibit
-from canen_db.report.privacy import Privacy
+from canen_db.report.privacy import Anonymiser, Privacy
 from canen_db.report.tables import Table
 from canen_db.reporter import printable
 from canen_db.store.database import Database
-from canen_db.store.rows import column, value
+from canen_db.store.rows import value
 from canen_db.store.sql_files import query
-from canen_db.text.profiles import get_profile
+from canen_db.text.profiles import get_profile, revision_of
 from canen_db.wording import counted
 
-# By this, a file is known as an earlier report.
-MARK = '<meta name="generator" content="canen-db'
 # The page has no more of a table than this. Its CSV has all.
 MOST_ROWS = 1000
 
@@ -40,11 +41,17 @@ class Report:
     exhibits: dict[str, Exhibit]
     boards: list[answers.Board]
     paragraphs: list[str]
+    # A tweet that is stored under several regions counts once.
+    n_tweets: int
     # The models that are left out as stale, and those that are current and have no score.
     n_stale: int
     n_unscored: int
     # The discoveries that are left out because their groups may be authors.
     n_withheld: int
+    is_evidence_outdated: bool
+    # Why some models have no change scores, and which studies depart from their paper's test sets.
+    change_obstacles: list[str]
+    paper_departures: list[str]
 
     @property
     def notice(self) -> str:
@@ -54,16 +61,27 @@ class Report:
 def read(db: Database, privacy: Privacy) -> Report:
     entries = [entry for section in SECTIONS for entry in section.entries]
     with db.reporter.bar("Reading", len(entries)) as advance, db.read() as con:
-        withheld = [] if privacy.authors else column(con, query("report/groups_of_authors"))
+        anonymiser = Anonymiser(con, privacy)
         found = {}
         for entry in entries:
-            found[entry.name] = exhibits.read(con, entry, privacy, withheld)
+            found[entry.name] = exhibits.read(con, entry, anonymiser)
             advance(1)
-        n_stale, n_unscored = (
-            value(con, query(name)) for name in ("evaluate/n_not_retrained", "report/n_unscored")
+        boards, paragraphs = answers.evidence(con, anonymiser)
+        incomparable = pl.DataFrame({"text": comparability.obstacles(con)}, {"text": pl.String})
+        return Report(
+            name=db.path.stem,
+            privacy=privacy,
+            exhibits=found,
+            boards=boards,
+            paragraphs=paragraphs,
+            n_tweets=value(con, f"select (select count(*) from tweets) - count(*) {LATER_COPIES}"),
+            n_stale=value(con, query("evaluate/n_not_retrained")),
+            n_unscored=value(con, query("report/n_unscored")),
+            n_withheld=len(anonymiser.withheld),
+            is_evidence_outdated=outdated.is_any(con),
+            change_obstacles=anonymiser.renamed(incomparable)["text"].to_list(),
+            paper_departures=papers.departures(con),
         )
-        evidence = answers.evidence(con)
-    return Report(db.path.stem, privacy, found, *evidence, n_stale, n_unscored, len(withheld))
 
 
 def html(report: Report) -> str:
@@ -93,8 +111,7 @@ def html(report: Report) -> str:
         report=report,
         sections=SECTIONS,
         discoveries=answers.discoveries(rows["discoveries"], rows["examples"]),
-        steps={name: get_profile(name).steps for name in profiles},
-        mark=Markup(MARK),
+        steps={name: get_profile(name).steps for name in profiles if revision_of(name)},
         version=__version__,
         today=datetime.now(UTC).date(),
         style=Markup(style),
@@ -102,5 +119,4 @@ def html(report: Report) -> str:
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         most_rows=MOST_ROWS,
         alpha=ALPHA,
-        too_few_regions=TOO_FEW_REGIONS,
     )

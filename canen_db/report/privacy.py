@@ -1,18 +1,21 @@
 """Keeping authors, and if asked tweets, out of a report."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
 
 from canen_db import patterns
 from canen_db.errors import CanenError
+from canen_db.report.authors import Authors
+from canen_db.report.redaction import Redactor
+from canen_db.store.database import Connection
+from canen_db.store.rows import column, records
+from canen_db.store.sql_files import query
 
 HIDDEN = "…"
 # As on Twitter, Bluesky, Mastodon and Reddit. It takes in the end of an e-mail address too.
 _MENTION = r"([@＠]|\bu/)\w+(?:[-.@]\w+)*"
-# SQL with one of these in it may hold the ids or names of authors.
-_ABOUT_AUTHORS = r"(?i)user_id|tweet_id|extra|@"
-_LITERAL = r"(?s)'(?:[^']|'')*'|\$\w*\$.*\$\w*\$|--[^\n]*|/\*.*?\*/|\b\d+\b"
 
 
 @dataclass(frozen=True)
@@ -29,27 +32,100 @@ class Privacy:
             return "This page hides nothing about authors."
         if self.anonymous:
             return "This page has no tweets and no authors. The values in filters' SQL are hidden."
-        return (
-            "This page quotes tweets, which a search can trace to their authors. " * has_tweets
-            + ("Authors' ids, mentions, links, and the values in any SQL about authors are hidden.")
-        )
+        hidden = "Authors' ids, mentions, links, and values in SQL that could name one are hidden."
+        if has_tweets:
+            return f"This page quotes tweets, which a search can trace to their authors. {hidden}"
+        return hidden
+
+
+class Anonymiser:
+    """Applies a choice of privacy to the rows that are read through one connection."""
+
+    def __init__(self, con: Connection, privacy: Privacy) -> None:
+        self._con, self._privacy = con, privacy
+        self._authors = Authors(con)
+        self._redactor = Redactor(self._authors, hides_all_values=privacy.anonymous)
+        # The ids of the discoveries that are left out, because their groups may be authors.
+        self.withheld = [] if privacy.authors else column(con, query("report/groups_of_authors"))
+        self._new_names = self._names_to_replace() if privacy.anonymous else {}
 
     def applied(self, exhibit: str, rows: pl.DataFrame) -> pl.DataFrame:
-        if self.authors:
+        if self._privacy.authors:
             return rows
-        if exhibit == "examples" and self.anonymous:
+        if exhibit == "examples" and self._privacy.anonymous:
             rows = rows.clear()
+        if "discovery_id" in rows.columns:
+            rows = self._with_neutral_groups(
+                rows.remove(pl.col("discovery_id").is_in(self.withheld))
+            )
         for name in {"source", "group_by"} & set(rows.columns):
-            is_private = pl.col(name).str.contains(_ABOUT_AUTHORS) | self.anonymous
-            hidden = pl.col(name).str.replace_all(_LITERAL, HIDDEN)
-            rows = rows.with_columns(pl.when(is_private).then(hidden).otherwise(name).alias(name))
-        return rows.drop("user_id", strict=False).with_columns(
-            _unsigned(pl.col(pl.String)),
-            pl.col(pl.List(pl.String)).list.eval(_unsigned(pl.element())),
+            redacted = {sql: self._redacted(sql) for sql in rows[name].unique(maintain_order=True)}
+            rows = rows.with_columns(pl.col(name).replace(redacted))
+        return self.renamed(rows.drop("user_id", strict=False)).with_columns(
+            _without_mentions(pl.col(pl.String)),
+            pl.col(pl.List(pl.String)).list.eval(_without_mentions(pl.element())),
         )
 
+    def renamed(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Replace the names of regions and filters that are named after an author."""
+        if not self._new_names:
+            return rows
+        longest_first = sorted(self._new_names, key=len, reverse=True)
+        names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
-def _unsigned(text: pl.Expr) -> pl.Expr:
+        def rename(texts: pl.Expr) -> pl.Expr:
+            return texts.map_elements(
+                lambda text: names.sub(lambda found: self._new_names[found[0]], text), pl.String
+            )
+
+        return rows.with_columns(
+            rename(pl.col(pl.String)), pl.col(pl.List(pl.String)).list.eval(rename(pl.element()))
+        )
+
+    def _redacted(self, source: str) -> str:
+        """A filter such as `a then cap(5)` only composes others, and is not SQL."""
+        composed = "select source from filter_definitions where kind = 'expression'"
+        return source if source in column(self._con, composed) else self._redactor.redacted(source)
+
+    def _names_to_replace(self) -> dict[str, str]:
+        regions = column(self._con, query("report/regions_of_few_authors"))
+        own = "select name, source from filter_definitions where not is_built_in order by name"
+        named_in = self._authors.named_in
+        filters = [
+            name for name, sql in self._con.sql(own).fetchall() if named_in(name) & named_in(sql)
+        ]
+        return _numbered("region ", list(filter(named_in, regions))) | _numbered("filter_", filters)
+
+    def _with_neutral_groups(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Number the groups of each discovery whose labels could name an author."""
+        runs = "from internal.stamped_discoveries where group_by != 'region' and discovery_id in ?"
+        for run in records(self._con, runs, [rows["discovery_id"].unique().to_list()]):
+            if not self._may_name_authors(run["group_by"], run["group_names"]):
+                continue
+            labels = _numbered("group ", run["group_names"])
+            others = ", ".join(new for old, new in labels.items() if old != run["focus"])
+            labels.setdefault(run["controls"], others)
+            is_own = pl.col("discovery_id") == run["discovery_id"]
+            rows = rows.with_columns(
+                pl.when(is_own).then(pl.col(name).replace(labels)).otherwise(name).alias(name)
+                for name in {"focus", "controls", "group_name"} & set(rows.columns)
+            )
+        return rows
+
+    def _may_name_authors(self, group_by: str, labels: list[str]) -> bool:
+        """A label that the user gave to some authors may be a nickname, which no check can find."""
+        if set(labels) <= {"true", "false"}:
+            return False
+        if self._privacy.anonymous and self._redactor.is_about_authors(group_by):
+            return True
+        return any(map(self._authors.named_in, labels))
+
+
+def _numbered(prefix: str, names: list[str]) -> dict[str, str]:
+    return {name: f"{prefix}{number}" for number, name in enumerate(names, 1)}
+
+
+def _without_mentions(text: pl.Expr) -> pl.Expr:
     """A link often leads to an author's own page. Under some profiles, a word may be either."""
     return text.str.replace_all(patterns.LINK, "[link]").str.replace_all(
         _MENTION, f"${{1}}{HIDDEN}"

@@ -31,8 +31,7 @@ def compact(db: Database) -> None:
             "A table of your own may be the cause."
         ) from error
     finally:
-        turn.unlink(missing_ok=True)
-        lock.release()
+        scratch.release_and_delete(lock)
 
 
 def _replace_by_copy(db: Database, draft: Path) -> bool:

@@ -4,11 +4,12 @@ A DuckDB writer shuts out every other process, and a reader shuts out writers. S
 opened for one operation at a time, and a lock held by someone else is waited for.
 """
 
+import copy
 import math
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -30,6 +31,9 @@ WRITE = "storage_version 'v1.0.0'"
 _USUAL_PATIENCE = 60.0
 _THIS_PROGRAM = "another connection in this program"
 _COMPACTION = "a program that is compacting it"
+# DuckDB's own words for a locked file, on Unix and on Windows. The last alternative is Windows's
+# own message in English, for when DuckDB cannot name the holder.
+_LOCKED = re.compile("Conflicting lock|File is already open in|used by another process")
 
 # The connections behind lazy relations. They let go of the file while this process writes to it.
 _lent: WeakKeyDictionary[Connection, Path] = WeakKeyDictionary()
@@ -42,14 +46,18 @@ class Held(CanenError):
 
 
 class Database:
-    def __init__(self, path: Path, reporter: Reporter, patience: float | None = None) -> None:
+    def __init__(self, path: Path, reporter: Reporter) -> None:
         self.path = path.resolve()
         self.reporter = reporter
-        self._patience = patience
+        # Called at the start of each write transaction. It raises if the write must not go ahead.
+        self.before_writing: Callable[[Connection], None] = lambda _: None
+        self._patience: float | None = None
 
     def waiting(self, seconds: float = math.inf) -> "Database":
         """Return the same database, to be waited for this long, or else for as long as it takes."""
-        return Database(self.path, self.reporter, seconds)
+        same = copy.copy(self)
+        same._patience = seconds
+        return same
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -60,7 +68,9 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Yield a connection whose changes are stored together or not at all."""
+        disk.check_writable(self.path)
         with self.released(), self._open(WRITE) as con:
+            self.before_writing(con)
             scratch.sweep_spills(self.path)
             con.begin()
             yield con
@@ -152,7 +162,7 @@ class Database:
                 return _COMPACTION
             if "Unique file handle conflict" in message:
                 return _THIS_PROGRAM
-            if re.search("Conflicting lock|used by another process", message):
+            if _LOCKED.search(message):
                 found = re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", message)
                 return found[1] if found else "another program"
             if "not a valid DuckDB" in message or self.path.is_dir():

@@ -1,4 +1,4 @@
-"""A full disk, which each library reports in its own way."""
+"""Disks that are full or read-only, which each library reports in its own way."""
 
 import errno
 import os
@@ -13,6 +13,22 @@ _CAUSES = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBI
 
 class DiskFull(CanenError):
     pass
+
+
+def why_not_writable(path: Path) -> str | None:
+    """Say why a folder, or a file together with its folder, cannot be changed, if it cannot."""
+    if path.is_file() and not os.access(path, os.W_OK):
+        return f"the file {path} is read-only"
+    folder = path if path.is_dir() else path.parent
+    return None if os.access(folder, os.W_OK) else f"the folder {folder} is read-only"
+
+
+def check_writable(path: Path) -> None:
+    if obstacle := why_not_writable(path):
+        raise CanenError(
+            f"Nothing can be written, since {obstacle}. Change its permissions, or work in "
+            "another folder."
+        )
 
 
 @contextmanager

@@ -1,17 +1,47 @@
-"""Creating a database, and refusing a file that is not one of ours."""
+"""Creating a database, and reading which format and version of canen-db a file is from."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
+from packaging.version import Version
+
+from canen_db import __version__
 from canen_db.errors import CanenError
-from canen_db.store import sql_files
+from canen_db.store import disk, sql_files
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import value
+from canen_db.store.rows import records, value
 
-# The version that schema.sql writes.
-FORMAT_VERSION = 1
+# The format that schema.sql writes, and that the last file of sql/migrations leads to.
+FORMAT_VERSION = 2
+
+# Format 1 did not record the version that wrote it.
+_FIRST_VERSION = "0.1.0"
+_BUILT_IN_FOLDERS = ("views", "filters", "noise", "noise/rules", "reports")
 
 # A DuckDB client names a database after its file, and then cannot tell it from these schemas.
 _SCHEMAS = ("filters", "internal")
+
+
+@dataclass(frozen=True)
+class Marker:
+    """What a file records of the code that last created or upgraded it."""
+
+    format_version: int
+    version: str
+    built_in_stamp: str | None
+
+    @property
+    def is_newer(self) -> bool:
+        return Version(self.version) > Version(__version__)
+
+    @property
+    def has_our_views(self) -> bool:
+        return self.format_version == FORMAT_VERSION and self.built_in_stamp == _built_in_stamp()
+
+    @property
+    def is_outdated(self) -> bool:
+        return not self.is_newer and (self.version != __version__ or not self.has_our_views)
 
 
 def create(db: Database, populate: Callable[[Connection], None]) -> None:
@@ -23,6 +53,7 @@ def create(db: Database, populate: Callable[[Connection], None]) -> None:
         )
     if not db.path.parent.is_dir():
         raise CanenError(f"The folder {db.path.parent} does not exist. Create it first.")
+    disk.check_writable(db.path.parent)
     with db.scratch() as folder:
         draft = Database(folder / "draft.duckdb", db.reporter)
         with draft.write() as con:
@@ -33,20 +64,45 @@ def create(db: Database, populate: Callable[[Connection], None]) -> None:
             draft.path.rename(db.path)
 
 
-def check(db: Database) -> str:
-    """Refuse a foreign or newer file. Return the stamp of the built-ins installed in it."""
-    with db.read() as con:
-        marker = "from duckdb_tables() where schema_name = 'internal' and table_name = 'canen_db'"
-        if not value(con, f"select count(*) {marker}"):
-            raise CanenError(
-                f"{db.path} is not a canen-db database, though it is a DuckDB file. It is "
-                "unchanged. Name a new file, and ingest the tweets from an export: "
-                "COPY my_table TO 'tweets.parquet'."
-            )
-        version = value(con, "select format_version from internal.canen_db")
-        if version > FORMAT_VERSION:
-            raise CanenError(
-                f"{db.path} was written by a newer canen-db (format {version}; this one reads "
-                f"format {FORMAT_VERSION}). Upgrade canen-db to use it."
-            )
-        return str(value(con, "select built_in_stamp from internal.canen_db"))
+def read_marker(con: Connection, path: Path) -> Marker:
+    """Refuse a file that is not ours, or whose format is newer than this version can read."""
+    is_ours = "from duckdb_tables() where schema_name = 'internal' and table_name = 'canen_db'"
+    if not value(con, f"select count(*) {is_ours}"):
+        raise CanenError(
+            f"{path} is not a canen-db database, though it is a DuckDB file. It is unchanged. "
+            "Name a new file, and ingest the tweets from an export: "
+            "COPY my_table TO 'tweets.parquet'."
+        )
+    return _marker(con, path)
+
+
+def refuse_newer(con: Connection, path: Path) -> None:
+    """Stop this version from writing to a file that a newer one has upgraded."""
+    if (marker := _marker(con, path)).is_newer:
+        raise CanenError(
+            f"{path} has been upgraded by canen-db {marker.version}, so canen-db {__version__} "
+            "can read it but not change it. Upgrade canen-db."
+        )
+
+
+def _marker(con: Connection, path: Path) -> Marker:
+    (row,) = records(con, "from internal.canen_db")
+    if (format_version := row["format_version"]) > FORMAT_VERSION:
+        raise CanenError(
+            f"{path} was written by a newer canen-db (format {format_version}; this one reads "
+            f"format {FORMAT_VERSION}). Upgrade canen-db to use it."
+        )
+    version = row.get("built_in_version") or _FIRST_VERSION
+    return Marker(format_version, version, row["built_in_stamp"])
+
+
+def mark_as_installed(con: Connection) -> None:
+    con.execute(
+        "update internal.canen_db set built_in_stamp = ?, built_in_version = ?",
+        [_built_in_stamp(), __version__],
+    )
+
+
+def _built_in_stamp() -> str:
+    folders = map(sql_files.folder, _BUILT_IN_FOLDERS)
+    return sql_files.stamp(*(text for folder in folders for text in folder.values()))

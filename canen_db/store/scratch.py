@@ -1,4 +1,4 @@
-"""Temporary folders beside a database, and clearing away those that a crash has left.
+"""Temporary folders beside a database or an output, and deleting those that a crash has left.
 
 A folder's owner holds a lock on a file in it. The system frees that lock however the owner ends,
 so a folder whose lock can be taken is nobody's.
@@ -10,7 +10,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _OWNED, _SPILLED = "tmp-", "tmp-spill-"
+# The drafts of output files are all named after this, so that any later command finds them.
+_DRAFTS = "canen-output"
 
 
 def try_lock(path: Path) -> "BaseFileLock | None":
@@ -32,6 +34,14 @@ def try_lock(path: Path) -> "BaseFileLock | None":
     except (Timeout, FileNotFoundError):  # The holder may have been deleting its folder.
         return None
     return lock
+
+
+def release_and_delete(lock: "BaseFileLock") -> None:
+    """Delete a lock's file while it is still held, so that nobody else can have taken it."""
+    # Windows deletes no file that is open. There, releasing the lock deletes its file.
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()
+    lock.release()
 
 
 @contextmanager
@@ -49,6 +59,11 @@ def folder(database: Path) -> Iterator[Path]:
             _remove(path, lock)
 
 
+def draft_folder(destination: Path) -> AbstractContextManager[Path]:
+    """Return a temporary folder in which to write a file that is then moved to `destination`."""
+    return folder(destination / _DRAFTS)
+
+
 def spill_path(database: Path) -> Path:
     """Name a folder for DuckDB to make if a query outgrows its memory."""
     return _new(database, _SPILLED)
@@ -56,7 +71,7 @@ def spill_path(database: Path) -> Path:
 
 def sweep(database: Path) -> None:
     """Delete the folders whose owners have died."""
-    for path in _existing(database, _OWNED):
+    for path in {*_existing(database, _OWNED), *_existing(database.with_name(_DRAFTS), _OWNED)}:
         with suppress(OSError):  # It may be another user's.
             if lock := try_lock(path / "owner"):
                 _remove(path, lock)

@@ -9,6 +9,12 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the SQL inside the package. A checkout holds it beside the package.
 _ROOT = _PACKAGE if (_PACKAGE / "schema.sql").exists() else _PACKAGE.parent
 
+# The start of a statement that creates one of our views or macros.
+CREATION = re.compile(
+    r"^create or replace (?P<kind>view|macro) (?P<name>[\w.]+)(?P<as_table>\(.*\) as table\b)?",
+    re.MULTILINE,
+)
+
 
 def schema() -> str:
     return (_ROOT / "schema.sql").read_text(encoding="utf-8")
@@ -25,17 +31,24 @@ def folder(name: str) -> dict[str, str]:
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
-def reports() -> list[str]:
-    """Return the statements of sql/reports, each after those that it reads."""
-    texts = {
-        f"{'internal' if f'view internal.{stem} ' in text else 'main'}.{stem}": text
-        for stem, text in folder("reports").items()
-    }
+def definitions(name: str) -> list[str]:
+    """Return the views and macros of sql/<name>, each file after those that it reads."""
+    texts = {_qualified_name(text): text for text in folder(name).values()}
     reads = {
-        name: [used for used in re.findall(r"\w+\.\w+", text) if used in texts and used != name]
-        for name, text in texts.items()
+        own: [used for used in re.findall(r"\w+\.\w+", text) if used in texts and used != own]
+        for own, text in texts.items()
     }
-    return [texts[name] for name in TopologicalSorter(reads).static_order()]
+    return [texts[own] for own in TopologicalSorter(reads).static_order()]
+
+
+def _qualified_name(text: str) -> str:
+    name = next(CREATION.finditer(text))["name"]
+    return name if "." in name else f"main.{name}"
+
+
+def migrations(after: int) -> list[str]:
+    """Return the migrations that lead on from a format, in order. Each is named for its target."""
+    return [text for stem, text in folder("migrations").items() if int(stem[:4]) > after]
 
 
 def literal(text: str) -> str:

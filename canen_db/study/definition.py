@@ -43,6 +43,8 @@ class Study:
     controls: bool = False
     # None is all that the database has.
     testsets: Sequence[str] | None = None
+    # The similarity sets that were averaged in the paper that this study repeats.
+    paper_testsets: Sequence[str] = ()
     focus: str | None = None
     as_typed: bool = False
     lengths_by_user: bool = False

@@ -97,7 +97,7 @@ def estimate(db: Database, requests: Sequence[Request], resources: Resources) ->
             size = (one.subset.n_tweets, one.subset.n_tokens)
             state = (settled.get(one.content, "to train"), *size, *costs)
             settled.setdefault(one.content, "shared")
-        names = (request.label, request.region, request.profile.name, request.seed)
+        names = (request.label, request.region, request.recipe.profile.name, request.seed)
         rows.append((*names, *state))
     return Plan(
         pl.DataFrame(rows, _COLUMNS, orient="row"),

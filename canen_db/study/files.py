@@ -83,7 +83,7 @@ def _setting(key: str, given: object) -> Any:
         return parameters
     if key == "seeds":
         return _seeds(given)
-    if key in ("regions", "skip", "testsets"):
+    if key in ("regions", "skip", "testsets", "paper_testsets"):
         return _texts(f"'{key}'", given)
     return _typed(key, given, bool if isinstance(getattr(Study, key), bool) else str)
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import polars as pl
 
 from canen_db.errors import CanenError
+from canen_db.evaluate.evidence import outdated
 from canen_db.store import compaction, queries
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import column, records, value
+from canen_db.store.rows import column
 from canen_db.store.sql_files import query
 from canen_db.study import staleness
 from canen_db.study.shelf import Shelf
 from canen_db.train import runs
 from canen_db.train.models import read_models
-from canen_db.train.runs import Seen
 from canen_db.wording import counted, in_bytes
 
 
@@ -39,6 +39,8 @@ def drop(db: Database, model_ids: Sequence[int], where: str | None, dry_run: boo
         if dry_run
         else f"Dropped {counted(len(dropped), 'model')}. `canen prune` gives the disk space back."
     )
+    if not dry_run:
+        outdated.mention(db)
     return dropped
 
 
@@ -47,21 +49,18 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
     size = db.path.stat().st_size
     # One lock for judging and for acting, so that no tweet or filter changes in between.
     with db.read() if dry_run else db.write() as con:
-        stale = records(con, "from internal.stamped_runs where not is_current order by region")
-        unchanged = list(staleness.unchanged(db, con, list(staleness.still_askable(con, stale))))
-        outdated = list({row["model_id"] for row in stale} - {one.model_id for one in unchanged})
-        dropped, kept = _listing(con, outdated), _listing(con, [one.model_id for one in unchanged])
+        stale = column(con, "select model_id from internal.stamped_runs where not is_current")
+        review = staleness.review(db, con, stale)
+        dropped = _listing(con, review.outdated)
+        kept = _listing(con, [one.model_id for one in review.unchanged])
         old = column(
             con, "select discovery_id from internal.stamped_discoveries where not is_current"
         )
         if not dry_run:
             con.execute("delete from internal.discovery_runs where discovery_id in ?", [old])
             con.execute(query("discovery/delete_orphans"))
-            corpus_stamp = value(con, "select stamp from internal.corpus")
-            for one in unchanged:
-                seen = Seen.now(con, one.request, one.sql, corpus_stamp)
-                runs.stamp_anew(con, one.request, one.content, seen)
-            _delete(con, outdated)
+            staleness.restamp(con, review.unchanged)
+            _delete(con, review.outdated)
             con.execute(query("study/delete_stale_scores"))
             wanted = set(column(con, "select content from internal.runs"))
             with Shelf(db) as shelf:

@@ -13,6 +13,7 @@ from canen_db.store.rows import value
 from canen_db.text.profiles import Profile
 from canen_db.train.engines import check_engine
 from canen_db.train.params import Params, check_seed
+from canen_db.train.recipes import Recipe
 from canen_db.train.runs import Request
 from canen_db.wording import counted
 
@@ -64,10 +65,12 @@ def requests(
     every = []
     for selection, (one, seed) in zip(resolved, asked, strict=True):
         own = (one.params or params).in_effect()
-        how = (one.profile, engine, own, seed, False, own.departures_from(params.in_effect()))
+        recipe = Recipe.of(one.profile, engine, own)
+        own_settings = own.departures_from(params.in_effect())
         # General text alone has no region.
         every += [
-            Request(selection, at, *how) for at in (chosen if selection.has_tweets else [POOLED])
+            Request(selection, region, recipe, seed, own_settings=own_settings)
+            for region in (chosen if selection.has_tweets else [POOLED])
         ]
     distinct = list({request.key: request for request in every}.values())
     return distinct + _controls_of(distinct, db.reporter) if controls else distinct

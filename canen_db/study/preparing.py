@@ -39,8 +39,12 @@ def prepare(db: Database, requests: Sequence[Request], folder: Path) -> list[Pre
 
 def texts_needed(requests: Sequence[Request]) -> list[tuple[Profile, tokens.Texts]]:
     """Return what must be tokenised, and how."""
-    of_tweets = [(one.profile, tokens.TWEETS) for one in requests if one.selection.has_tweets]
-    general = [(one.profile, tokens.DOCUMENTS) for one in requests if one.selection.has_general]
+    of_tweets = [
+        (one.recipe.profile, tokens.TWEETS) for one in requests if one.selection.has_tweets
+    ]
+    general = [
+        (one.recipe.profile, tokens.DOCUMENTS) for one in requests if one.selection.has_general
+    ]
     return list(dict.fromkeys(of_tweets + general))
 
 
@@ -49,8 +53,8 @@ def _prepare_region(
 ) -> Iterator[Prepared]:
     corpus_stamp = value(con, "select stamp from internal.corpus")
     roster = Roster(con, requests[0].region)
-    for profile in dict.fromkeys(request.profile for request in requests):
-        own = [request for request in requests if request.profile == profile]
+    for profile in dict.fromkeys(request.recipe.profile for request in requests):
+        own = [request for request in requests if request.recipe.profile == profile]
         documents = Documents(con) if any(one.selection.has_general for one in own) else None
         spool = SpoolWriter(con, roster, tokens.profile_id(con, profile), next(folders), documents)
         for request in own:
@@ -69,5 +73,5 @@ def _prepare_one(
     subset = spool.subset(choice, request.selection.reads_general(bool(choice.kept.any())))
     if not subset.n_tweets + subset.n_documents:
         reason = reason or "the selection is empty"
-    n_words = spool.likely_vocabulary(subset, request.params.min_count)
+    n_words = spool.likely_vocabulary(subset, request.recipe.params.min_count)
     return Prepared(request, subset, Seen.now(con, request, sql, corpus_stamp), n_words, reason)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from canen_db.errors import CanenError, unknown
-from canen_db.evaluate import evaluation
+from canen_db.evaluate import comparability, evaluation, papers
 from canen_db.evaluate.evidence import refresh
 from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.scope import Scope
@@ -69,27 +69,31 @@ def run(db: Database, study: Study, resources: Resources) -> Results:
     if study.testsets is None and "change" not in kinds.values() and len(_places(requests)) > 1:
         db.reporter.note(evaluation.NO_CHANGE_SET)
     if "change" in kinds.values() and len(_places(requests)) < 2:
-        db.reporter.warn(evaluation.TOO_FEW_REGIONS)
+        db.reporter.warn(comparability.TOO_FEW_REGIONS)
     with db.write() as con:
         if n_left_out := record.n_left_out(con, study, requests):
             db.reporter.warn(
                 f"This run leaves out {counted(n_left_out, 'model')} that '{study.name}' had when "
                 "it last ran. They stay stored, but are not in its tables until it asks again."
             )
-        record.record(con, study, requests, kinds)
+        departures = papers.departures(con, record.record(con, study, requests, kinds))
+    for departure in departures:
+        db.reporter.warn(departure)
     answers = training.answer(db, requests, resources)
     db.reporter.note(answers.summary)
     evaluation.score(db, Scope(study.focus, study.as_typed, frozenset(answers.model_ids), kinds))
     with db.reporter.bar("Weighing the evidence"), db.write() as con:
         # Again, since another program may have run a study of this name meanwhile.
-        key = record.record(con, study, requests, kinds)
+        departures = papers.departures(con, record.record(con, study, requests, kinds))
         refresh.refresh(con)
+        own = "study = ? and engine = ? and settings = ?"
+        labels = [study.name, study.engine, study.params.in_effect().settings]
         models, scores, effects, change, classification = (
-            con.sql(f"from {view} where {record.SAME_STUDY}", params=key).pl() for view in _VIEWS
+            con.sql(f"from {view} where {own}", params=labels).pl() for view in _VIEWS
         )
         on_labels = evaluation.compare_classifiers(con, classification)
     said = summarise(effects, change, study.focus, scores.drop_nulls("score"))
-    summary = "\n".join(said + on_labels)
+    summary = "\n".join(said + on_labels + departures)
     results = Results(models, scores, effects, change, classification, summary, study.focus)
     if answers.failures or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(
@@ -121,7 +125,7 @@ def _places(requests: list[Request]) -> set[str]:
 
 
 def _describe(study: Study, requests: list[Request], kinds: dict[str, str]) -> str:
-    n_selections = len({(one.label, one.profile) for one in requests if not one.is_control})
+    n_selections = len({(one.label, one.recipe.profile) for one in requests if not one.is_control})
     n_regions, n_seeds = len({one.region for one in requests}), len({one.seed for one in requests})
     return (
         f"The study '{study.name}': {counted(n_selections, 'selection')} in "

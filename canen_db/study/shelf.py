@@ -41,9 +41,7 @@ class Shelf:
     def give_up(self, content: str) -> None:
         """Let others claim a model. If it is finished, it stays for them."""
         if lock := self._claims.pop(content, None):
-            with suppress(OSError):
-                self._claim_file(content).unlink()
-            lock.release()
+            scratch.release_and_delete(lock)
 
     def discard(self, content: str) -> None:
         self.path(content).unlink(missing_ok=True)

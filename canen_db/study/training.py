@@ -106,7 +106,7 @@ def jobs_for(waiting: Sequence[Prepared], threads: int, shelf: Shelf) -> list[Jo
     jobs: dict[str, Job] = {}
     for one in waiting:
         request, content = one.request, one.content
-        how = (request.engine, request.params, request.seed, threads)
+        how = (request.recipe.engine, request.recipe.params, request.seed, threads)
         job = Job(
             str(request), content, one.subset, *how, footprint.memory(one), shelf.path(content)
         )

@@ -5,24 +5,34 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import unknown
+from canen_db.errors import CanenError, unknown
 from canen_db.store.sql_files import stamp
 from canen_db.text import li2017, steps
 from canen_db.text.pieces import Action, Pieces, Step
-from canen_db.text.revision import REVISION
 
-# Each profile's first step, which cannot be skipped, and its other steps.
-_BUILT_IN: dict[str, tuple[Action, tuple[Step, ...]]] = {
-    "canen": (steps.unify_characters, steps.CANEN),
-    "li2017": (steps.unify_characters, li2017.STEPS),
-    "raw": (steps.split_at_spaces, ()),
+
+@dataclass(frozen=True)
+class _Base:
+    # The step that cannot be skipped, and the others.
+    first: Action
+    steps: tuple[Step, ...]
+    # Raise this with any change to the steps, patterns or word lists that can change a token.
+    revision: int
+
+
+_BUILT_IN = {
+    "canen": _Base(steps.unify_characters, steps.CANEN, revision=1),
+    "li2017": _Base(steps.unify_characters, li2017.STEPS, revision=1),
+    "raw": _Base(steps.split_at_spaces, (), revision=1),
 }
 
 
 @dataclass(frozen=True)
 class Profile:
     base: str
-    skipped: tuple[str, ...] = ()
+    skipped: tuple[str, ...]
+    # An earlier revision only identifies stored results. The steps are always this version's.
+    revision: int
 
     @property
     def name(self) -> str:
@@ -30,11 +40,11 @@ class Profile:
 
     @property
     def stamp(self) -> str:
-        return stamp(self.name, str(REVISION))
+        return stamp(self.name, str(self.revision))
 
     @property
     def steps(self) -> list[str]:
-        return [step.name for step in _BUILT_IN[self.base][1] if step.name not in self.skipped]
+        return [step.name for step in _BUILT_IN[self.base].steps if step.name not in self.skipped]
 
     def does(self, step: str) -> bool:
         return step in self.steps
@@ -46,15 +56,14 @@ class Profile:
 
     def rewrite(self, texts: pl.Series) -> pl.Series:
         """Do what the steps do to whole texts."""
-        for step in _BUILT_IN[self.base][1]:
+        for step in _BUILT_IN[self.base].steps:
             if step.across_spaces and step.name not in self.skipped:
                 texts = texts.str.replace_all(*step.across_spaces)
         return texts
 
     def apply(self, pieces: Pieces) -> Pieces:
-        first, rest = _BUILT_IN[self.base]
-        pieces = first(pieces)
-        for step in rest:
+        pieces = _BUILT_IN[self.base].first(pieces)
+        for step in _BUILT_IN[self.base].steps:
             if action := step.when_skipped if step.name in self.skipped else step.apply:
                 pieces = action(pieces)
         return pieces
@@ -65,9 +74,18 @@ def get_profile(name: str, skip: Sequence[str] = ()) -> Profile:
     base, _, in_name = name.partition("-skip-")
     if base not in _BUILT_IN:
         raise unknown("profile", base, _BUILT_IN)
-    names = [step.name for step in _BUILT_IN[base][1]]
+    names = [step.name for step in _BUILT_IN[base].steps]
     skipped = [*skip, *filter(None, in_name.split("-"))]
     for step in skipped:
         if step not in names:
             raise unknown(f"step of the {base} profile named", step, names)
-    return Profile(base, tuple(step for step in names if step in skipped))
+    in_order = tuple(step for step in names if step in skipped)
+    return Profile(base, in_order, _BUILT_IN[base].revision)
+
+
+def revision_of(name: str) -> int | None:
+    """Return this version's revision of a stored profile, or None if it has no such profile."""
+    try:
+        return get_profile(name).revision
+    except CanenError:
+        return None

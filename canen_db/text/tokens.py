@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_frame, insert_row, next_id, value
-from canen_db.store.sql_files import literal, query
-from canen_db.text.profiles import Profile, get_profile
+from canen_db.store.sql_files import query
+from canen_db.text.profiles import Profile
 from canen_db.text.tokenise import Tokens, tokenise
 
 # Bounds the memory used, and the work lost to a crash.
@@ -46,9 +46,12 @@ class _Batch:
 
 
 def profile_id(con: Connection, profile: Profile) -> int | None:
-    found: int | None = value(
-        con, "select profile_id from internal.profiles where stamp = ?", [profile.stamp]
-    )
+    return _stored(con, profile, "profile_id")
+
+
+def _stored(con: Connection, profile: Profile, name: str) -> int | None:
+    own = f"select {name} from internal.profiles where name = ? and revision = ?"
+    found: int | None = value(con, own, [profile.name, profile.revision])
     return found
 
 
@@ -100,34 +103,24 @@ def _batches(db: Database, profile: Profile, kind: Texts, after: int) -> Iterato
         after = int(keys.max())
 
 
-def drop_outdated(con: Connection) -> None:
-    """Forget the tokens of profiles whose steps have changed since."""
-    for key, name, stamp in con.sql(
-        "select profile_id, name, stamp from internal.profiles"
-    ).fetchall():
-        if stamp != get_profile(name).stamp:
-            for table in ("tokens", "document_tokens", "lexicon", "profiles"):
-                con.execute(f"delete from internal.{table} where profile_id = ?", [key])
-            con.execute(query("text/forget_profile").replace("$1", literal(name)))
-            # Or the next change would not be noticed for the imported models.
-            register(con, get_profile(name))
-
-
 def _done_to(con: Connection, profile: Profile, kind: Texts) -> int:
-    last = f"select last_{kind.key} from internal.profiles where stamp = ?"
-    return int(value(con, last, [profile.stamp]) or 0)
+    return _stored(con, profile, f"last_{kind.key}") or 0
 
 
-def register(con: Connection, profile: Profile) -> int:
-    """Return the profile's id, giving it one if it has none."""
-    if (key := profile_id(con, profile)) is None:
-        key = next_id(con, "profiles", "profile_id")
-        insert_row(con, "profiles", profile_id=key, name=profile.name, stamp=profile.stamp)
+def _register(con: Connection, profile: Profile) -> int:
+    """Return the profile's id. A new revision takes the place of the tokens of the last one."""
+    if (key := profile_id(con, profile)) is not None:
+        return key
+    key = next_id(con, "profiles", "profile_id")
+    earlier = "select profile_id from internal.profiles where name = ?"
+    for table in ("tokens", "document_tokens", "lexicon", "profiles"):
+        con.execute(f"delete from internal.{table} where profile_id in ({earlier})", [profile.name])
+    insert_row(con, "profiles", profile_id=key, name=profile.name, revision=profile.revision)
     return key
 
 
 def _store(con: Connection, profile: Profile, kind: Texts, batches: list[_Batch]) -> None:
-    key = register(con, profile)
+    key = _register(con, profile)
     every = pa.concat_arrays(
         [batch.tokens.words.to_arrow(compat_level=_PLAIN) for batch in batches]
     )

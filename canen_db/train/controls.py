@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from canen_db.regions import LATER_COPIES
 from canen_db.store.sql_files import stamp
 from canen_db.train.roster import Choice, Roster
 
@@ -32,6 +33,8 @@ def draw(
     n_needed = np.searchsorted(np.cumsum(lengths[order], dtype=np.int64), target)
     threshold = draws[order[n_needed]] if target else -1
     condition = f"{_order(matched, seed)} <= {int(threshold * _STEPS)} / {_STEPS}"
+    if roster.has_copies:
+        condition += f" and tweet_key not in (select tweet_key {LATER_COPIES})"
     return roster.choice_of(draws <= threshold), f"select * from main.tweets where {condition}"
 
 

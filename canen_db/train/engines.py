@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
+from importlib.util import find_spec
 from typing import cast
 
 import numpy as np
@@ -24,6 +25,8 @@ class Engine:
     module: str
     # What it runs on, whose version is stored with each model.
     library: str
+    # Raise this with any change that gives other vectors from the same text, parameters and seed.
+    revision: int
     # The switches among the parameters that it cannot follow, and what they stand for.
     lacks: Mapping[str, str] = field(default_factory=dict)
 
@@ -32,9 +35,12 @@ class Engine:
 
 
 ENGINES = {
-    "gensim": Engine("canen_db.train.gensim_engine", "gensim"),
+    "gensim": Engine("canen_db.train.gensim_engine", "gensim", revision=1),
     "fast": Engine(
-        "canen_db.train.fast.engine", "numba", {"cbow": "CBOW", "hs": "hierarchical softmax"}
+        "canen_db.train.fast.engine",
+        "numba",
+        revision=1,
+        lacks={"cbow": "CBOW", "hs": "hierarchical softmax"},
     ),
 }
 
@@ -42,7 +48,16 @@ ENGINES = {
 def check_engine(name: str, params: Params) -> None:
     if str(name) not in ENGINES:
         raise unknown("engine", str(name), ENGINES)
+    check_installed(name, "Use --engine gensim.")
     if asked := [what for switch, what in ENGINES[name].lacks.items() if getattr(params, switch)]:
         raise CanenError(
             f"The {name} engine cannot train {' or '.join(asked)}. Use --engine gensim."
+        )
+
+
+def check_installed(name: str, remedy: str) -> None:
+    if not find_spec(library := ENGINES[name].library):
+        raise CanenError(
+            f"The {name} engine needs {library}, which is not installed. It is left out on Intel "
+            f"Macs, for which it has no wheel. {remedy}"
         )

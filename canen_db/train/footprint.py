@@ -8,7 +8,7 @@ PROCESS_BYTES = 300_000_000
 
 def memory(prepared: Prepared) -> int:
     """Return the most bytes that a process holds while it trains this, the spool aside."""
-    params = prepared.request.params
+    params = prepared.request.recipe.params
     # The word and context matrices, the copy that is written out, and the tree's if there is one.
     n_matrices = 3 + params.hs
     # Besides its rows, a word has a string, a count and a place in a few tables.
@@ -22,4 +22,4 @@ def memory(prepared: Prepared) -> int:
 
 def disk(prepared: Prepared) -> int:
     """Return the bytes by which the database grows when this is stored."""
-    return prepared.likely_vocabulary * (4 * prepared.request.params.vector_size + 20)
+    return prepared.likely_vocabulary * (4 * prepared.request.recipe.params.vector_size + 20)

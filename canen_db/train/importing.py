@@ -20,9 +20,9 @@ from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_row, next_id, records, value
 from canen_db.store.sql_files import query, stamp
-from canen_db.text import phrases, tokens
+from canen_db.text import phrases
 from canen_db.text.profiles import Profile, get_profile
-from canen_db.train import runs, vector_files
+from canen_db.train import recipes, runs, vector_files
 from canen_db.train.models import IMPORTED, Embedding, as_table
 from canen_db.wording import counted, listed
 
@@ -62,7 +62,8 @@ def add(
                 f"There is already a model '{name}', with other vectors or another profile. Choose "
                 "another name, or pass --replace, which deletes it and its scores."
             )
-        con.execute("delete from internal.runs where engine = ? and filter = ?", [IMPORTED, name])
+        for model in earlier:
+            con.execute("delete from internal.runs where model_id = ?", [model["model_id"]])
         con.execute(query("study/delete_orphans"))
         return _store(con, name, profile, content, found)
 
@@ -143,7 +144,6 @@ def _profile(found: _Found, named: Profile | None, reporter: Reporter) -> Profil
 
 
 def _store(con: Connection, name: str, profile: Profile, content: str, found: _Found) -> int:
-    tokens.register(con, profile)
     words, vectors = found.embedding.words, found.embedding.vectors
     if not value(con, "select 1 from internal.embeddings where content = ?", [content]):
         key = next_id(con, "embeddings", "embedding_id")
@@ -168,12 +168,9 @@ def _store(con: Connection, name: str, profile: Profile, content: str, found: _F
         model_id=model_id,
         filter=name,
         region=POOLED,
-        profile=profile.name,
-        engine=IMPORTED,
+        recipe_id=recipes.register_imported(con, profile, vectors.shape[1]),
         seed=0,
         content=content,
         filter_stamps="[]",
-        params=json.dumps({"vector_size": vectors.shape[1]}),
-        settings=IMPORTED,
     )
     return model_id

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
 from typing import Any
 
@@ -23,11 +23,17 @@ _RANGES = {
     "epochs": (1, 100_000),
 }
 _MOST_PASSES = 4
+# The first fields of Params, which were in the first release and are in every recipe's identity.
+_N_ORIGINAL = 13
 
 
 @dataclass(frozen=True)
 class Params:
-    """The defaults are those of Milovanović (2023), and gensim's where the study gives none."""
+    """The defaults are those of Milovanović (2023), and gensim's where the study gives none.
+
+    Add a new parameter at the end. Its default must train as if the parameter did not exist, and
+    must never change, because stored recipes leave that value out.
+    """
 
     vector_size: int = 100
     window: int = 5
@@ -67,12 +73,18 @@ class Params:
         return params
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        """Return the parameters as they are stored, and as they enter a recipe's identity."""
+        values = {
+            one.name: getattr(self, one.name)
+            for number, one in enumerate(fields(self))
+            if number < _N_ORIGINAL or getattr(self, one.name) != one.default
+        }
+        return json.dumps(values)
 
     @property
     def settings(self) -> str:
         """Name the parameters that differ from the defaults."""
-        return self.departures_from(Params()) or "defaults"
+        return self.departures_from(type(self)()) or "defaults"
 
     def departures_from(self, other: "Params") -> str:
         own, usual = asdict(self), asdict(other)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from canen_db.filters.compose import Selection
 from canen_db.filters.selection import explained
-from canen_db.regions import POOLED
+from canen_db.regions import LATER_COPIES, POOLED
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import literal, query
 
@@ -30,26 +30,44 @@ class Choice:
 class Roster:
     """The tweets are in the order of their digests, which does not depend on how they were loaded.
 
+    When regions are pooled, a tweet that is stored under several has one row, which is kept if any
+    of its copies is selected. With `merges_copies` false, each copy has its own row.
+
     The connection must stay open while the roster is used, so that the tweets do not change.
     """
 
-    def __init__(self, con: Connection, region: str) -> None:
+    def __init__(self, con: Connection, region: str, merges_copies: bool = True) -> None:
         self._con = con
         self._region = None if region == POOLED else region
         self._in_region = f"where region = {literal(region)}" if self._region else ""
         keys, digests, authors = self._read()
         order = np.argsort(digests)
+        self._copy_keys, first_keys = self._read_copies(merges_copies and not self._region)
+        if self.has_copies:
+            order = order[~np.isin(keys[order], self._copy_keys)]
         self._digests = digests[order]
         # A number from 1 for each author, or 0 for none.
         self.authors = authors[order]
         self.first_key, self.last_key = int(keys.min(initial=2**62)), int(keys.max(initial=0))
         # One more than each key's row. The system gives no memory to long runs of zeros.
         self._rows = np.zeros(self.last_key + 1, dtype=np.uint32)
-        self._rows[keys[order]] = np.arange(1, len(keys) + 1, dtype=np.uint32)
+        self._rows[keys[order]] = np.arange(1, len(order) + 1, dtype=np.uint32)
+        self._rows[self._copy_keys] = self._rows[first_keys]
         self._known: dict[str, Bits] = {}
 
     def __len__(self) -> int:
         return len(self._digests)
+
+    @property
+    def has_copies(self) -> bool:
+        return bool(len(self._copy_keys))
+
+    def _read_copies(self, are_merged: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the key of each later copy of a tweet, and the key of its first copy."""
+        if not are_merged:
+            return np.empty(0, np.int64), np.empty(0, np.int64)
+        found = self._con.sql(f"select tweet_key, first_key {LATER_COPIES}").fetchnumpy()
+        return np.asarray(found["tweet_key"]), np.asarray(found["first_key"])
 
     def _read(self) -> list[np.ndarray]:
         parts: list[list[np.ndarray]] = [[np.empty(0, kind)] for kind in ("i8", "u8", "i4")]
@@ -60,8 +78,9 @@ class Roster:
         return [np.concatenate(parts.pop(0)) for _ in range(len(parts))]
 
     def rows(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Return the row of each key up to `last_key`, or -1 if its tweet is of another region."""
-        return self._rows[keys].astype(np.int64) - 1
+        """Return the row of each key up to `last_key`, or -1 for another region or a later copy."""
+        rows = self._rows[keys].astype(np.int64) - 1
+        return np.where(np.isin(keys, self._copy_keys), -1, rows) if self.has_copies else rows
 
     def choose(self, selection: Selection) -> Choice:
         """Each side of an `&` is judged on the whole corpus, so one answer serves all its uses."""
@@ -79,7 +98,7 @@ class Roster:
         kept = np.zeros(len(self), dtype=bool)
         keys = self._con.sql(f"select tweet_key from (\n{sql}\n) {self._in_region}")
         for batch in keys.to_arrow_reader(ROWS_A_BATCH):
-            kept[self.rows(batch["tweet_key"].to_numpy())] = True
+            kept[self._rows[batch["tweet_key"].to_numpy()] - 1] = True
         return kept
 
     def values(self, expression: str, sql: str = "from tweets") -> NDArray[np.float64]:
@@ -87,7 +106,8 @@ class Roster:
         values = np.zeros(len(self))
         found = self._con.sql(f"select tweet_key, {expression} from ({sql}) {self._in_region}")
         for batch in found.to_arrow_reader(ROWS_A_BATCH):
-            values[self.rows(batch[0].to_numpy())] = batch[1].to_numpy()
+            rows = self.rows(batch[0].to_numpy())
+            values[rows[rows >= 0]] = batch[1].to_numpy()[rows >= 0]
         return values
 
     def _bits(self, selection: Selection) -> Bits:

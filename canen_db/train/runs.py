@@ -12,15 +12,14 @@ import pyarrow.compute as pc
 from canen_db.filters.compose import Selection
 from canen_db.store.database import Connection
 from canen_db.store.rows import column, insert_frame, insert_row, next_id, value
-from canen_db.store.sql_files import query, stamp
-from canen_db.text.profiles import Profile
-from canen_db.train import controls
-from canen_db.train.params import Params
+from canen_db.store.sql_files import query
+from canen_db.train import controls, recipes
+from canen_db.train.recipes import Recipe
 from canen_db.train.spool import Subset
 
 # What tells one request from another, and the columns of `runs` that hold it.
-Key = tuple[str, str, str, str, int, str]
-_KEY = ("filter", "region", "profile", "engine", "seed", "params")
+Key = tuple[str, str, str, int]
+_KEY = ("filter", "region", "recipe_id", "seed")
 _RUN = "model_id, content, embedding_id is not null, reason"
 
 
@@ -28,9 +27,7 @@ _RUN = "model_id, content, embedding_id is not null, reason"
 class Request:
     selection: Selection
     region: str
-    profile: Profile
-    engine: str
-    params: Params
+    recipe: Recipe
     seed: int
     # Whether it asks for the selection's control, in place of the selection.
     is_control: bool = False
@@ -47,18 +44,18 @@ class Request:
         return controls.name(self.selection.name) if self.is_control else self.selection.name
 
     def __str__(self) -> str:
-        profile = "" if self.profile.name == "canen" else f", {self.profile.name}"
+        name = self.recipe.profile.name
+        profile = "" if name == "canen" else f", {name}"
         seed = f", seed {self.seed}" if self.seed else ""
         return f"{self.label} in {self.region}{profile}{seed}"
 
     @property
     def key(self) -> Key:
-        names = (self.name, self.region, self.profile.name, self.engine)
-        return (*names, self.seed, self.params.to_json())
+        return (self.name, self.region, self.recipe.recipe_id, self.seed)
 
     def content(self, digest: str) -> str:
         """Return what identifies the model of the tweets that have this digest."""
-        return stamp(digest, self.profile.stamp, self.engine, self.params.to_json(), str(self.seed))
+        return self.recipe.model_content(digest, self.seed)
 
 
 @dataclass(frozen=True)
@@ -126,12 +123,11 @@ def record(con: Connection, prepared: Prepared) -> int:
     if model_id := stamp_anew(con, request, prepared.content, prepared.seen):
         return model_id
     model_id = new_model_id(con)
+    recipes.register(con, request.recipe)
     insert_row(
         con,
         "runs",
         model_id=model_id,
-        settings=request.params.settings,
-        profile_stamp=request.profile.stamp,
         n_users=subset.n_users,
         n_tweets=subset.n_tweets,
         n_documents=subset.n_documents,

@@ -2,6 +2,7 @@
 select
     runs.discovery_id,
     runs.profile,
+    runs.profile_revision,
     sets.name
 from internal.stamped_discoveries as runs
 cross join internal.testsets as sets

@@ -6,11 +6,13 @@ select
     first(baselines.is_right) filter (where baselines.baseline = 'majority') as majority
 from internal.classification_scores as scores
 inner join internal.runs as runs on scores.model_id = runs.model_id
+inner join internal.recipes as recipes on runs.recipe_id = recipes.recipe_id
 inner join internal.classification_baselines as baselines
     on
         scores.testset = baselines.testset
         and scores.testset_stamp = baselines.testset_stamp
-        and runs.profile = baselines.profile
+        and recipes.profile = baselines.profile
+        and recipes.profile_revision = baselines.profile_revision
 where
     list_contains($1, scores.model_id)
     and scores.testset = $2

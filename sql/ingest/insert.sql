@@ -20,6 +20,44 @@ where
     staged_files.keeps_retweets
     or not (staged_files.text_decides and staged_tweets.looks_retweeted);
 
+-- Software writes the first day of its calendar where it has no date. Such a day is real only if
+-- the corpus has other dates within ten years of it, as a historical one may.
+create temp table placeholder_days as
+with candidates as (
+    select distinct cast(created_at as date) as day
+    from decided
+    where cast(created_at as date) in ('1900-01-01', '1969-12-31', '1970-01-01')
+),
+
+other_dates as (
+    select created_at from decided
+    union all
+    select created_at from internal.tweets
+),
+
+early_years as (
+    select distinct year(created_at) as year
+    from other_dates
+    where
+        created_at < '1981-01-01'
+        and cast(created_at as date) not in (select candidates.day from candidates)
+)
+
+select candidates.day
+from candidates
+anti join early_years on abs(year(candidates.day) - early_years.year) <= 10;
+
+-- A time that is a placeholder or lies in the future. Two days allow for a wrong time zone.
+create temp table false_times as
+select
+    arrival,
+    source_id,
+    created_at
+from decided
+where
+    cast(created_at as date) in (select placeholder_days.day from placeholder_days)
+    or created_at > cast(now() as timestamp) + interval 2 day;
+
 insert into internal.spellings by name
 select
     source_id,
@@ -33,9 +71,12 @@ select
     (select canen_db.last_tweet_key from internal.canen_db as canen_db)
     + decided.arrival as tweet_key,
     regions.region,
-    decided.* exclude (arrival, region)
+    decided.created_at as stated_time,
+    decided.* exclude (arrival, region, created_at),
+    case when false_times.arrival is null then decided.created_at end as created_at
 from decided
-inner join internal.regions as regions on decided.region = regions.spelling;
+inner join internal.regions as regions on decided.region = regions.spelling
+left join false_times on decided.arrival = false_times.arrival;
 
 -- A tweet with no id gets one from its content and its occurrence number within its file, so that
 -- loading the file again adds nothing while true repeats stay.
@@ -46,7 +87,9 @@ with contents as (
         source_id,
         region,
         left(
-            md5(concat_ws(chr(31), coalesce(user_id, ''), coalesce(epoch_us(created_at), 0), text)),
+            md5(concat_ws(
+                chr(31), coalesce(user_id, ''), coalesce(epoch_us(stated_time), 0), text
+            )),
             24
         ) as content
     from keyed
@@ -63,7 +106,7 @@ from contents;
 create temp view identified as
 with with_ids as (
     select
-        keyed.* exclude (tweet_id),
+        keyed.* exclude (tweet_id, stated_time),
         coalesce(keyed.tweet_id, derived_ids.tweet_id) as tweet_id
     from keyed
     left join derived_ids on keyed.tweet_key = derived_ids.tweet_key
@@ -118,7 +161,7 @@ select
         stored.digest, stored.created_at, stored.lang, stored.kind, stored.followers,
         stored.friends, cast(stored.extra as varchar)
     ) as whole_row
-from internal.tweets as stored
+from internal.own_values as stored
 semi join later on stored.region = later.region and stored.tweet_id = later.tweet_id;
 
 insert into internal.repeats by name

@@ -107,6 +107,9 @@ where has_place and outcome != 'stored';
 delete from internal.tweets
 where tweet_key in (select unseated.tweet_key from unseated);
 
+delete from internal.filled_tweets
+where tweet_key in (select unseated.tweet_key from unseated);
+
 delete from internal.tokens
 where tweet_key in (select unseated.tweet_key from unseated);
 

@@ -8,19 +8,19 @@ with scores as (
         runs.engine,
         runs.seed,
         runs.settings,
-        scores.* exclude (focus, model_ids),
+        scores.* exclude (focus, model_ids, revision),
         scores.model_ids,
         runs.control_of is not null as is_control,
         model_groups.filter is not null as is_fresh
     from internal.change_scores as scores
-    inner join internal.runs as runs on scores.model_ids[1] = runs.model_id
+    inner join internal.stamped_runs as runs on scores.model_ids[1] = runs.model_id
     left join internal.model_groups as model_groups on scores.model_ids = model_groups.model_ids
     union all by name
     select
         runs.filter,
         runs.focus,
         runs.profile,
-        'fast' as engine,
+        runs.engine,
         runs.seed,
         runs.settings,
         runs.controls,

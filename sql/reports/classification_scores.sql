@@ -5,6 +5,7 @@ with baselines as (
         testset,
         testset_stamp,
         profile,
+        profile_revision,
         min(accuracy) filter (where baseline = 'majority') as majority,
         min(accuracy) filter (where baseline = 'bag_of_words') as bag_of_words
     from internal.classification_baselines
@@ -17,13 +18,14 @@ select
     baselines.bag_of_words,
     sets.classifier,
     sets.is_synthetic,
-    models.is_current and sets.name is not null as is_current
+    runs.is_current and sets.name is not null as is_current
 from internal.classification_scores as scores
-inner join main.models as models on scores.model_id = models.model_id
+inner join internal.stamped_runs as runs on scores.model_id = runs.model_id
 left join baselines
     on
         scores.testset = baselines.testset
         and scores.testset_stamp = baselines.testset_stamp
-        and models.profile = baselines.profile
+        and runs.profile = baselines.profile
+        and runs.profile_revision = baselines.profile_revision
 left join internal.testsets as sets
     on scores.testset = sets.name and scores.testset_stamp = sets.stamp

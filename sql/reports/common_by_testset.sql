@@ -1,26 +1,16 @@
--- A row of internal.common_scores whose model, and all of whose tier's test sets, are current.
+-- A row of internal.common_scores that is not outdated.
 create or replace view internal.common_by_testset as
-with intact as (
-    select
-        sets.study_id,
-        used.items_id
-    from internal.compared_items as used
-    inner join internal.scoped_testsets as sets
-        on used.testset = sets.name and used.testset_stamp = sets.stamp
-    group by sets.study_id, used.items_id
-    having
-        count(*) = (
-            select count(*) from internal.compared_items as every_set
-            where every_set.items_id = used.items_id
-        )
-)
-
 select
     scores.*,
     sets.is_synthetic
 from internal.common_scores as scores
-inner join intact on scores.study_id = intact.study_id and scores.items_id = intact.items_id
-inner join internal.scoped_testsets as sets
-    on scores.study_id = sets.study_id and scores.testset = sets.name
+inner join internal.testsets as sets on scores.testset = sets.name
 inner join internal.scoped_runs as runs
     on scores.study_id = runs.study_id and scores.model_id = runs.model_id
+semi join internal.current_evidence as evidence
+    on
+        scores.study_id = evidence.study_id
+        and runs.engine = evidence.engine
+        and runs.settings = evidence.settings
+        and scores.lookup = evidence.lookup
+        and evidence.task = 'similarity'

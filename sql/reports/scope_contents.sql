@@ -20,8 +20,6 @@ sets as (
 select
     runs.study_id,
     studies.study,
-    studies.lookup,
-    studies.focus,
     runs.model_ids,
     sets.testset_stamps
 from runs

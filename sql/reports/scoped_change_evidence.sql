@@ -1,7 +1,7 @@
 -- A current row of change_evidence or of study_change_evidence.
 create or replace view internal.scoped_change_evidence as
 select
-    scopes.study,
+    studies.study,
     scores.filter,
     scores.focus,
     scores.metric,
@@ -22,20 +22,23 @@ select
         study_id, filter, focus, metric, accuracy, spearman, low, high, p_value, auc, testset_stamp
     )
 from internal.change_evidence as scores
-inner join internal.scope_contents as scopes on scores.study_id = scopes.study_id
 inner join internal.scoped_testsets as sets
     on
         scores.study_id = sets.study_id
         and scores.testset = sets.name
         and scores.testset_stamp = sets.stamp
-where
-    list_has_all(scopes.model_ids, scores.model_ids)
-    and scores.lookup = coalesce(scopes.lookup, scores.lookup)
-    and scores.focus = coalesce(scopes.focus, scores.focus)
+left join internal.studies as studies on scores.study_id = studies.study_id
+semi join internal.current_evidence as evidence
+    on
+        scores.study_id = evidence.study_id
+        and scores.engine = evidence.engine
+        and scores.settings = evidence.settings
+        and scores.lookup = evidence.lookup
+        and evidence.task = 'change'
 window
     comparison as (
         partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup
     )
 order by
-    scopes.study, scores.testset, scores.profile, scores.engine, scores.settings, scores.lookup,
+    studies.study, scores.testset, scores.profile, scores.engine, scores.settings, scores.lookup,
     scores.filter, scores.focus, scores.controls, scores.metric

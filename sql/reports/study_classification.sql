@@ -3,11 +3,12 @@
 create or replace view study_classification as
 with places as (
     select distinct
-        study_id,
-        filter,
-        profile,
-        position
-    from internal.study_requests
+        requests.study_id,
+        requests.filter,
+        recipes.profile,
+        requests.position
+    from internal.study_requests as requests
+    inner join internal.recipes as recipes on requests.recipe_id = recipes.recipe_id
 )
 
 select

@@ -92,7 +92,7 @@ select
     means.position,
     means.testsets,
     means.is_synthetic,
-    selections.profile,
+    recipes.profile,
     studies.engine,
     studies.settings,
     studies.lookup
@@ -100,6 +100,7 @@ from means
 inner join internal.studies as studies on means.study_id = studies.study_id
 inner join selections
     on means.study_id = selections.study_id and means.position = selections.position
+inner join internal.recipes as recipes on selections.recipe_id = recipes.recipe_id
 order by
     studies.study asc, studies.engine asc, studies.settings asc, means.task desc,
     means.testsets asc, means.metric asc, means.position asc, means.region asc nulls last

@@ -27,7 +27,11 @@ counts as (
         on runs.study_id = sets.study_id and sets.kind = 'change'
     inner join internal.testset_items as items on sets.testset_id = items.testset_id
     inner join internal.word_forms as forms
-        on runs.profile = forms.profile and runs.lookup = forms.lookup and items.word = forms.word
+        on
+            runs.profile = forms.profile
+            and runs.profile_revision = forms.profile_revision
+            and runs.lookup = forms.lookup
+            and items.word = forms.word
     left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
     where
         runs.status = 'trained' and runs.region not in ('all', 'unknown')

@@ -1,20 +1,25 @@
--- What the view `selection` keeps of a region, or of all regions together.
-with whole as (
+-- What the view `selection` keeps of a region, or of all regions together. In the latter, a tweet
+-- that is stored under several regions counts once.
+with copies as materialized (select * from internal.region_overlaps),
+
+whole as (
     select
-        region,
-        count(distinct user_id) as n_users,
-        count(*) as n_tweets
-    from main.tweets
-    group by rollup (region)
+        tweets.region,
+        count(distinct tweets.user_id) as n_users,
+        count(*) - count(copies.first_key) + count(distinct copies.first_key) as n_tweets
+    from main.tweets as tweets
+    left join copies on tweets.tweet_key = copies.tweet_key
+    group by rollup (tweets.region)
 ),
 
 kept as (
     select
-        region,
-        count(distinct user_id) as n_users,
-        count(*) as n_tweets
+        selection.region,
+        count(distinct selection.user_id) as n_users,
+        count(*) - count(copies.first_key) + count(distinct copies.first_key) as n_tweets
     from selection
-    group by rollup (region)
+    left join copies on selection.tweet_key = copies.tweet_key
+    group by rollup (selection.region)
 )
 
 select

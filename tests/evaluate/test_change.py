@@ -69,7 +69,7 @@ def test_every_cut_is_scored_with_ties_broken_by_word(rows):
     right = change.n_right(np.array([*values.values()], float), np.array([*classes.values()]))
     expected = [oracle.accuracy(values, classes, cut) for cut in range(len(rows) + 1)]
     assert list(right / len(rows)) == pytest.approx(expected)
-    assert expected[change.best_split(right)] == max(expected[1:-1])
+    assert expected[change.best_split(right)] == max(expected)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,14 @@ def test_every_cut_is_scored_with_ties_broken_by_word(rows):
 def test_an_accuracy_that_would_mean_nothing_is_null(values, gold):
     scores = change.score(two_regions(values), "A", np.array(gold), False)
     assert [(score.accuracy, score.chance.p_value) for score in scores] == [(None, None)] * 6
+
+
+@pytest.mark.parametrize(("gold", "cut"), [([0] * 9 + [1], 0), ([0] + [1] * 9, 10)])
+def test_the_best_split_may_call_no_word_changed_or_every_word(gold, cut):
+    # The ranking is as wrong as can be, so any cut between two words gets at most 8 of 10.
+    scores = change.score(two_regions(range(10, 0, -1)), "A", np.array(gold), False)
+    (tuned,) = (score for score in scores if score.metric == "best_split_tuned")
+    assert (tuned.split, tuned.accuracy) == (cut, 0.9)
 
 
 def two_regions(values):

@@ -165,6 +165,15 @@ def test_fetch_says_what_to_do_when_offline(corpus, mirror):
         corpus.fetch_testsets()
 
 
+def test_fetch_does_not_blame_the_checksum_for_a_bad_proxy_setting(corpus, monkeypatch):
+    def fail(*_, **__):
+        raise ValueError("Unable to determine SOCKS version from socks://proxy")
+
+    monkeypatch.setattr("pooch.retrieve", fail)
+    with pytest.raises(CanenError, match="Could not download"):
+        corpus.fetch_testsets()
+
+
 def test_the_checksums_are_those_of_the_real_files(real_data):
     for file, checksum in fetch.FILES.values():
         assert hashlib.sha256((real_data / "testsets" / file).read_bytes()).hexdigest() == checksum

@@ -144,19 +144,6 @@ def test_files_beside_the_vectors_must_be_their_own_and_whole(topics, tmp_path):
         topics.import_vectors(write(tmp_path, "m.txt", GLOVE), name="m")
 
 
-def test_an_imported_model_is_scored_again_after_each_change_to_its_profile(
-    corpus, tmp_path, monkeypatch
-):
-    corpus.import_vectors(write(tmp_path, "v", GLOVE), name="v")
-    for revision in (101, 102):
-        corpus.evaluate()
-        assert one(corpus, "select count(*) from similarity_scores") == 2
-        for module in ("built_ins", "text.profiles"):
-            monkeypatch.setattr(f"canen_db.{module}.REVISION", revision)
-        corpus = type(corpus)(corpus.path)
-        assert one(corpus, "select count(*) from similarity_scores") == 0
-
-
 def test_a_frames_table_is_read_from_a_zip_file(corpus, tmp_path):
     with zipfile.ZipFile(tmp_path / "v.zip", "w") as packed:
         packed.writestr("v.tsv", "word\t0\t1\t2\npear\t1\t2\t4\n")

@@ -27,7 +27,7 @@ SCHEMA = {
 
 new_years = st.builds(
     lambda year, tick: datetime(year, 1, 1) - timedelta(microseconds=tick),
-    st.integers(2010, 2021),
+    st.integers(2010, 2021) | st.integers(2010, 2021) | st.integers(1990, 2030),
     st.integers(0, 1),
 )
 tweets = st.fixed_dictionaries(
@@ -73,7 +73,7 @@ def fill(con, rows):
     con.register("frame", frame.to_arrow())
     con.execute(
         "delete from internal.tweets; insert into internal.tweets by name select *, "
-        "'tweet' as kind, 1 as source_id, 1 as position, 1 as digest from frame"
+        "'tweet' as kind, 1 as source_id, 1 as position, tweet_key as digest from frame"
     )
     return frame.to_dicts()
 

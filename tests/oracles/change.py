@@ -47,10 +47,13 @@ def cross_validated(rankings, classes):
     for fold in range(10):
         rests = [{w: v for w, v in one.items() if w not in dealt[fold::10]} for one in rankings]
         n = len(rests[0])
-        totals = {c: round(n * sum(accuracy(r, classes, c) for r in rests)) for c in range(1, n)}
+        totals = {c: round(n * sum(accuracy(r, classes, c) for r in rests)) for c in range(n + 1)}
         cut = min(totals, key=lambda c: (-totals[c], abs(c - n // 2)))
         for values, rest in zip(rankings, rests, strict=True):
             ordered = sorted(rest.values(), reverse=True)
-            threshold = (ordered[cut - 1] + ordered[cut]) / 2
+            if cut in (0, n):
+                threshold = np.inf if cut == 0 else -np.inf
+            else:
+                threshold = (ordered[cut - 1] + ordered[cut]) / 2
             right += sum((values[word] > threshold) == classes[word] for word in dealt[fold::10])
     return right / len(classes) / len(rankings)

@@ -83,13 +83,26 @@ def years(first, last, tweets):
     return [t for t in tweets if t["created_at"] and first <= t["created_at"].year <= last]
 
 
+def is_edge(year, years_beyond, n_dated):
+    """Whether the range can end at a year, given the year of each tweet on its far side."""
+    if not years_beyond:
+        return True
+    n_empty_years = min(abs(year - other) for other in years_beyond) - 1
+    is_few = len(years_beyond) <= n_dated / 100 or (len(years_beyond) == 1 and n_dated >= 10)
+    return n_empty_years >= 2 and is_few
+
+
 def first_years(n, tweets):
-    first = min((t["created_at"].year for t in tweets if t["created_at"]), default=0)
+    every = [t["created_at"].year for t in tweets if t["created_at"]]
+    edges = (y for y in every if is_edge(y, [other for other in every if other < y], len(every)))
+    first = max(edges, default=0)
     return years(first, first + n - 1, tweets)
 
 
 def last_years(n, tweets):
-    last = max((t["created_at"].year for t in tweets if t["created_at"]), default=0)
+    every = [t["created_at"].year for t in tweets if t["created_at"]]
+    edges = (y for y in every if is_edge(y, [other for other in every if other > y], len(every)))
+    last = min(edges, default=0)
     return years(last - n + 1, last, tweets)
 
 

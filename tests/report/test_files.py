@@ -9,7 +9,7 @@ import pytest
 
 from canen_db import CanenError, Corpus
 from canen_db.report import exhibits, tables
-from canen_db.report.privacy import Privacy
+from canen_db.report.privacy import Anonymiser, Privacy
 from tests.making import QUICK, canen, topic_tweets, write
 from tests.report.awkward import AUTHOR, PLACES
 
@@ -159,9 +159,12 @@ def test_a_notebook_shows_the_corpus_models_and_results_as_text(full):
     assert "&lt;b&gt;melon" in shown[2]
 
 
-def test_a_mention_is_hidden_whole_on_every_network():
+def test_a_mention_is_hidden_whole_on_every_network(corpus):
     text = "RT@ann, @ann-b.bsky.social. u/ann @ann@host.org ＠ann, and you/me @ 5"
-    (shown,) = Privacy().applied("examples", pl.DataFrame({"text": [text]}))["text"]
+    with corpus._db.read() as con:
+        (shown,) = Anonymiser(con, Privacy()).applied("examples", pl.DataFrame({"text": [text]}))[
+            "text"
+        ]
     assert shown == "RT@…, @…. u/… @… ＠…, and you/me @ 5"
 
 

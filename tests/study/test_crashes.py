@@ -18,7 +18,7 @@ from canen_db import CanenError, Corpus
 from canen_db.study import dispatch
 from tests.contents import assert_sound, contents, leftovers
 from tests.making import add_topic_testsets, one, topic_tweets, write
-from tests.processes import STAGES, Command, eventually, is_gone, run_or_die
+from tests.processes import STAGES, Command, eventually, is_gone, run_or_die, with_own_mounts
 
 pytestmark = [
     pytest.mark.slow,
@@ -141,13 +141,9 @@ def test_a_job_that_kills_every_worker_fails_alone(
 def test_a_full_disk_is_explained_at_every_stage_and_loses_nothing(
     start, small_study, unbroken, tmp_path
 ):
-    own_mounts = ["unshare", "--map-root-user", "--mount"]
-    trial = [*own_mounts, "mount", "-t", "tmpfs", "tmpfs", tmp_path]
-    if not shutil.which("unshare") or subprocess.run(trial, capture_output=True).returncode:
-        pytest.skip("this system does not let a test mount a small disk of its own")
     (disk := tmp_path / "disk").mkdir()
     arguments = [disk, start, small_study, start.with_name("unbroken.duckdb")]
-    filling = [*own_mounts, sys.executable, "-m", "tests.study.filling", *arguments]
+    filling = [*with_own_mounts(disk), sys.executable, "-m", "tests.study.filling", *arguments]
     ended = subprocess.run(filling, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert ended.returncode == 0, ended.stderr[-3000:]
     assert set(ended.stdout.split()) == STAGES.keys()

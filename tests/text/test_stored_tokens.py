@@ -1,8 +1,7 @@
 import random
 
-from canen_db import Corpus
 from canen_db.text import tokens
-from tests.making import QUICK, one
+from tests.making import one
 
 WORDS = (
     "select text, sentence, word from tokens join tweets using (tweet_key) order by text, position"
@@ -38,12 +37,3 @@ def test_batches_that_are_stored_together_get_their_own_words(corpus, load, monk
     corpus.stream(profile="raw")
     assert corpus.sql(WORDS)["word"].to_list() == (words := " ".join(texts).split())
     assert one(corpus, "select max(word_id) from internal.lexicon") == len(set(words))
-
-
-def test_a_new_revision_of_the_steps_makes_tokens_and_models_stale(topics, monkeypatch):
-    topics.train(regions="East", **QUICK)
-    for module in ("canen_db.text.profiles", "canen_db.built_ins"):
-        monkeypatch.setattr(f"{module}.REVISION", -1)
-    reopened = Corpus(topics.path)
-    assert one(reopened, "select count(*) from tokens") == 0
-    assert one(reopened, "select is_current from models") is False

@@ -79,15 +79,16 @@ def _score(db: Database, labelled: Labelled, tokens: Tokens, model_id: int) -> l
 
 
 def _store_baselines(db: Database, labelled: Labelled, profile: str, tokens: Tokens) -> None:
+    owner = {"profile": profile, "profile_revision": get_profile(profile).revision}
     with db.read() as con:
-        if _has(con, "classification_baselines", _key(labelled, {"profile": profile})):
+        if _has(con, "classification_baselines", _key(labelled, owner)):
             return
     scores = {
         "majority": learning.majority(labelled),
         "bag_of_words": learning.classify(pooling.bag_of_words(tokens), labelled, "liblinear"),
     }
     rows = [{"baseline": name, **vars(score)} for name, score in scores.items()]
-    _store(db, "classification_baselines", labelled, {"profile": profile}, rows)
+    _store(db, "classification_baselines", labelled, owner, rows)
 
 
 def _key(labelled: Labelled, owner: Row) -> Row:

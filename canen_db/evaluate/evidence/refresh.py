@@ -39,6 +39,8 @@ def refresh(con: Connection) -> None:
                     change_over_seeds.add(ledger, field, testset, distances)
                     change_effects.add(ledger, field, testset, distances)
     ledger.replace_stored(con)
+    con.execute("delete from internal.evidence_stamps")
+    con.execute("insert into internal.evidence_stamps by name from internal.evidence_inputs")
     con.execute("update internal.canen_db set evidence_stamp = ?", [_inputs(con)])
 
 

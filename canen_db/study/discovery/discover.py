@@ -10,7 +10,7 @@ from canen_db.evaluate import score_discoveries
 from canen_db.filters.selection import resolve
 from canen_db.store.database import Database
 from canen_db.store.rows import value
-from canen_db.store.sql_files import query, stamp
+from canen_db.store.sql_files import query
 from canen_db.study.discovery import (
     examples,
     gathering,
@@ -44,20 +44,18 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
     groups, group_names = _groups(db, asked)
     with db.scratch() as folder:
         while True:
-            tokens.update(db, asked.profile)
+            tokens.update(db, asked.recipe.profile)
             with db.reporter.bar("Selecting tweets"), db.read() as con:
                 # Checked under the same lock as the reading, as tweets may arrive at any time.
-                if tokens.n_waiting(con, asked.profile):
+                if tokens.n_waiting(con, asked.recipe.profile):
                     continue
-                profile_id = tokens.profile_id(con, asked.profile)
+                profile_id = tokens.profile_id(con, asked.recipe.profile)
                 gathered = gathering.gather(con, groups, group_names, profile_id, folder)
                 stamps = groups.selection.stamps(con)
-                capitals = names.capitalised(con, groups, asked.profile)
+                capitals = names.capitalised(con, groups, asked.recipe.profile)
                 break
-        content = stamp(
-            gathered.digest, asked.profile.stamp, asked.params.to_json(), str(asked.seed)
-        )
-        text = Streamer(gathered.subset, asked.seed, asked.params.min_count)
+        content = asked.recipe.discovery_content(gathered.digest, asked.seed)
+        text = Streamer(gathered.subset, asked.seed, asked.recipe.params.min_count)
         with db.reporter.bar("Counting authors", gathered.subset.n_tokens) as advance:
             used = usage.count(gathered, text, advance)
         _check_shared(db, asked, gathered, used)
@@ -92,19 +90,15 @@ def discover(db: Database, asked: Question, resources: Resources) -> pl.DataFram
         "regions": list(groups.regions),
         "group_names": group_names,
         "focus": asked.focus,
-        "profile": asked.profile.name,
-        "params": asked.params.to_json(),
-        "settings": asked.params.settings,
         "seed": asked.seed,
         "min_uses": asked.min_uses,
         "content": content,
         "corpus_stamp": corpus_stamp,
         "filter_stamps": stamps,
-        "profile_stamp": asked.profile.stamp,
     }
     with db.waiting().write() as con:
         storage.store_vectors(con, content, vectors)
-        discovery_id = storage.store(con, about, words, chosen)
+        discovery_id = storage.store(con, asked.recipe, about, words, chosen)
         score_discoveries.score_all(con, as_typed=False)
         own = "from discoveries where discovery_id = ?"
         found: pl.DataFrame = con.sql(own, params=[discovery_id]).pl()
@@ -176,13 +170,13 @@ def _train(
 ) -> Vectors:
     with db.reporter.bar("Capping authors", gathered.subset.n_tokens) as advance:
         subset, groups = usage.capped(gathered, text, used, folder / "capped", advance)
-    if not (capped := Streamer(subset, asked.seed, asked.params.min_count)).words:
+    if not (capped := Streamer(subset, asked.seed, asked.recipe.params.min_count)).words:
         raise _too_rare()
     if gathered.has_authors:
         db.reporter.note(
             f"The cap on authors takes {1 - subset.n_tokens / text.n_tokens:.1%} of the tokens."
         )
-    return joint.train(capped, groups, asked.params, asked.seed, resources, db.reporter)
+    return joint.train(capped, groups, asked.recipe.params, asked.seed, resources, db.reporter)
 
 
 def _voices(db: Database, gathered: Gathered, focus: int) -> tuple[Voices, bool]:

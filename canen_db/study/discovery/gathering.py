@@ -43,7 +43,8 @@ def gather(
     profile_id: int | None,
     folder: Path,
 ) -> Gathered:
-    roster = Roster(con, POOLED)
+    # The grouping has already left out each copy of a tweet that is not to count.
+    roster = Roster(con, POOLED, merges_copies=False)
     place = f"coalesce(list_position([{', '.join(map(literal, names))}], group_name), 0)"
     groups = roster.values(place, grouping.sql).astype(np.int32) - 1
     kept, has_authors = groups >= 0, grouping.is_signed

@@ -11,11 +11,11 @@ from canen_db.errors import CanenError, unknown
 from canen_db.filters import check
 from canen_db.filters.compose import Selection
 from canen_db.filters.definitions import Definition, parse_sql
-from canen_db.regions import POOLED, UNKNOWN
+from canen_db.regions import LATER_COPIES, POOLED, UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, first_line
 from canen_db.store.rows import column, value
-from canen_db.store.sql_files import literal
+from canen_db.store.sql_files import literal, query
 from canen_db.wording import counted
 
 BY_REGION = "region"
@@ -30,6 +30,8 @@ class Grouping:
     group_by: str
     # Whether tweets with no author are left out.
     is_signed: bool = False
+    # Whether a group may hold several copies of a tweet, from several regions. Only one counts.
+    has_copies: bool = False
 
     @property
     def noun(self) -> str:
@@ -40,11 +42,14 @@ class Grouping:
         """A query for the tweets that are in some group, each with its `group_name`."""
         chosen = f"region in ({', '.join(map(literal, self.regions))})"
         unnamed = f"region != {literal(UNKNOWN)}" if self.group_by == BY_REGION else "true"
-        return (
+        every_copy = (
             f"from (select *, cast((\n{self.group_by}\n) as varchar) as group_name "
             f"from (\n{self.selection.sql}\n) as tweets where {chosen if self.regions else unnamed}"
             f") where group_name is not null{' and user_id is not null' * self.is_signed}"
         )
+        if not self.has_copies:
+            return every_copy
+        return f"with every_copy as ({every_copy}) from (\n{query('discovery/one_copy_a_group')})"
 
     def define(self, con: Connection) -> None:
         """Make that query the view `grouped`, for this connection."""
@@ -56,22 +61,22 @@ class Grouping:
             return self
         return replace(self, regions=[UNKNOWN])
 
-    def signed(self, con: Connection, reporter: Reporter) -> "Grouping":
+    def signed(self, con: Connection, reporter: Reporter | None) -> "Grouping":
         """Leave out the tweets with no author, unless a group has no others."""
         counts = f"select count(user_id), count(*) from ({self.sql}) group by group_name"
         sizes = con.sql(counts).fetchall()
         if not all(n_signed for n_signed, _ in sizes):
             return self
-        if n_unsigned := sum(n - n_signed for n_signed, n in sizes):
+        if reporter and (n_unsigned := sum(n - n_signed for n_signed, n in sizes)):
             reporter.warn(f"Leaving out {counted(n_unsigned, 'tweet')} with no author.")
         return replace(self, is_signed=True)
 
     def n_left_out(self, con: Connection) -> int:
         """Return how many of the selected tweets, in the chosen regions, are in no group."""
-        every = replace(self, group_by="true")
-        return int(
-            value(con, f"select (select count(*) from ({every.sql})) - count(*) from ({self.sql})")
-        )
+        grouped = replace(self, has_copies=False)
+        every = replace(grouped, group_by="true")
+        gap = f"select (select count(*) from ({every.sql})) - count(*) from ({grouped.sql})"
+        return int(value(con, gap))
 
     def names(self, con: Connection) -> list[str]:
         try:
@@ -103,7 +108,9 @@ def checked(
     for region in regions:
         if region not in (*known, POOLED):
             raise unknown("region", region, known)
-    return Grouping(selection, () if POOLED in regions else sorted(set(regions)), group_by)
+    has_copies = group_by != BY_REGION and bool(value(con, f"select count(*) {LATER_COPIES}"))
+    chosen = () if POOLED in regions else sorted(set(regions))
+    return Grouping(selection, chosen, group_by, has_copies=has_copies)
 
 
 def _check_expression(con: Connection, group_by: str) -> None:

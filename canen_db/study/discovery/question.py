@@ -7,7 +7,9 @@ from typing import Any
 from canen_db.errors import CanenError
 from canen_db.study import seeds
 from canen_db.text.profiles import Profile
+from canen_db.train.engines import check_installed
 from canen_db.train.params import Params, check_number, check_seed
+from canen_db.train.recipes import Recipe
 
 # The options of `train` that a discovery can follow only with these values.
 _FIXED = {
@@ -27,8 +29,7 @@ class Question:
     filter: str
     regions: Sequence[str]
     group_by: str | None
-    profile: Profile
-    params: Params
+    recipe: Recipe
     seed: int
     min_uses: int
 
@@ -46,6 +47,7 @@ def checked(
     for name, (allowed, why) in _FIXED.items():
         if rest.pop(name, allowed) != allowed:
             raise CanenError(f"A discovery {why}. Leave out --{name.replace('_', '-')}.")
+    check_installed("fast", "A discovery cannot be made without it.")
     chosen = seeds.chosen(rest.pop("seed", None), rest.pop("seeds", None))
     chosen = [0] if chosen is None else chosen
     if len(filters) != 1 or len(chosen) != 1:
@@ -58,8 +60,7 @@ def checked(
         filters[0],
         regions,
         group_by,
-        profile,
-        Params.checked(rest),
+        Recipe.of(profile, "fast", Params.checked(rest)),
         check_seed(chosen[0]),
         check_number("min_uses", min_uses, 1, 10**9),
     )

@@ -11,8 +11,10 @@ from canen_db.store.database import Connection
 from canen_db.store.rows import insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query
 from canen_db.study.discovery.joint import Vectors
+from canen_db.train import recipes
+from canen_db.train.recipes import Recipe
 
-# A discovery replaces the one that agrees with it on these.
+# A discovery replaces the one that agrees with it on these, whatever its revisions.
 _KEY = ("filter", "group_by", "regions", "focus", "profile", "params", "seed", "min_uses")
 
 
@@ -41,14 +43,24 @@ def store_vectors(con: Connection, content: str, vectors: Vectors) -> None:
 
 
 def store(
-    con: Connection, about: Mapping[str, object], words: pl.DataFrame, examples: pl.DataFrame
+    con: Connection,
+    recipe: Recipe,
+    about: Mapping[str, object],
+    words: pl.DataFrame,
+    examples: pl.DataFrame,
 ) -> int:
     """Store a discovery in the place of any like it, and return its id."""
     row = {k: json.dumps(v) if isinstance(v, list) else v for k, v in about.items()}
     discovery_id = next_id(con, "discovery_runs", "discovery_id")
     same = " and ".join(f"{name} = ?" for name in _KEY)
-    con.execute(f"delete from internal.discovery_runs where {same}", [row[name] for name in _KEY])
-    insert_row(con, "discovery_runs", discovery_id=discovery_id, **row)
+    labels = {"profile": recipe.profile.name, "params": recipe.params.to_json()}
+    con.execute(
+        "delete from internal.discovery_runs where discovery_id in "
+        f"(select discovery_id from internal.stamped_discoveries where {same})",
+        [(row | labels)[name] for name in _KEY],
+    )
+    recipe_id = recipes.register(con, recipe)
+    insert_row(con, "discovery_runs", discovery_id=discovery_id, recipe_id=recipe_id, **row)
     for table, rows in (("words", words), ("examples", examples.drop("typicality"))):
         numbered = rows.with_columns(discovery_id=discovery_id)
         insert_frame(

@@ -18,7 +18,7 @@ from canen_db.study.discovery import examples, grouping, spaces, storage
 from canen_db.study.discovery.examples import Space
 from canen_db.study.discovery.grouping import BY_REGION, Grouping
 from canen_db.text import tokens
-from canen_db.text.profiles import Profile, get_profile
+from canen_db.text.profiles import Profile, get_profile, revision_of
 from canen_db.text.tokenise import tokenise
 from canen_db.train.models import read_embeddings
 from canen_db.wording import listed
@@ -112,11 +112,14 @@ def _latest_discovery(db: Database, con: Connection, asked: Asked) -> dict[str, 
         else:
             has_regions = not regions or regions == set(run["regions"])
         if has_regions and all(run[name] == given for name, given in wanted.items() if given):
-            if run["is_current"]:
+            # Vectors from another revision of the profile would not match today's tokens.
+            if run["is_current"] and run["profile_revision"] == revision_of(run["profile"]):
                 return run
             is_stale = True
     if is_stale:
-        db.reporter.warn("The tweets or a filter changed after the discovery. Run it again.")
+        db.reporter.warn(
+            "The tweets, a filter or the profile changed after the discovery. Run it again."
+        )
     return {}
 
 
@@ -155,7 +158,7 @@ def _spaces(
             Space(found.words, found.pooled),
             dict(zip(run["group_names"], own, strict=True)),
         )
-    asked = [groups.selection.name, profile.name, list(groups.regions)]
+    asked = [groups.selection.name, profile.name, list(groups.regions), profile.revision]
     models = con.execute(query("discovery/region_models"), asked).fetchall()
     if not models:
         return None, None, {}

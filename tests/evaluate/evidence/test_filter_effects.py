@@ -164,7 +164,7 @@ def test_evidence_goes_when_what_it_rests_on_changes(judged, tmp_path):
 
     judged.add_filter("also_intact", "lang = 'xx'", replace=True)
     judged.drop_model(where="control_of = 'scrambled' and seed = 2 and region = 'East'")
-    assert shown("change") == {"intact"}
+    assert shown("change") == shown("similarity") == set()
     judged.evaluate()
     assert [effect(judged, "scrambled", r)["n_seeds"] for r in ("East", "West", None)] == [2, 3, 2]
     assert effect(judged, "scrambled", task="change")["n_seeds"] == 2
@@ -175,6 +175,61 @@ def test_evidence_goes_when_what_it_rests_on_changes(judged, tmp_path):
     assert one(judged, "select count(*) from similarity_by_tier") == 0
     Loader(judged)(text=["one more"])
     assert judged.sql("from filter_effects").is_empty()
+
+
+EVIDENCE = {
+    "filter_effects": "filter, region, task, effect, low, high, p_value, p_adjusted, n_compared",
+    "change_evidence": "filter, focus, metric, score, low, high, p_value",
+    "similarity_by_tier": "filter, region, tier, spearman, n_pairs",
+    "similarity_by_region where n_common is not null": "filter, region, common_spearman, n_common",
+}
+
+
+def evidence(corpus):
+    return {
+        (view, *(round(cell, 9) if isinstance(cell, float) else cell for cell in row))
+        for view, columns in EVIDENCE.items()
+        for row in corpus.sql(f"select {columns} from {view}").rows()
+    }
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda corpus: corpus.drop_model(where="'scrambled' in (filter, control_of)"),
+        lambda corpus: corpus.drop_model(where="filter = 'scrambled' and region = 'East'"),
+        lambda corpus: corpus.add_filter("scrambled", "lang != 'en'", replace=True),
+        lambda corpus: corpus.drop_filter("scrambled"),
+    ],
+    ids=["drop models", "drop a region", "replace a filter", "drop a filter"],
+)
+def test_no_evidence_is_shown_that_the_next_evaluation_would_change(judged, change):
+    before = evidence(judged)
+    change(judged)
+    meanwhile = evidence(judged)
+    judged.evaluate()
+    after = evidence(judged)
+    assert after - before, "the change has no bearing on the evidence"
+    assert meanwhile <= after
+
+
+def test_the_command_and_the_report_say_that_evidence_is_hidden(judged, capsys):
+    assert canen("model", "drop", judged.path, "--where", "filter = 'scrambled'") == 0
+    assert "hidden until `canen evaluate`" in capsys.readouterr().err
+    page = judged.report().read_text("utf-8")
+    assert "computes them again" in page
+    assert 'class="verdicts"' not in page
+
+
+def test_evidence_stays_through_changes_to_what_it_does_not_rest_on(judged):
+    before = evidence(judged)
+    judged.train("intact", **HOW | {"epochs": 1})
+    judged.evaluate()
+    judged.drop_model(where="settings like '%epochs=1'")
+    judged.train("length_q50", **HOW)
+    judged.add_filter("intact", "lang = 'fr'", replace=True)
+    judged.add_filter("intact", "lang = 'en'", replace=True)
+    assert evidence(judged) == before
 
 
 def test_evaluating_again_does_not_write(judged):

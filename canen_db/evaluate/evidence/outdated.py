@@ -1,0 +1,20 @@
+"""Whether the views are hiding evidence, because the scores that it rests on have changed."""
+
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import value
+from canen_db.store.sql_files import query
+
+
+def is_any(con: Connection) -> bool:
+    return bool(value(con, query("evidence/n_outdated")))
+
+
+def mention(db: Database) -> None:
+    """Tell a user who has just dropped or replaced something why some tables are now emptier."""
+    with db.read() as con:
+        if not is_any(con):
+            return
+    db.reporter.note(
+        "Verdicts, intervals and scores on common pairs depend on everything that is compared. "
+        "Those that are outdated are hidden until `canen evaluate` computes them again."
+    )

@@ -1,0 +1,21 @@
+"""Saying when a study that repeats a paper averages other similarity sets than the paper did."""
+
+from canen_db.store.database import Connection
+from canen_db.store.sql_files import query
+from canen_db.wording import listed
+
+
+def departures(con: Connection, study_id: int | None = None) -> list[str]:
+    """Return a message for one study, or for each, if its sets are not its paper's."""
+    messages = []
+    for study, averaged, in_paper in con.execute(query("evaluate/papers"), [study_id]).fetchall():
+        if set(in_paper) - set(averaged):
+            remedy = "`canen testset fetch` adds MEN and the two halves of WordSim-353."
+        else:
+            remedy = "Name the paper's sets with --testset."
+        messages.append(
+            f"The study '{study}' averages the similarity sets {listed(averaged)}, but its paper "
+            f"averages {listed(in_paper)}. So its scores cannot be compared with the paper's. "
+            f"{remedy} Then run the study again, which trains nothing twice."
+        )
+    return messages

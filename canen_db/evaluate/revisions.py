@@ -1,0 +1,41 @@
+"""Which models can be scored, given the revision of the profile that they were trained with.
+
+Test words and labelled texts are tokenised as a model's own text was, and only this version's
+revision of each profile exists.
+"""
+
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import records
+from canen_db.text.profiles import get_profile, revision_of
+from canen_db.train import recipes
+from canen_db.train.models import IMPORTED
+
+
+def of_other_revisions(con: Connection) -> frozenset[int]:
+    """Return the current models that this version cannot score. They keep the scores they have."""
+    models = (
+        "select model_id, profile, profile_revision from internal.stamped_runs "
+        "where is_current and embedding_id is not null"
+    )
+    rows = con.sql(models).fetchall()
+    return frozenset(model_id for model_id, name, revision in rows if revision != revision_of(name))
+
+
+def update_imported(db: Database) -> None:
+    """Move imported models to this version's revision of their profile, to be scored again.
+
+    Their profile only says how to look words up, so there is nothing to train.
+    """
+    with db.read() as con:
+        imported = records(con, "from internal.stamped_runs where engine = ?", [IMPORTED])
+    for model in imported:
+        if model["profile_revision"] >= (revision_of(model["profile"]) or 0):
+            continue
+        with db.write() as con:
+            profile, n_dimensions = get_profile(model["profile"]), model["params"]["vector_size"]
+            con.execute(
+                "update internal.runs set recipe_id = ? where model_id = ?",
+                [recipes.register_imported(con, profile, n_dimensions), model["model_id"]],
+            )
+            for table in ("similarity_scores", "classification_scores"):
+                con.execute(f"delete from internal.{table} where model_id = ?", [model["model_id"]])

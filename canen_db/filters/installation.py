@@ -1,0 +1,63 @@
+"""Installing this version's built-in filters, and checking the user's filters against them."""
+
+from collections.abc import Collection
+
+import duckdb
+
+from canen_db.filters import catalogue, definitions
+from canen_db.filters.definitions import REFUSED
+from canen_db.store import built_in_objects
+from canen_db.store.database import Connection
+from canen_db.store.rows import column
+from canen_db.wording import listed
+
+
+def broken_filters(con: Connection) -> list[str]:
+    """Return the user's filters that no longer run, as when a macro that they call was dropped."""
+    broken = []
+    # A query that fails ends its transaction, so these go through another connection.
+    with con.cursor() as other:
+        other.execute("use canen")
+        for name in column(con, "select name from filter_definitions where not is_built_in"):
+            try:
+                other.execute(f'from filters."{name}" limit 0')
+            except duckdb.ProgrammingError:
+                broken.append(name)
+    return broken
+
+
+def install(con: Connection, broken: Collection[str]) -> list[str]:
+    """Replace the built-in filters, rebuild the views, and return warnings about the user's.
+
+    A user's filter that has the name of a new built-in one takes its place.
+    """
+    for old in definitions.stored(con).values():
+        if old.is_built_in:
+            con.execute(f'drop view if exists filters."{old.name}"')
+    con.execute("delete from internal.filter_definitions where is_built_in")
+    users = definitions.stored(con)
+    built_in = [definition for definition in definitions.built_in() if definition.name not in users]
+    catalogue.insert(con, built_in)
+    for form in built_in:
+        if form.kind == "form":
+            built_in_objects.create(con, form.source)
+    views = [*users, *(one.name for one in built_in if one.kind != "form")]
+    catalogue.build_views(con, [name for name in views if name not in broken])
+
+    unchecked = [
+        name
+        for name, filter in users.items()
+        if filter.kind != "expression"
+        and not filter.is_refused
+        and (name in broken or built_in_objects.users_names_in(con, [filter.query]))
+    ]
+    if not unchecked:
+        return []
+    con.execute(
+        "update internal.filter_definitions set stamp = ? where name in ?", [REFUSED, unchecked]
+    )
+    return [
+        "These filters no longer run, or use a macro or type of your own, which could have "
+        f"changed unnoticed: {listed(unchecked)}. Write each out in plain SQL and add it again "
+        "with --replace. Models whose tweets turn out to be the same are not trained again."
+    ]

@@ -1,0 +1,85 @@
+"""Installing this version's views, filters and labels in a new or an older database.
+
+Everything here happens in the caller's one transaction.
+"""
+
+from canen_db.evaluate import testsets
+from canen_db.filters import installation
+from canen_db.noise import rules
+from canen_db.store import built_in_objects, file_format, sql_files
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import column, value
+from canen_db.train import recipes
+from canen_db.wording import counted
+
+_CURRENT_RUNS = "select model_id from internal.stamped_runs where is_current"
+_CURRENT_DISCOVERIES = "select discovery_id from internal.stamped_discoveries where is_current"
+
+
+def populate(con: Connection) -> None:
+    """Give a new database, which has only its tables, all that is built in."""
+    _install(con, broken_filters=[])
+    testsets.install_built_ins(con)
+
+
+def upgrade(db: Database, con: Connection, format_version: int) -> list[str]:
+    """Bring an older database up to date. Return what the user must be told once it is stored."""
+    model_ids, discovery_ids = column(con, _CURRENT_RUNS), column(con, _CURRENT_DISCOVERIES)
+    broken_filters = installation.broken_filters(con)
+    for migration in sql_files.migrations(after=format_version):
+        con.execute(migration)
+    warnings = _install(con, broken_filters)
+    recipes.relabel(con)
+    warnings += _keep_results_current(db, con, model_ids, discovery_ids)
+    _stamp_evidence(con)
+    return warnings
+
+
+def _install(con: Connection, broken_filters: list[str]) -> list[str]:
+    views, reports = sql_files.definitions("views"), sql_files.definitions("reports")
+    built_in_objects.drop_all(con)
+    warnings = built_in_objects.make_room_for(con, views + reports)
+    for statement in views:
+        built_in_objects.create(con, statement)
+    rules.install(con)
+    warnings += installation.install(con, broken_filters)
+    for statement in reports:
+        built_in_objects.create(con, statement)
+    file_format.mark_as_installed(con)
+    return warnings
+
+
+def _keep_results_current(
+    db: Database, con: Connection, model_ids: list[int], discovery_ids: list[int]
+) -> list[str]:
+    """Make current again the results that the upgrade made stale, where their tweets are the same.
+
+    Any edit to a built-in filter changes its stamp, though it may select what it always did.
+    """
+    from canen_db.study import staleness
+    from canen_db.study.discovery import rechecking
+
+    stale_runs = set(model_ids) - set(column(con, _CURRENT_RUNS))
+    staleness.restamp(con, staleness.review(db, con, stale_runs).unchanged)
+    rechecking.restamp_unchanged(db, con, discovery_ids)
+
+    lost = "select count(*) from models where not is_current and model_id in ?"
+    n_models = value(con, lost, [model_ids])
+    n_discoveries = len(set(discovery_ids) - set(column(con, _CURRENT_DISCOVERIES)))
+    if not n_models + n_discoveries:
+        return []
+    return [
+        f"The upgrade left {counted(n_models, 'model')} and "
+        f"{counted(n_discoveries, 'discovery', 'discoveries')} stale, because this version selects "
+        "other tweets for them or cannot check their filter. They stay stored. Run the same "
+        "commands again to bring them up to date. CHANGELOG.md says what has changed."
+    ]
+
+
+def _stamp_evidence(con: Connection) -> None:
+    """Compute the evidence again if the file has some and cannot say what it was computed from."""
+    has_evidence = value(con, "select count(*) from internal.compared_items")
+    if has_evidence and not value(con, "select count(*) from internal.evidence_stamps"):
+        from canen_db.evaluate.evidence import refresh
+
+        refresh.refresh(con)

@@ -1,0 +1,54 @@
+"""Opening a database: creating it if it is missing, and upgrading it if it is older."""
+
+from canen_db import __version__
+from canen_db.errors import CanenError
+from canen_db.store import disk, file_format
+from canen_db.store.database import Database
+from canen_db.store.file_format import Marker
+
+
+def open_database(db: Database, create: bool) -> None:
+    """Leave the file ready for this version to use, or refuse it and leave it unchanged."""
+    if not db.path.exists():
+        if not create:
+            raise CanenError(f"There is no database {db.path}. `canen ingest` creates one.")
+        from canen_db import installing
+
+        file_format.create(db, installing.populate)
+        db.reporter.note(f"Created {db.path.name}.")
+    with db.read() as con:
+        marker = file_format.read_marker(con, db.path)
+    # Another program may upgrade the file while this one has it open.
+    db.before_writing = lambda con: file_format.refuse_newer(con, db.path)
+    if not marker.is_outdated:
+        return
+    if obstacle := disk.why_not_writable(db.path):
+        _refuse_unless_readable(db, marker, obstacle)
+    else:
+        _upgrade(db)
+
+
+def _refuse_unless_readable(db: Database, marker: Marker, obstacle: str) -> None:
+    if not marker.has_our_views:
+        raise CanenError(
+            f"{db.path} was written by canen-db {marker.version}, and must be upgraded before "
+            f"canen-db {__version__} can use it. But {obstacle}. Make it writable, or copy it to "
+            "a folder of your own and open the copy. Any DuckDB client can still query it as it is."
+        )
+
+
+def _upgrade(db: Database) -> None:
+    from canen_db import installing
+
+    with db.reporter.bar("Upgrading"), db.write() as con:
+        # Another program may have upgraded the file while this one waited for it.
+        if not (marker := file_format.read_marker(con, db.path)).is_outdated:
+            return
+        warnings = installing.upgrade(db, con, marker.format_version)
+    if marker.format_version < file_format.FORMAT_VERSION:
+        db.reporter.note(
+            f"Upgraded {db.path.name} from format {marker.format_version} to format "
+            f"{file_format.FORMAT_VERSION}. canen-db {marker.version} can no longer open it."
+        )
+    for warning in warnings:
+        db.reporter.warn(warning)

@@ -1,0 +1,67 @@
+"""The views and macros that canen-db installs, told from a user's own by a comment on each.
+
+Replacing a view or a macro removes its comment, so whatever has the comment is still as installed.
+"""
+
+import json
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from canen_db.store.database import Connection
+from canen_db.store.rows import column, value
+from canen_db.store.sql_files import CREATION, literal, query
+
+MARK = "Built into canen-db, and replaced when it is upgraded."
+
+
+def create(con: Connection, statements: str) -> None:
+    """Run statements that create views or macros, and mark each as built in."""
+    con.execute(statements)
+    for found in CREATION.finditer(statements):
+        kind = "macro table" if found["as_table"] else found["kind"]
+        con.execute(f"comment on {kind} {found['name']} is {literal(MARK)}")
+
+
+def drop_all(con: Connection) -> None:
+    for kind, name in con.execute(query("store/built_in_objects"), [MARK]).fetchall():
+        con.execute(f"drop {kind} {name}")
+
+
+def make_room_for(con: Connection, statements: Sequence[str]) -> list[str]:
+    """Rename any table or view of the user's whose name a built-in view needs, and say so."""
+    listing = (
+        "select lower(table_name), table_type from information_schema.tables "
+        "where table_catalog = current_database() and table_schema = 'main'"
+    )
+    existing = dict(con.sql(listing).fetchall())
+    needed = [found["name"] for one in statements for found in CREATION.finditer(one)]
+    messages = []
+    for name in (name for name in needed if name in existing):
+        kind = "view" if existing[name] == "VIEW" else "table"
+        new_name = next(new for n in count(1) if (new := f"{name}_{n}") not in existing)
+        con.execute(f'alter {kind} main."{name}" rename to "{new_name}"')
+        messages.append(
+            f"Your {kind} '{name}' is now called '{new_name}', since canen-db has a view of that "
+            "name."
+        )
+    return messages
+
+
+def users_names_in(con: Connection, queries: Sequence[str]) -> list[str]:
+    """Return the user's own macros and types that any of these queries would use.
+
+    A user's macro also takes the place of any DuckDB function that has its name.
+    """
+    own = set(column(con, query("store/users_macros_and_types"), [MARK]))
+    if not own:
+        return []
+    used: set[str] = set()
+
+    def note_names(node: dict[str, Any]) -> None:
+        used.update(node[key].lower() for key in ("function_name", "type_name") if key in node)
+
+    for sql in queries:
+        # DuckDB's own syntax tree has each name as DuckDB will look it up.
+        json.loads(value(con, "select json_serialize_sql(?)", [sql]), object_hook=note_names)
+    return sorted(own & used)

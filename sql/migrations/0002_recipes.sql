@@ -1,0 +1,506 @@
+-- From format 1 to format 2. The views of format 1 can be read until they are dropped at the end.
+
+update internal.canen_db set format_version = 2;
+
+create table internal.filled_tweets (
+    tweet_key bigint not null,
+    created_at timestamp,
+    lang varchar,
+    followers bigint,
+    friends bigint,
+    extra json
+);
+
+
+-- Evidence ---------------------------------------------------------------------------------------
+-- Format 1 had one digest for all the evidence. If it still holds, each comparison gets a stamp.
+
+create table internal.evidence_stamps (
+    study_id integer not null,
+    engine varchar not null,
+    settings varchar not null,
+    lookup varchar not null,
+    task varchar not null,
+    stamp varchar not null
+);
+
+create temp table old_evidence_inputs as
+with inputs as (
+    select concat_ws(' ', 'run', study_id, model_id) as input from internal.scoped_runs
+    union all
+    select concat_ws(' ', 'set', study_id, name, stamp, in_mean) from internal.scoped_testsets
+    union all
+    select concat_ws(' ', 'study', study_id, lookup, focus) from internal.studies
+    union all
+    select concat_ws(' ', 'similarity', model_id, lookup, testset, testset_stamp)
+    from internal.similarity_scores
+    union all
+    select distinct concat_ws(' ', 'change', model_ids, focus, lookup, testset, testset_stamp)
+    from internal.change_scores
+)
+
+select md5(coalesce(string_agg(input, chr(10) order by input), '')) as digest from inputs;
+
+insert into internal.evidence_stamps
+with scored as (
+    select
+        runs.study_id,
+        runs.engine,
+        runs.settings,
+        runs.filter,
+        'similarity' as task,
+        cast(scores.model_id as varchar) as subject,
+        scores.lookup,
+        scores.testset,
+        scores.testset_stamp
+    from internal.similarity_scores as scores
+    inner join internal.scoped_runs as runs on scores.model_id = runs.model_id
+    union all
+    select distinct
+        compared.study_id,
+        compared.engine,
+        compared.settings,
+        compared.filter,
+        'change' as task,
+        concat_ws(' ', array_to_string(scores.model_ids, ' '), scores.focus) as subject,
+        scores.lookup,
+        scores.testset,
+        scores.testset_stamp
+    from internal.change_scores as scores
+    inner join internal.scoped_groups as compared on scores.model_ids = compared.model_ids
+),
+
+inputs as (
+    select
+        scored.*,
+        concat_ws(' ', scored.subject, scored.filter, sets.name, sets.stamp, studies.focus) as input
+    from scored
+    inner join internal.scoped_testsets as sets
+        on
+            scored.study_id = sets.study_id
+            and scored.testset = sets.name
+            and scored.testset_stamp = sets.stamp
+    left join internal.studies as studies on scored.study_id = studies.study_id
+    where sets.in_mean is not false and scored.lookup = coalesce(studies.lookup, scored.lookup)
+)
+
+select
+    study_id,
+    engine,
+    settings,
+    lookup,
+    task,
+    md5(string_agg(input, chr(10) order by input)) as stamp
+from inputs
+group by study_id, engine, settings, lookup, task
+having
+    (select canen_db.evidence_stamp from internal.canen_db as canen_db) = (
+        select left(sha256('0.1.0.dev0' || chr(0) || earlier.digest), 32)
+        from old_evidence_inputs as earlier
+    );
+
+
+-- Recipes ----------------------------------------------------------------------------------------
+-- Everything in format 1 is of revision 1.
+
+create temp macro recipe_id_of(of_profile, of_engine, of_params) as
+left(sha256(concat_ws(chr(0), of_profile, 1, of_engine, 1, cast(of_params as varchar))), 32);
+
+-- A study recorded its parameters only as a label, such as 'epochs=5, cbow=True, phrases'.
+create temp macro value_in(label, name, by_default) as
+coalesce(nullif(regexp_extract(label, '(?:^| )' || name || '=([^,]+)', 1), ''), by_default);
+
+create temp macro params_of(label) as
+concat(
+    '{"vector_size": ', value_in(label, 'vector_size', '100'),
+    ', "window": ', value_in(label, 'window', '5'),
+    ', "min_count": ', value_in(label, 'min_count', '5'),
+    ', "negative": ', value_in(label, 'negative', '5'),
+    ', "alpha": ', value_in(label, 'alpha', '0.025'),
+    ', "min_alpha": ', value_in(label, 'min_alpha', '0.0001'),
+    ', "sample": ', value_in(label, 'sample', '0.001'),
+    ', "ns_exponent": ', value_in(label, 'ns_exponent', '0.75'),
+    ', "epochs": ', value_in(label, 'epochs', '30'),
+    ', "cbow": ', lower(value_in(label, 'cbow', 'False')),
+    ', "hs": ', lower(value_in(label, 'hs', 'False')),
+    ', "phrases": ', contains(label, 'phrases'),
+    ', "phrase_thresholds": [',
+    array_to_string(
+        list_transform(
+            string_split(value_in(label, 'phrase_thresholds', '200/100'), '/'),
+            lambda number: case when contains(number, '.') then number else number || '.0' end
+        ),
+        ', '
+    ),
+    ']}'
+);
+
+create temp table requests_with_params as
+select
+    requests.*,
+    studies.engine,
+    params_of(requests.model_settings) as params
+from internal.study_requests as requests
+inner join internal.studies as studies on requests.study_id = studies.study_id;
+
+create table internal.recipes (
+    recipe_id varchar not null,
+    profile varchar not null,
+    profile_revision integer not null,
+    engine varchar not null,
+    engine_revision integer not null,
+    params json not null,
+    settings varchar not null
+);
+
+insert into internal.recipes by name
+with used as (
+    select
+        profile,
+        engine,
+        cast(params as varchar) as params,
+        settings
+    from internal.runs
+    union
+    select
+        profile,
+        'fast' as engine,
+        cast(params as varchar) as params,
+        settings
+    from internal.discovery_runs
+    union
+    select
+        profile,
+        engine,
+        params,
+        model_settings as settings
+    from requests_with_params
+)
+
+select
+    profile,
+    engine,
+    params,
+    recipe_id_of(profile, engine, params) as recipe_id,
+    1 as profile_revision,
+    1 as engine_revision,
+    min(settings) as settings
+from used
+group by profile, engine, params;
+
+alter table internal.runs rename to old_runs;
+
+create table internal.runs (
+    model_id integer not null,
+    filter varchar not null,
+    control_of varchar,
+    region varchar not null,
+    recipe_id varchar not null,
+    seed integer not null,
+    n_users bigint,
+    n_tweets bigint,
+    n_documents bigint,
+    content varchar not null,
+    reason varchar,
+    selection_sql varchar,
+    corpus_stamp varchar,
+    filter_stamps json not null
+);
+
+insert into internal.runs by name
+select
+    * exclude (profile, engine, params, settings, profile_stamp),
+    recipe_id_of(profile, engine, params) as recipe_id
+from internal.old_runs;
+
+drop table internal.old_runs;
+
+alter table internal.discovery_runs rename to old_discovery_runs;
+
+create table internal.discovery_runs (
+    discovery_id integer not null,
+    filter varchar not null,
+    group_by varchar not null,
+    regions json not null,
+    group_names json not null,
+    focus varchar not null,
+    recipe_id varchar not null,
+    seed integer not null,
+    min_uses integer not null,
+    content varchar not null,
+    corpus_stamp varchar not null,
+    filter_stamps json not null
+);
+
+insert into internal.discovery_runs by name
+select
+    * exclude (profile, params, settings, profile_stamp),
+    recipe_id_of(profile, 'fast', params) as recipe_id
+from internal.old_discovery_runs;
+
+drop table internal.old_discovery_runs;
+
+alter table internal.studies rename to old_studies;
+
+create table internal.studies (
+    study_id integer not null,
+    study varchar not null,
+    engine varchar not null,
+    params json not null,
+    settings varchar not null,
+    focus varchar,
+    lookup varchar not null,
+    has_controls boolean not null,
+    paper_testsets varchar[] not null
+);
+
+insert into internal.studies by name
+select
+    *,
+    params_of(settings) as params,
+    case
+        when study = 'thesis' then ['men', 'simlex999', 'wordsim353_rel', 'wordsim353_sim']
+        else []
+    end as paper_testsets
+from internal.old_studies;
+
+drop table internal.old_studies;
+
+drop table internal.study_requests;
+
+create table internal.study_requests (
+    study_id integer not null,
+    position integer not null,
+    filter varchar not null,
+    selection varchar not null,
+    parts varchar[] not null,
+    recipe_id varchar not null,
+    region varchar not null,
+    seed integer not null
+);
+
+insert into internal.study_requests by name
+select
+    * exclude (profile, engine, params, model_settings),
+    recipe_id_of(profile, engine, params) as recipe_id
+from requests_with_params;
+
+
+-- Revisions --------------------------------------------------------------------------------------
+
+alter table internal.profiles rename to old_profiles;
+
+create table internal.profiles (
+    profile_id integer not null,
+    name varchar not null,
+    revision integer not null,
+    last_tweet_key bigint not null default 0,
+    last_document_key bigint not null default 0
+);
+
+insert into internal.profiles by name
+select
+    * exclude (stamp),
+    1 as revision
+from internal.old_profiles;
+
+drop table internal.old_profiles;
+
+alter table internal.word_forms rename to old_word_forms;
+
+create table internal.word_forms (
+    profile varchar not null,
+    profile_revision integer not null,
+    lookup varchar not null,
+    word varchar not null,
+    form varchar
+);
+
+insert into internal.word_forms by name
+select
+    *,
+    1 as profile_revision
+from internal.old_word_forms;
+
+drop table internal.old_word_forms;
+
+alter table internal.classification_baselines rename to old_classification_baselines;
+
+create table internal.classification_baselines (
+    testset varchar not null,
+    profile varchar not null,
+    profile_revision integer not null,
+    baseline varchar not null,
+    accuracy double not null,
+    low double not null,
+    high double not null,
+    precision double not null,
+    recall double not null,
+    f1 double not null,
+    n_tested integer not null,
+    costs double[] not null,
+    is_right boolean[] not null,
+    testset_stamp varchar not null
+);
+
+insert into internal.classification_baselines by name
+select
+    *,
+    1 as profile_revision
+from internal.old_classification_baselines;
+
+drop table internal.old_classification_baselines;
+
+alter table internal.change_scores rename to old_change_scores;
+
+create table internal.change_scores (
+    model_ids integer[] not null,
+    focus varchar not null,
+    controls varchar not null,
+    testset varchar not null,
+    lookup varchar not null,
+    metric varchar not null,
+    accuracy double,
+    spearman double,
+    low double,
+    high double,
+    p_value double,
+    auc double,
+    chance_low double,
+    chance_high double,
+    n_words integer not null,
+    n_missing integer not null,
+    split integer,
+    is_tuned boolean not null,
+    testset_stamp varchar not null,
+    revision integer not null
+);
+
+insert into internal.change_scores by name
+select
+    *,
+    1 as revision
+from internal.old_change_scores;
+
+drop table internal.old_change_scores;
+
+
+-- Tweets in several regions ----------------------------------------------------------------------
+-- Format 1 counted such a tweet once for each region when it pooled them. If there are any, the
+-- pooled results lose their stamp. Those that selected none get it back after the migration.
+
+create temp table repeated_digests as
+select digest
+from internal.tweets
+group by digest
+having count(*) > 1;
+
+update internal.runs set corpus_stamp = 'unchecked'
+where region = 'all' and corpus_stamp is not null and exists (select 1 from repeated_digests);
+
+update internal.discovery_runs set corpus_stamp = 'unchecked'
+where group_by != 'region' and exists (select 1 from repeated_digests);
+
+
+-- The marker -------------------------------------------------------------------------------------
+
+alter table internal.canen_db rename to old_canen_db;
+
+create table internal.canen_db (
+    format_version integer not null,
+    built_in_stamp varchar,
+    last_tweet_key bigint not null,
+    last_document_key bigint not null,
+    last_model_id integer not null,
+    evidence_stamp varchar,
+    built_in_version varchar,
+    filled_values_stamp varchar
+);
+
+insert into internal.canen_db by name
+select * from internal.old_canen_db;
+
+drop table internal.old_canen_db;
+
+
+-- Views ------------------------------------------------------------------------------------------
+-- From format 2 on, a comment marks each of our views. Format 1 has none, so its views are named.
+
+drop view if exists internal.common_by_model;
+drop view if exists internal.common_by_testset;
+drop view if exists internal.corpus;
+drop view if exists internal.current_stamps;
+drop view if exists internal.cut_copies;
+drop view if exists internal.input_stamps;
+drop view if exists internal.model_groups;
+drop view if exists internal.model_similarity;
+drop view if exists internal.outcomes;
+drop view if exists internal.records;
+drop view if exists internal.regions;
+drop view if exists internal.scope_contents;
+drop view if exists internal.scoped_change_evidence;
+drop view if exists internal.scoped_classification;
+drop view if exists internal.scoped_effects;
+drop view if exists internal.scoped_groups;
+drop view if exists internal.scoped_runs;
+drop view if exists internal.scoped_testsets;
+drop view if exists internal.stamped_discoveries;
+drop view if exists internal.stamped_runs;
+drop view if exists internal.study_change;
+drop view if exists internal.study_parts;
+drop view if exists internal.study_runs;
+drop view if exists internal.study_similarity;
+drop view if exists main.best_splits;
+drop view if exists main.change_by_filter;
+drop view if exists main.change_distances;
+drop view if exists main.change_evidence;
+drop view if exists main.change_scores;
+drop view if exists main.chat_topics;
+drop view if exists main.chat_words;
+drop view if exists main.classification_baselines;
+drop view if exists main.classification_by_filter;
+drop view if exists main.classification_scores;
+drop view if exists main.combination_drops;
+drop view if exists main.combination_scores;
+drop view if exists main.combination_spreads;
+drop view if exists main.compared_items;
+drop view if exists main.corpus_by_length;
+drop view if exists main.corpus_by_region;
+drop view if exists main.corpus_by_year;
+drop view if exists main.current_seed;
+drop view if exists main.discoveries;
+drop view if exists main.discovery_examples;
+drop view if exists main.documents;
+drop view if exists main.empty_selections;
+drop view if exists main.filter_definitions;
+drop view if exists main.filter_effects;
+drop view if exists main.labelled_texts;
+drop view if exists main.learning_curve;
+drop view if exists main.length_cutoffs;
+drop view if exists main.models;
+drop view if exists main.noise_levels;
+drop view if exists main.noise_marks;
+drop view if exists main.noise_rules;
+drop view if exists main.phrases;
+drop view if exists main.rejects;
+drop view if exists main.similarity_by_filter;
+drop view if exists main.similarity_by_model;
+drop view if exists main.similarity_by_region;
+drop view if exists main.similarity_by_testset;
+drop view if exists main.similarity_by_tier;
+drop view if exists main.similarity_scores;
+drop view if exists main.size_correlations;
+drop view if exists main.sources;
+drop view if exists main.studies;
+drop view if exists main.study_change_evidence;
+drop view if exists main.study_classification;
+drop view if exists main.study_effects;
+drop view if exists main.study_models;
+drop view if exists main.study_scores;
+drop view if exists main.testset_items;
+drop view if exists main.testsets;
+drop view if exists main.testword_frequencies;
+drop view if exists main.tokens;
+drop view if exists main.tweets;
+drop view if exists main.tweets_per_user;
+drop view if exists main.vectors;

@@ -1,0 +1,10 @@
+-- A year outside the range that first_years and last_years take for the corpus's, with its tweets.
+select
+    year(created_at) as year,
+    count(*) as n_tweets
+from tweets
+where
+    year(created_at) < (select min(year(earliest.created_at)) from first_years(1) as earliest)
+    or year(created_at) > (select max(year(latest.created_at)) from last_years(1) as latest)
+group by all
+order by year

@@ -1,0 +1,8 @@
+-- The name of a macro or a type that the user has put in the database. Ours have the comment $1.
+select system.main.lower(function_name) as name
+from duckdb_functions()
+where not internal and comment is distinct from $1
+union
+select system.main.lower(type_name) as name
+from duckdb_types()
+where not internal

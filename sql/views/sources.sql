@@ -1,0 +1,18 @@
+-- A reading of a file, and what became of its records.
+create or replace view sources as
+select
+    source_id,
+    path,
+    format,
+    region,
+    n_read,
+    n_stored,
+    n_duplicate,
+    n_retweets + n_notices as n_skipped,
+    n_rejected,
+    n_retweets,
+    is_cut_off,
+    mapping,
+    options,
+    ingested_at
+from internal.sources

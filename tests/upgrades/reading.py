@@ -1,0 +1,55 @@
+"""Reading a database with a bare DuckDB client, which upgrades nothing."""
+
+from collections import Counter
+
+import duckdb
+
+_CATALOGUE = [
+    "select schema_name, table_name, sql from duckdb_tables()",
+    "select schema_name, view_name, sql, comment from duckdb_views() where not internal",
+    "select schema_name, function_name, parameters, macro_definition, comment "
+    "from duckdb_functions() where not internal",
+]
+
+
+def edit(path, statements):
+    with duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"}) as con:
+        con.execute(statements)
+
+
+def catalogue(path):
+    """Return the definition of every table, view and macro, by name."""
+    with duckdb.connect(path, read_only=True) as con:
+        rows = [row for query in _CATALOGUE for row in con.sql(query).fetchall()]
+    return {f"{schema}.{name}": rest for schema, name, *rest in rows}
+
+
+def public_relations(path):
+    """Return the columns, the types and the rows of each relation outside `internal`."""
+    names = (
+        "select table_schema || '.' || table_name from information_schema.tables "
+        "where table_schema != 'internal'"
+    )
+    with duckdb.connect(path, read_only=True) as con:
+        relations = {name: con.sql(f"from {name}") for (name,) in con.sql(names).fetchall()}
+        return {
+            name: (relation.columns, list(map(str, relation.types)), _rows(relation))
+            for name, relation in relations.items()
+        }
+
+
+def stored_tables(path):
+    with duckdb.connect(path, read_only=True) as con:
+        names = con.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+        digest = "select count(*), sum(hash(every_column)) from {} as every_column"
+        return {name: con.sql(digest.format(name)).fetchall() for (name,) in names}
+
+
+def _rows(relation):
+    """A mean may be summed in another order, so numbers are compared in single precision."""
+    columns = (
+        f'cast(round("{name}", 12) as float)' if str(kind) == "DOUBLE" else f'"{name}"'
+        for name, kind in zip(relation.columns, relation.types, strict=True)
+    )
+    rows = relation.project(", ".join(columns)).fetchall()
+    return Counter(repr([0.0 if cell == 0 else cell for cell in row]) for row in rows)

@@ -1,0 +1,127 @@
+"""A database of the first release opens whole, and nothing in it is trained again."""
+
+import polars as pl
+import pytest
+
+from canen_db import CanenError, Corpus
+from tests.making import QUICK, one, write
+from tests.upgrades.reading import catalogue, edit, public_relations
+from tests.upgrades.write_format_1 import STUDY
+
+USERS_OWN = {"main.my_notes", "main.my_models", "main.my_shout"}
+USERS_FILTERS = {
+    f"filters.{name}" for name in ("daytime", "democrats", "recent_daytime", "redefined")
+}
+
+
+def test_every_public_relation_has_the_same_columns_and_rows(format_1, upgraded_file):
+    before, after = public_relations(format_1), public_relations(upgraded_file)
+    assert [name for name, (_, _, rows) in before.items() if not rows] == [
+        "filters.users_over_1000"
+    ]
+    # The only difference is the SQL of the two general forms that now leave out stray years.
+    (*old_shape, old_rows), (*new_shape, new_rows) = (
+        relations.pop("main.filter_definitions") for relations in (before, after)
+    )
+    assert old_shape == new_shape
+    for differing in (old_rows - new_rows, new_rows - old_rows):
+        assert sorted(row.split("'")[1] for row in differing) == ["first_years", "last_years"]
+    assert [name for name in before | after if before.get(name) != after.get(name)] == []
+
+
+def test_an_upgraded_file_has_the_catalogue_of_a_new_one_and_the_users_objects(
+    format_1, upgraded_file, blank
+):
+    before, upgraded, new = catalogue(format_1), catalogue(upgraded_file), catalogue(blank)
+    assert upgraded.keys() - new.keys() == USERS_OWN | USERS_FILTERS
+    assert {name: upgraded[name] for name in new} == new
+    assert [upgraded[name] for name in USERS_OWN] == [before[name] for name in USERS_OWN]
+
+
+def test_asking_again_trains_nothing(upgraded, tmp_path, monkeypatch):
+    monkeypatch.setattr("canen_db.train.job.run", lambda job: pytest.fail(f"Trained {job.label}"))
+    monkeypatch.setattr("canen_db.study.discovery.joint.train", lambda *_: pytest.fail("Trained"))
+    before = upgraded.sql("select content from internal.embeddings order by all")
+    # Seed 1 is left out, since one of its models was dropped before the upgrade.
+    plan = upgraded.run(write(tmp_path, "my_study.toml", STUDY), plan=True, seeds=1, workers=1)
+    assert set(plan.jobs["status"]) <= {"done", "empty", "too close"}
+    upgraded.run(tmp_path / "my_study.toml", seeds=1, testsets=["pairs"], workers=1)
+    # With one more tweet, models are found by their content and not by their stamps.
+    upgraded.ingest(pl.DataFrame({"text": ["pear"], "region": ["Elsewhere"]}))
+    regions = ["East", "North", "West"]
+    upgraded.train(["all_tweets", "democrats"], regions=regions, **QUICK)
+    upgraded.discover("North", regions=regions, **QUICK)
+    assert upgraded.sql("select content from internal.embeddings order by all").equals(before)
+    assert one(upgraded, "select count(*) from studies") == 1
+
+
+def test_the_next_evaluation_replaces_only_the_best_splits(upgraded):
+    scores = (
+        "from change_scores where lookup = 'profile' and is_current and metric {} 'best_split%'"
+    )
+    exact = "select * exclude (low, high, p_value, auc, chance_low, chance_high) " + scores
+    others, n_splits = exact.format("not like") + " order by all", "select count(*) " + scores
+    before = upgraded.sql(others), one(upgraded, n_splits.format("like"))
+    upgraded.evaluate()
+    assert upgraded.sql(others).equals(before[0])
+    assert one(upgraded, n_splits.format("like")) == before[1]
+    revisions = "select distinct lookup, revision from internal.change_scores order by all"
+    assert {("as typed", 1), ("profile", 2)} <= set(upgraded.sql(revisions).rows())
+
+
+def test_evidence_that_the_release_left_outdated_is_computed_again(old):
+    # This is what its `model drop` did to the tables that the evidence rests on.
+    edit(
+        old,
+        "delete from internal.runs where 'first_5_years' in (filter, control_of);"
+        "delete from internal.similarity_scores where model_id not in "
+        "(select model_id from internal.runs)",
+    )
+    effects = "select filter, region, n_compared, p_adjusted from filter_effects "
+    effects += "where task = 'similarity' and lookup = 'profile' order by all"
+    corpus = Corpus(old)
+    on_opening = corpus.sql(effects)
+    edit(old, "update internal.canen_db set evidence_stamp = null")
+    corpus.evaluate()
+    assert len(on_opening)
+    assert on_opening.equals(corpus.sql(effects))
+
+
+def test_only_results_whose_tweets_change_go_stale(old, capsys):
+    # A stray year defined the first five years, and one tweet is in two regions.
+    edit(
+        old,
+        "update internal.tweets set created_at = '1970-01-01' where tweet_id = '0';"
+        "update internal.tweets set tweet_id = '1', digest = "
+        "(select digest from internal.tweets where tweet_id = '1') where tweet_id = '2'",
+    )
+    corpus = Corpus(old)
+    assert "The upgrade left" in capsys.readouterr().err
+    current = corpus.sql("select filter, region from models where is_current and not is_control")
+    assert ("without_noise + general", "all") not in current.rows()
+    assert ("first_5_years", "East") not in current.rows()
+    assert {("first_5_years", "North"), ("last_5_years", "North")} <= set(current.rows())
+
+
+@pytest.mark.parametrize("is_dropped", [False, True])
+def test_a_filter_that_calls_a_macro_does_not_stop_the_upgrade_and_can_be_mended(
+    old, trained, capsys, is_dropped
+):
+    edit(
+        old,
+        "update internal.filter_definitions "
+        "set source = 'from tweets where my_shout(extra ->> ''party'') = ''D''' "
+        "where name = 'democrats';"
+        "create or replace view filters.democrats as from main.tweets where my_shout(text) != '';"
+        + ("drop macro my_shout" if is_dropped else ""),
+    )
+    corpus = Corpus(old)
+    assert "unnoticed: democrats" in capsys.readouterr().err
+    current = "select count(*) filter (is_current), count(*) from models where filter = 'democrats'"
+    corpus.prune()
+    assert corpus.sql(current).row(0) == (0, 3)
+    with pytest.raises(CanenError, match=r"my_shout|--replace"):
+        corpus.train("democrats", **QUICK)
+    corpus.add_filter("democrats", "upper(extra ->> 'party') = 'D'", replace=True)
+    corpus.train("democrats", **QUICK)
+    assert (corpus.sql(current).row(0), trained) == ((3, 3), [])
