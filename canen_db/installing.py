@@ -66,13 +66,16 @@ def _keep_results_current(
     lost = "select count(*) from models where not is_current and model_id in ?"
     n_models = value(con, lost, [model_ids])
     n_discoveries = len(set(discovery_ids) - set(column(con, _CURRENT_DISCOVERIES)))
-    if not n_models + n_discoveries:
+    stale = [counted(n_models, "model")] if n_models else []
+    if n_discoveries:
+        stale.append(counted(n_discoveries, "discovery", "discoveries"))
+    if not stale:
         return []
     return [
-        f"The upgrade left {counted(n_models, 'model')} and "
-        f"{counted(n_discoveries, 'discovery', 'discoveries')} stale, because this version selects "
-        "other tweets for them or cannot check their filter. They stay stored. Run the same "
-        "commands again to bring them up to date. CHANGELOG.md says what has changed."
+        f"The upgrade left {' and '.join(stale)} stale, because this version selects other tweets "
+        "for them or refuses their filter. They stay stored, and verdicts that rest on them are "
+        "hidden. Add any refused filter again, repeat the commands that made them, and then run "
+        "`canen evaluate`. CHANGELOG.md says what has changed."
     ]
 
 

@@ -1,5 +1,7 @@
 """Opening a database: creating it if it is missing, and upgrading it if it is older."""
 
+import duckdb
+
 from canen_db import __version__
 from canen_db.errors import CanenError
 from canen_db.store import disk, file_format
@@ -44,7 +46,14 @@ def _upgrade(db: Database) -> None:
         # Another program may have upgraded the file while this one waited for it.
         if not (marker := file_format.read_marker(con, db.path)).is_outdated:
             return
-        warnings = installing.upgrade(db, con, marker.format_version)
+        try:
+            warnings = installing.upgrade(db, con, marker.format_version)
+        except duckdb.DependencyException as error:
+            raise CanenError(
+                f"{db.path} could not be upgraded, and is unchanged. An index or a table of your "
+                "own depends on something of canen-db's that must be replaced. Remove the "
+                f"dependency with a DuckDB client, and try again. DuckDB says:\n{error}"
+            ) from error
     if marker.format_version < file_format.FORMAT_VERSION:
         db.reporter.note(
             f"Upgraded {db.path.name} from format {marker.format_version} to format "

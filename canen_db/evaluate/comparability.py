@@ -28,11 +28,8 @@ def obstacles(con: Connection, focus: str | None = None) -> list[str]:
         if message := _obstacle(filter, list(own), focus):
             messages.append(message)
     if len(messages) > _MOST_EXPLAINED:
-        n_more = len(messages) - _MOST_EXPLAINED
-        return [
-            *messages[:_MOST_EXPLAINED],
-            f"The like holds for {counted(n_more, 'more filter')}.",
-        ]
+        rest = counted(len(messages) - _MOST_EXPLAINED, "more filter")
+        return [*messages[:_MOST_EXPLAINED], f"Change scores are missing for {rest} too."]
     return messages
 
 

@@ -120,6 +120,7 @@ def compare_classifiers(con: Connection, scores: pl.DataFrame) -> list[str]:
 
 def score(db: Database, scope: Scope) -> None:
     """Store the scores that are missing."""
+    revisions.update_change_scores(db)
     score_similarity.score_all(db, scope)
     score_change.score_all(db, scope)
     with db.read() as con:

@@ -9,7 +9,7 @@ import polars as pl
 from canen_db.evaluate import alignment, change, measures, neighbours
 from canen_db.evaluate.alignment import Centred
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.measures import Between, Pair
+from canen_db.evaluate.measures import Between, Measured, Pair
 from canen_db.evaluate.scope import Scope
 from canen_db.evaluate.spells import work_through
 from canen_db.evaluate.testsets import Testset
@@ -81,12 +81,12 @@ def score_all(db: Database, scope: Scope) -> None:
         for group, distances in done:
             for task, testset in tasks(group).items():
                 if task not in scored:
-                    rows += _score_rows(group, task[1], testset, distances, lookup)
+                    measured = {pair: found.by_word for pair, found in distances.items()}
+                    rows += score_rows(group.models, task[1], testset, measured, lookup.name)
             n_shared = min(found.n_shared for found in distances.values())
             if n_shared <= group.n_dimensions and not group.is_control:
                 too_small.add(group.filter)
         insert_rows(con, "change_scores", rows)
-        con.execute(query("evaluate/delete_replaced_scores"))
 
     waiting = [group for group in groups if tasks(group).keys() - scored]
     work_through(db, "Semantic change", waiting, compute, store)
@@ -122,8 +122,8 @@ def _comparable(con: Connection, scope: Scope) -> list[_Group]:
 def _scored(con: Connection, lookup: Lookup) -> set[_Task]:
     rows = con.execute(
         "select distinct model_ids, focus, testset, testset_stamp from internal.change_scores "
-        "where lookup = ? and revision = ?",
-        [lookup.name, change.REVISION],
+        "where lookup = ?",
+        [lookup.name],
     )
     return {(tuple(ids), focus, name, stamp) for ids, focus, name, stamp in rows.fetchall()}
 
@@ -145,25 +145,22 @@ def _store_distances(
         con.execute(query("evaluate/insert_distances"))
 
 
-def _score_rows(
-    group: _Group,
-    focus: str,
-    testset: Testset,
-    distances: _Distances,
-    lookup: Lookup,
+def score_rows(
+    models: dict[str, int], focus: str, testset: Testset, distances: Measured, lookup: str
 ) -> list[dict[str, object]]:
+    """Return the rows of change_scores for the models of some regions, in order of region."""
     gold = {item.word: item.gold for item in testset.items}
-    measured = [{pair: found.by_word for pair, found in distances.items()}]
+    measured = [distances]
     words = measures.common_words(measured, gold)
     answers = np.array([gold[word] for word in words])
     scores = change.score(measures.averaged(measured, words), focus, answers, testset.is_graded)
     about = {
-        "model_ids": group.model_ids,
+        "model_ids": sorted(models.values()),
         "focus": focus,
-        "controls": ", ".join(region for region in group.models if region != focus),
+        "controls": ", ".join(region for region in models if region != focus),
         "testset": testset.name,
         "testset_stamp": testset.stamp,
-        "lookup": lookup.name,
+        "lookup": lookup,
         "revision": change.REVISION,
         "n_words": len(words),
         "n_missing": len(gold) - len(words),

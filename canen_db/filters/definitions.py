@@ -82,7 +82,9 @@ class Definition:
             return expressions.leaves(expressions.parse(self.source))
         if self.reads:  # It calls the macros of that input, which are no filters.
             return []
-        return [use for use in tables_read(parse_sql(self.query)) if use != Named("tweets")]
+        # A tweet's source, and when that was loaded, never change, so they need no stamp.
+        plain = [Named("tweets"), Named("sources")] if self.is_built_in else [Named("tweets")]
+        return [use for use in tables_read(parse_sql(self.query)) if use not in plain]
 
 
 Definitions = Mapping[str, Definition]

@@ -1,10 +1,12 @@
 """Filling in the values that a stored tweet lacks from its duplicates, such as an added column."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from canen_db.store.database import Connection
 from canen_db.store.rows import column
 from canen_db.store.sql_files import query
+from canen_db.wording import counted, listed
 
 # Tweets are merged in ranges of keys, since DuckDB cannot spill the lists of their duplicates.
 KEYS_A_BATCH = 500_000
@@ -34,3 +36,8 @@ def settle(con: Connection) -> Counter[str]:
     """Make the tweets what loading the present sources in order would give."""
     con.execute(query("ingest/settle"))
     return fill_in(con, first_source_id=0)
+
+
+def described(gained: Mapping[str, int]) -> str:
+    added = (f"{name} for {counted(n, 'tweet')}" for name, n in sorted(gained.items()))
+    return f"Added from duplicates to the stored tweets: {listed(added, 12)}."

@@ -100,7 +100,10 @@ def _insert(con: Connection, staging: Path, files: pl.DataFrame, n_tweets: int) 
 
 def _false_times(con: Connection) -> list[tuple[int, str]]:
     """Return a caution for each source in which placeholder or future times were left out."""
-    found = con.sql("select source_id, count(*), min(created_at) from false_times group by 1")
+    found = con.sql(
+        "select source_id, count(*), min(created_at) from false_times "
+        "where tweet_key in (select tweet_key from internal.tweets) group by source_id"
+    )
     return [
         (
             source_id,

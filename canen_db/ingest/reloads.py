@@ -6,6 +6,7 @@ from canen_db.errors import CanenError
 from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
+from canen_db.wording import listed
 
 _DERIVED_FROM = ("text", "user_id", "created_at", "time_of_day")
 
@@ -31,7 +32,21 @@ def check(con: Connection, first_id: int) -> dict[int, str]:
             "it was loaded before with other options, and the values stored then stay as they "
             "are. `canen source drop` takes a load back."
         )
+    _refuse_added_identity(con, first_id)
     return cautions
+
+
+def _refuse_added_identity(con: Connection, first_id: int) -> None:
+    """Refuse the same tweets with an added column that would keep them from being recognised."""
+    for pair in records(con, query("ingest/added_identity"), [first_id]):
+        sources = [pair["source_id"], pair["earlier_id"]]
+        if 2 * value(con, query("ingest/n_same_texts"), sources) > pair["n_read"]:
+            raise CanenError(
+                f"{pair['path']} has the tweets of source {pair['earlier_id']} with a column "
+                f"added for {listed(pair['added'])}. That is part of a tweet's identity, so it "
+                "cannot be added to the stored tweets. Nothing was changed. To replace them, "
+                f"first run: canen source drop DB {pair['earlier_id']}"
+            )
 
 
 def _is_in_other_regions(con: Connection, pair: dict[str, Any]) -> bool:

@@ -50,7 +50,7 @@ def drop(db: Database, named: Iterable[int | str]) -> None:
         con.execute(
             "delete from internal.sources where source_id in (select unnest(?))", [list(dropped)]
         )
-        filling.settle(con)
+        gained = filling.settle(con)
         after = _sizes(con)
     what = (
         next(iter(dropped.values())).path if len(dropped) == 1 else counted(len(dropped), "source")
@@ -60,6 +60,8 @@ def drop(db: Database, named: Iterable[int | str]) -> None:
         f"The corpus had {counted(before[one], one)}, and has {after[one]:,}." for one in nouns
     )
     db.reporter.note(f"Dropped {what}. {' '.join(changes)}")
+    if gained:
+        db.reporter.note(filling.described(gained))
 
 
 def _sizes(con: Connection) -> dict[str, int]:

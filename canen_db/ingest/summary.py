@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from canen_db.ingest import filling
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.sources import Source
@@ -65,8 +66,7 @@ def report_known_tweets(db: Database, sources: Sequence[Source], gained: Mapping
         has_duplicates = any(source.n_duplicate for source in sources)
         n_disagreeing = has_duplicates and value(con, query("ingest/n_disagreeing"), [first_id])
     if gained:
-        added = (f"{name} for {counted(n, 'tweet')}" for name, n in sorted(gained.items()))
-        db.reporter.note(f"Added from duplicates to the stored tweets: {listed(added, 12)}.")
+        db.reporter.note(filling.described(gained))
     if n_disagreeing:
         db.reporter.note(
             f"In {counted(n_disagreeing, 'duplicate')}, some value differs from the stored "

@@ -15,7 +15,7 @@ _HANDLE_KEY = re.compile(
     r"(?i)(?:screen|user|author|account).?(?:name|id)|handle|^(?:user|author|acc(?:oun)?t)$"
 )
 _PERSONAL_KEY = re.compile(
-    r"(?i)user|author|name|handle|account|acct|mention|reply|mail|url|uri|(?:\b|_)d?ids?\b"
+    r"(?i)^(?:full|real|first|last|display|nick|sur)?.?name$|mention|mail|ur[il]|(?:\b|_)d?ids?\b"
 )
 # Where a handle can start or end inside a longer text, as in 'not_ann' or 'teamAnn'.
 _BOUNDARY = re.compile(r"^|$|(?<=[\W_])|(?=[\W_])|(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=\D)")
@@ -30,6 +30,8 @@ class Authors:
 
     def named_in(self, text: str) -> set[str]:
         """Return the ids and handles of the corpus's authors that a text holds, in lower case."""
+        # In a pattern such as '\bann\b', the letter after a backslash is not part of the word.
+        text += " " + re.sub(r"\\[a-zA-Z]", " ", text) if "\\" in text else ""
         cuts = sorted({found.start() for found in _BOUNDARY.finditer(text)})
         pieces = {
             text[start:end].lower()
@@ -50,7 +52,7 @@ class Authors:
 
     def _is_personal_key(self, key: str) -> bool:
         """Whether a key's values may name people, by its name or because few authors share one."""
-        if _PERSONAL_KEY.search(key):
+        if _HANDLE_KEY.search(key) or _PERSONAL_KEY.search(key):
             return True
         return bool(value(self._con, query("report/is_unique_to_authors"), [_pointer(key)]))
 

@@ -48,7 +48,10 @@ def set_aside_unsealed_page(db: Database, path: Path) -> None:
     if path.exists() and _is_unsealed_page(path):
         names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
-        db.reporter.note(f"The page that canen-db 0.1.0 wrote is kept as {kept}.")
+        db.reporter.warn(
+            f"The page that canen-db 0.1.0 wrote may have been edited, so it is kept as {kept}. "
+            "It may show tweets and authors: delete it before you share the folder."
+        )
 
 
 def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace: bool) -> None:

@@ -26,7 +26,7 @@ from canen_db.store.database import Database
 from canen_db.store.rows import value
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import get_profile, revision_of
-from canen_db.wording import counted
+from canen_db.wording import counted, listed
 
 # The page has no more of a table than this. Its CSV has all.
 MOST_ROWS = 1000
@@ -62,6 +62,11 @@ def read(db: Database, privacy: Privacy) -> Report:
     entries = [entry for section in SECTIONS for entry in section.entries]
     with db.reporter.bar("Reading", len(entries)) as advance, db.read() as con:
         anonymiser = Anonymiser(con, privacy)
+        if renamed := [f"'{old}' as '{new}'" for old, new in anonymiser.new_names.items()]:
+            db.reporter.note(
+                f"Since these may be named after authors, the report shows {listed(renamed, 12)}. "
+                "--authors shows the names."
+            )
         found = {}
         for entry in entries:
             found[entry.name] = exhibits.read(con, entry, anonymiser)

@@ -16,6 +16,10 @@ from canen_db.store.sql_files import query
 HIDDEN = "…"
 # As on Twitter, Bluesky, Mastodon and Reddit. It takes in the end of an e-mail address too.
 _MENTION = r"([@＠]|\bu/)\w+(?:[-.@]\w+)*"
+# A shorter handle inside a region's or a filter's name is more likely an ordinary word.
+_SHORTEST_IN_A_NAME = 8
+# A region with fewer authors may be an account, as when each account's file is loaded as a region.
+_FEWEST_AUTHORS = 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,8 @@ class Anonymiser:
         self._redactor = Redactor(self._authors, hides_all_values=privacy.anonymous)
         # The ids of the discoveries that are left out, because their groups may be authors.
         self.withheld = [] if privacy.authors else column(con, query("report/groups_of_authors"))
-        self._new_names = self._names_to_replace() if privacy.anonymous else {}
+        # What the report calls each region and filter that is named after an author.
+        self.new_names = {} if privacy.authors else self._names_to_replace()
 
     def applied(self, exhibit: str, rows: pl.DataFrame) -> pl.DataFrame:
         if self._privacy.authors:
@@ -68,14 +73,14 @@ class Anonymiser:
 
     def renamed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Replace the names of regions and filters that are named after an author."""
-        if not self._new_names:
+        if not self.new_names:
             return rows
-        longest_first = sorted(self._new_names, key=len, reverse=True)
+        longest_first = sorted(self.new_names, key=len, reverse=True)
         names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
         def rename(texts: pl.Expr) -> pl.Expr:
             return texts.map_elements(
-                lambda text: names.sub(lambda found: self._new_names[found[0]], text), pl.String
+                lambda text: names.sub(lambda found: self.new_names[found[0]], text), pl.String
             )
 
         return rows.with_columns(
@@ -88,13 +93,26 @@ class Anonymiser:
         return source if source in column(self._con, composed) else self._redactor.redacted(source)
 
     def _names_to_replace(self) -> dict[str, str]:
-        regions = column(self._con, query("report/regions_of_few_authors"))
-        own = "select name, source from filter_definitions where not is_built_in order by name"
-        named_in = self._authors.named_in
-        filters = [
-            name for name, sql in self._con.sql(own).fetchall() if named_in(name) & named_in(sql)
+        named_in, anonymous = self._authors.named_in, self._privacy.anonymous
+
+        def holds_a_long_handle(name: str) -> bool:
+            """The whole name does not count, since there may be an account called Montreal."""
+            handles = named_in(name) - {name.lower()} if anonymous else set()
+            return any(len(handle) >= _SHORTEST_IN_A_NAME for handle in handles)
+
+        sizes = self._con.sql("select region, n_users from corpus_by_region").fetchall()
+        regions = [
+            name
+            for name, n_users in sizes
+            if (n_users < _FEWEST_AUTHORS and named_in(name)) or holds_a_long_handle(name)
         ]
-        return _numbered("region ", list(filter(named_in, regions))) | _numbered("filter_", filters)
+        own = "select name, source from filter_definitions where not is_built_in order by name"
+        filters = [
+            name
+            for name, sql in self._con.sql(own).fetchall()
+            if (anonymous and named_in(name) & named_in(sql)) or holds_a_long_handle(name)
+        ]
+        return _numbered("region ", regions) | _numbered("filter_", filters)
 
     def _with_neutral_groups(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Number the groups of each discovery whose labels could name an author."""
@@ -116,7 +134,7 @@ class Anonymiser:
         """A label that the user gave to some authors may be a nickname, which no check can find."""
         if set(labels) <= {"true", "false"}:
             return False
-        if self._privacy.anonymous and self._redactor.is_about_authors(group_by):
+        if self._redactor.singles_out_people(group_by):
             return True
         return any(map(self._authors.named_in, labels))
 

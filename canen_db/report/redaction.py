@@ -52,12 +52,13 @@ class Redactor:
             pieces.append(self._placeholder(token.text) if is_hidden else sql[token.start : end])
         return "".join([*pieces, self._between_tokens(sql[end:], hides_comments)]).strip()
 
-    def is_about_authors(self, sql: str) -> bool:
-        """Whether an expression reads a column that could tell one author from another."""
+    def singles_out_people(self, sql: str) -> bool:
+        """Whether an expression names people. If all values are hidden, reading authors counts."""
         try:
-            return _Analysis(sql, self._authors).is_about_authors
+            analysis = _Analysis(sql, self._authors)
         except SqlglotError:
             return True
+        return analysis.names_people or (self._hides_all_values and analysis.is_about_authors)
 
     def _between_tokens(self, text: str, hides_comments: bool) -> str:
         """Anything between two tokens is white space or a comment."""
@@ -81,22 +82,34 @@ class _Analysis:
             join.args.get("using") or join.method for join in self._tree.find_all(exp.Join)
         )
         self.is_about_authors = joins_by_name or self._reads_personal_column(self._tree)
+        constants = list(self._tree.find_all(*_CONSTANTS))
+        # The comparison that each constant is in. Many may share one, as in a long IN list.
+        self._comparisons = [(constant, _comparison_of(constant)) for constant in constants]
+        distinct = {id(comparison): comparison for _, comparison in self._comparisons}.values()
+        self.names_people = any(map(_has_mention, distinct)) or any(
+            authors.named_in(constant.name) for constant in constants
+        )
 
     def keys(self) -> set[str]:
         """Return the keys of `extra` that are read, in each way that they may be written."""
-        keys = {key.lower() for column in _columns(self._tree) if (key := _key_of(column))}
+        keys = {
+            key.lower() for column in self._tree.find_all(exp.Column) if (key := _key_of(column))
+        }
         return {spelling for key in keys for spelling in (key, f"$.{key}", f'$."{key}"', f"/{key}")}
 
     def harmless_values(self) -> set[str]:
         """Return the values, in lower case, that are harmless wherever they occur."""
         harmless, private = set[str](), set[str]()
         verdicts: dict[int, bool] = {}
-        for constant in self._tree.find_all(*_CONSTANTS):
-            comparison, text = _comparison_of(constant), constant.name
+        for constant, comparison in self._comparisons:
+            text = constant.name
             if id(comparison) not in verdicts:
                 verdicts[id(comparison)] = self._is_harmless(comparison)
             is_harmless = verdicts[id(comparison)] and not self._authors.named_in(text)
             (harmless if is_harmless else private).add(text.lower())
+            # sqlglot takes the string of INTERVAL '3 days' apart.
+            if is_harmless and isinstance(constant.parent, exp.Interval):
+                harmless.add(f"{text} {constant.parent.text('unit')}".lower())
         # sqlglot makes a keyword of a unit such as the 'day' of date_trunc.
         units = {unit.name.lower() for unit in self._tree.find_all(exp.Var)}
         return (harmless | units) - private
@@ -108,18 +121,15 @@ class _Analysis:
         return {name for name in names - usual if self._authors.named_in(name)}
 
     def _is_harmless(self, comparison: exp.Expr) -> bool:
-        constants = list(comparison.find_all(*_CONSTANTS, bfs=False))
-        # They are joined, since a mention may be put together from several strings.
-        text = "".join(constant.name for constant in constants)
-        if _MENTION_OR_LINK.search(text):
+        if _has_mention(comparison):
             return False
-        if not self.is_about_authors:
+        if not self.is_about_authors and not self.names_people:
             return True
         if self._reads_personal_column(comparison):
             return False
         # A constant that stands alone, as in VALUES, may be compared with an author elsewhere.
         is_size = isinstance(comparison.parent, exp.Limit | exp.Offset | exp.Table)
-        is_short = all(len(constant.name) < SHORTEST_NUMBER for constant in constants)
+        is_short = all(len(one.name) < SHORTEST_NUMBER for one in comparison.find_all(*_CONSTANTS))
         return bool(comparison.find(exp.Column, exp.Count, exp.Window)) or (is_size and is_short)
 
     def _find_personal_aliases(self) -> None:
@@ -147,6 +157,12 @@ def _is_constant(token: Token) -> bool:
     return token.token_type == TokenType.NUMBER or token.token_type.name.endswith("STRING")
 
 
+def _has_mention(node: exp.Expr) -> bool:
+    """The constants are joined, since a mention or a link may be put together from several."""
+    text = "".join(constant.name for constant in node.find_all(*_CONSTANTS, bfs=False))
+    return bool(_MENTION_OR_LINK.search(text))
+
+
 def _comparison_of(constant: exp.Expr) -> exp.Expr:
     """Return the largest expression around a constant that is inside one clause."""
     node = constant
@@ -159,19 +175,16 @@ def _comparison_of(constant: exp.Expr) -> exp.Expr:
 
 
 def _columns(node: exp.Expr) -> Iterator[exp.Column]:
-    """Yield the columns whose values can reach an expression's value.
-
-    A count, a random draw and the partitions of a window give nothing of a column's values away.
-    """
-
-    def is_opaque(inner: exp.Expr) -> bool:
-        is_draw = isinstance(inner, exp.Anonymous) and inner.name.lower() == "draw"
-        is_frame = isinstance(inner.parent, exp.Window) and inner.arg_key != "this"
-        return is_draw or is_frame or isinstance(inner, exp.Count)
-
-    for inner in node.walk(prune=is_opaque):
-        if isinstance(inner, exp.Column) and not is_opaque(inner):
-            yield inner
+    """Yield the columns in an expression, but not those that are only counted or sorted on."""
+    for column in node.find_all(exp.Column):
+        user = column.parent
+        if isinstance(user, exp.Distinct):
+            user = user.parent
+        is_partition = isinstance(user, exp.Window) and column.arg_key == "partition_by"
+        is_sorted = isinstance(user, exp.Ordered)
+        is_drawn = isinstance(user, exp.Anonymous) and user.name.lower() == "draw"
+        if not (is_partition or is_sorted or is_drawn or isinstance(user, exp.Count)):
+            yield column
 
 
 def _key_of(column: exp.Column) -> str | None:

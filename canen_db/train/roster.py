@@ -42,9 +42,9 @@ class Roster:
         self._in_region = f"where region = {literal(region)}" if self._region else ""
         keys, digests, authors = self._read()
         order = np.argsort(digests)
-        self._copy_keys, first_keys = self._read_copies(merges_copies and not self._region)
-        if self.has_copies:
-            order = order[~np.isin(keys[order], self._copy_keys)]
+        copy_keys, first_keys = self._read_copies(merges_copies and not self._region)
+        if len(copy_keys):
+            order = order[~np.isin(keys[order], copy_keys)]
         self._digests = digests[order]
         # A number from 1 for each author, or 0 for none.
         self.authors = authors[order]
@@ -52,7 +52,9 @@ class Roster:
         # One more than each key's row. The system gives no memory to long runs of zeros.
         self._rows = np.zeros(self.last_key + 1, dtype=np.uint32)
         self._rows[keys[order]] = np.arange(1, len(order) + 1, dtype=np.uint32)
-        self._rows[self._copy_keys] = self._rows[first_keys]
+        # Filters judge each copy on its own. So later copies have extra rows, after the roster's.
+        self._rows[copy_keys] = np.arange(len(order) + 1, len(keys) + 1, dtype=np.uint32)
+        self._rows_of_first_copies = self._rows[first_keys] - 1
         self._known: dict[str, Bits] = {}
 
     def __len__(self) -> int:
@@ -60,7 +62,7 @@ class Roster:
 
     @property
     def has_copies(self) -> bool:
-        return bool(len(self._copy_keys))
+        return bool(len(self._rows_of_first_copies))
 
     def _read_copies(self, are_merged: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the key of each later copy of a tweet, and the key of its first copy."""
@@ -80,13 +82,13 @@ class Roster:
     def rows(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return the row of each key up to `last_key`, or -1 for another region or a later copy."""
         rows = self._rows[keys].astype(np.int64) - 1
-        return np.where(np.isin(keys, self._copy_keys), -1, rows) if self.has_copies else rows
+        return np.where(rows < len(self), rows, -1) if self.has_copies else rows
 
     def choose(self, selection: Selection) -> Choice:
         """Each side of an `&` is judged on the whole corpus, so one answer serves all its uses."""
         sides = [self._bits(side) for side in selection.sides or [selection]]
-        kept = np.unpackbits(np.bitwise_and.reduce(sides), count=len(self)).view(bool)
-        return self.choice_of(kept)
+        kept = np.unpackbits(np.bitwise_and.reduce(sides), count=self._n_with_copies).view(bool)
+        return self.choice_of(self._merged(kept))
 
     def choice_of(self, kept: NDArray[np.bool_]) -> Choice:
         digest = hashlib.sha256(self._digests[kept].astype("<u8", copy=False).data).hexdigest()
@@ -95,7 +97,20 @@ class Roster:
         return Choice(kept, digest, int(is_author[1:].sum()))
 
     def kept_by(self, sql: str) -> NDArray[np.bool_]:
-        kept = np.zeros(len(self), dtype=bool)
+        return self._merged(self._copies_kept_by(sql))
+
+    @property
+    def _n_with_copies(self) -> int:
+        return len(self) + len(self._rows_of_first_copies)
+
+    def _merged(self, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Keep a tweet's one row if any of its copies is kept."""
+        own, later_copies = np.split(kept, [len(self)])
+        own[self._rows_of_first_copies[later_copies]] = True
+        return own
+
+    def _copies_kept_by(self, sql: str) -> NDArray[np.bool_]:
+        kept = np.zeros(self._n_with_copies, dtype=bool)
         keys = self._con.sql(f"select tweet_key from (\n{sql}\n) {self._in_region}")
         for batch in keys.to_arrow_reader(ROWS_A_BATCH):
             kept[self._rows[batch["tweet_key"].to_numpy()] - 1] = True
@@ -114,7 +129,7 @@ class Roster:
         key = selection.sql if selection.is_random else selection.name
         if key not in self._known:
             with explained(selection):
-                self._known[key] = np.packbits(self.kept_by(selection.sql))
+                self._known[key] = np.packbits(self._copies_kept_by(selection.sql))
         return self._known[key]
 
 

@@ -9,7 +9,8 @@ create or replace macro first_years(n) as table
             year(created_at) as year,
             count(*) as n_tweets,
             count(*) filter (
-                where cast(created_at as date) in ('1900-01-01', '1969-12-31', '1970-01-01')
+                where cast(created_at as date) in ('1900-01-01', '1904-01-01')
+                or cast(created_at as date) between '1969-12-31' and '1970-01-31'
             ) as n_placeholders
         from tweets
         where created_at is not null

@@ -6,11 +6,15 @@
 create or replace macro last_years(n) as table
     with by_year as (
         select
-            year(created_at) as year,
+            year(tweets.created_at) as year,
             count(*) as n_tweets
         from tweets
-        -- The year 9999 is a placeholder, however many tweets have it.
-        where year(created_at) < 9999
+        -- A database of format 1 may hold times that were in the future when they were loaded.
+        anti join main.sources as sources
+            on
+                tweets.source_id = sources.source_id
+                and tweets.created_at > sources.ingested_at + interval 2 day
+        where tweets.created_at is not null
         group by all
     ),
 

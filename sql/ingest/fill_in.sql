@@ -1,5 +1,6 @@
 -- Fill in what the tweets of the table `unsettled` lack from their duplicates: a date, a language,
--- a count, or a key of `extra`. Where several records have a value, the one loaded first is taken.
+-- a count, a key of `extra`, or a kind other than the default, 'tweet'. Where several records have
+-- a value, the one loaded first is taken.
 
 create temp table merged as
 with duplicates as (
@@ -10,6 +11,7 @@ with duplicates as (
             repeats.position,
             created_at := repeats.own['created_at'],
             lang := repeats.own['lang'],
+            kind := nullif(repeats.own['kind'], 'tweet'),
             followers := repeats.own['followers'],
             friends := repeats.own['friends'],
             -- As a merge patch of nothing, it loses the keys whose value is null.
@@ -38,12 +40,17 @@ candidates as (
 
 select
     tweet_key,
-    struct_pack(created_at, lang, followers, friends, extra) as own,
+    struct_pack(created_at, lang, kind, followers, friends, extra) as own,
     struct_pack(
         created_at := coalesce(
             created_at, list_any_value(list_transform(later, lambda one: one['created_at']))
         ),
         lang := coalesce(lang, list_any_value(list_transform(later, lambda one: one['lang']))),
+        kind := coalesce(
+            nullif(kind, 'tweet'),
+            list_any_value(list_transform(later, lambda one: one['kind'])),
+            'tweet'
+        ),
         followers := coalesce(
             followers, list_any_value(list_transform(later, lambda one: one['followers']))
         ),
@@ -69,20 +76,25 @@ select
         )),
         lambda name: name not in json_keys(json_merge_patch(
             '{}',
-            to_json(struct_pack(tweets.created_at, tweets.lang, tweets.followers, tweets.friends)),
+            to_json(struct_pack(
+                tweets.created_at, tweets.lang, tweets.kind, tweets.followers, tweets.friends
+            )),
             coalesce(tweets.extra, '{}')
         ))
-    ) as gained
+    ) || case when merged.filled['kind'] not in (tweets.kind, 'tweet') then ['kind'] else [] end
+        as gained
 from merged
 inner join internal.tweets as tweets on merged.tweet_key = tweets.tweet_key
 where
-    merged.filled is distinct from
-    struct_pack(tweets.created_at, tweets.lang, tweets.followers, tweets.friends, tweets.extra);
+    merged.filled is distinct from struct_pack(
+        tweets.created_at, tweets.lang, tweets.kind, tweets.followers, tweets.friends, tweets.extra
+    );
 
 update internal.tweets
 set
     created_at = changed.filled['created_at'],
     lang = changed.filled['lang'],
+    kind = changed.filled['kind'],
     followers = changed.filled['followers'],
     friends = changed.filled['friends'],
     extra = changed.filled['extra']

@@ -26,7 +26,10 @@ create temp table placeholder_days as
 with candidates as (
     select distinct cast(created_at as date) as day
     from decided
-    where cast(created_at as date) in ('1900-01-01', '1969-12-31', '1970-01-01')
+    where
+        cast(created_at as date) in ('1900-01-01', '1904-01-01')
+        -- Seconds that were read as milliseconds fall in this month too.
+        or cast(created_at as date) between '1969-12-31' and '1970-01-31'
 ),
 
 other_dates as (
@@ -51,6 +54,7 @@ anti join early_years on abs(year(candidates.day) - early_years.year) <= 10;
 create temp table false_times as
 select
     arrival,
+    (select canen_db.last_tweet_key from internal.canen_db as canen_db) + arrival as tweet_key,
     source_id,
     created_at
 from decided

@@ -10,7 +10,7 @@ where
     and (
         repeats.own['created_at'] != tweets.created_at
         or repeats.own['lang'] != tweets.lang
-        or repeats.own['kind'] != tweets.kind
+        or repeats.own['kind'] not in (tweets.kind, 'tweet')
         or repeats.own['followers'] != tweets.followers
         or repeats.own['friends'] != tweets.friends
         or not json_contains(tweets.extra, json_merge_patch('{}', repeats.own['extra']))

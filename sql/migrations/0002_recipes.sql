@@ -6,6 +6,7 @@ create table internal.filled_tweets (
     tweet_key bigint not null,
     created_at timestamp,
     lang varchar,
+    kind varchar not null,
     followers bigint,
     friends bigint,
     extra json

@@ -5,7 +5,7 @@ from internal.tweets as tweets
 anti join internal.filled_tweets as filled on tweets.tweet_key = filled.tweet_key
 union all by name
 select
-    tweets.* exclude (tweet_key, created_at, lang, followers, friends, extra),
+    tweets.* exclude (tweet_key, created_at, lang, kind, followers, friends, extra),
     filled.*
 from internal.tweets as tweets
 inner join internal.filled_tweets as filled on tweets.tweet_key = filled.tweet_key

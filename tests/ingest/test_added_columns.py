@@ -7,7 +7,7 @@ import shutil
 import polars as pl
 import pytest
 
-from canen_db import Corpus
+from canen_db import CanenError, Corpus
 from tests.making import QUICK, counts, one, topic_tweets, write
 
 
@@ -32,6 +32,31 @@ def test_the_new_columns_are_added_and_the_stored_values_stay(corpus, tmp_path, 
     said = capsys.readouterr().err
     assert "age for 1 tweet, gender for 2 tweets, lang for 2 tweets, party for 1 tweet" in said
     assert "In 1 duplicate, some value differs" in said
+
+
+def test_an_added_column_can_mark_a_tweet_as_a_reply(corpus, capsys):
+    tweets = pl.DataFrame({"id": ["1", "2"], "text": ["cat", "dog"]})
+    corpus.ingest(tweets)
+    (added,) = corpus.ingest(tweets.with_columns(kind=pl.Series(["reply", "tweet"])))
+    assert "kind for 1 tweet" in capsys.readouterr().err
+    assert corpus.sql("from tweets order by text")["kind"].to_list() == ["reply", "tweet"]
+    corpus.drop_source(added.source_id)
+    assert set(corpus.sql("from tweets")["kind"]) == {"tweet"}
+
+
+@pytest.mark.parametrize(
+    ("first", "added"), [(["user"], "created_at"), (["user"], "id"), (["id"], "user")]
+)
+def test_a_column_that_would_change_the_tweets_identity_is_refused_with_the_remedy(
+    corpus, first, added
+):
+    tweets = pl.DataFrame(topic_tweets(20))
+    corpus.ingest(tweets.select("text", *first))
+    with pytest.raises(CanenError, match="source drop DB 1"):
+        corpus.ingest(tweets.select("text", *first, added))
+    others = tweets.select(pl.col("text") + " too", *first, added)
+    corpus.ingest(others, region="Elsewhere")
+    assert one(corpus, "select count(*) from tweets") == 40
 
 
 def test_a_model_whose_filter_reads_an_added_column_does_not_stay_current(topics, trained):

@@ -25,6 +25,15 @@ def test_the_tweet_is_stored_with_no_date(corpus, tmp_path, capsys, false_time):
     assert "stored 1 tweet with no date" in capsys.readouterr().err
 
 
+def test_seconds_that_were_read_as_milliseconds_are_no_dates_either(corpus, tmp_path, capsys):
+    dates = ["2020-03-01", "1970-01-01", "1970-01-19 07:43:40"]
+    load_dates(corpus, tmp_path, dates)
+    assert corpus.sql("select year, n_tweets from corpus_by_year").rows() == [(2020, 1), (None, 2)]
+    capsys.readouterr()
+    assert counts(load_dates(corpus, tmp_path, dates)) == (0, 3, 0, 0)
+    assert "with no date" not in capsys.readouterr().err
+
+
 def test_a_historical_corpus_keeps_its_first_days_of_the_year(corpus, tmp_path):
     load_dates(corpus, tmp_path, ["1900-01-01", "1910-01-01", "1960-01-01"])
     load_dates(corpus, tmp_path, ["1970-01-01"], "later.csv")

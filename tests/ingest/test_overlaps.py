@@ -56,6 +56,14 @@ def test_a_tweet_counts_in_each_region_and_once_in_all_whichever_copy_is_selecte
     assert sorted(corpus.stream()) == sorted(both[1].stream())
 
 
+def test_an_intersection_keeps_a_tweet_only_if_one_copy_passes_both_sides(both):
+    corpus = both[0]
+    corpus.add_filter("western", "region = 'West'")
+    corpus.add_filter("east_or_late", "region = 'East' or tweet_id::int >= 150")
+    (model,) = corpus.train("western & east_or_late", region="all", **QUICK)
+    assert model.n_tweets == 150
+
+
 def test_groups_that_cut_across_regions_count_a_tweet_once(both):
     found = [
         corpus.discover("true", group_by="year(created_at) < 2017", min_uses=5, **QUICK)

@@ -29,6 +29,10 @@ PRIVATE = [
     "regexp_matches(text, '@(SECRET|other)')",
     "text ilike '%ZQ9u1%' -- as ZQ9u2 does",
     "text ilike '%ZQ9handle1%'",
+    r"regexp_matches(text, '\bZQ9u1\b')",
+    "from tweets qualify row_number() over (order by user_id like '%SECRET', tweet_id) < 9",
+    "from tweets qualify count(*) over (partition by user_id = 'SECRET') < 9",
+    "from tweets where (select count(case when user_id = 'SECRET' then 1 end) from tweets) > 0",
     "select * from tweets as ZQ9u1 where ({'ZQ9u2': 1}).ZQ9u2 = length",
     "select * from tweets join (select 'SECRET' as user_id) using (user_id)",
     "with chosen(who) as (values ('SECRET')) from tweets where user_id in (from chosen)",
@@ -45,6 +49,7 @@ HARMLESS = [
     "from tweets qualify row_number() over (partition by user_id order by tweet_id) <= 5",
     "draw('my purpose', run_seed(), tweet_id) < 0.5",
     "from cap(250) where user_id is not null and lang = 'en'",
+    "extra ->> 'author_age' = '30' and created_at + interval '3 days' > date '2015-01-01'",
     "length_q50 then cap(250)",
 ]
 
@@ -110,13 +115,18 @@ def test_the_method_stays_readable_and_different_filters_read_differently(member
 
 def test_a_groups_label_names_no_author(members):
     members.add_filter("mine", "true")
-    chosen = "case when user_id in ('ZQ9u1', 'ZQ9u2', 'ZQ9u3', 'ZQ9u4') then '{}' else '{}' end"
-    members.discover("teamZQ9u1", group_by=chosen.format("teamZQ9u1", "not zq9u1"), **QUICK)
-    members.discover("Nickname", group_by=chosen.format("Nickname", "the rest"), **QUICK)
+    chosen = (
+        "case when user_id in ('ZQ9u1', 'ZQ9u2', 'ZQ9u3') then 'teamZQ9u1' else 'not zq9u1' end"
+    )
+    members.discover("teamZQ9u1", group_by=chosen, **QUICK)
+    by_pattern = "case when user_id like '%u1%' then 'Nickname' else 'the rest' end"
+    members.discover("Nickname", group_by=by_pattern, **QUICK)
+    mentions = "case when text like '%@Nobody%' or length > 5 then 'Nobody' else 'others' end"
+    members.discover("Nobody", group_by=mentions, **QUICK)
     members.discover("D", group_by="extra ->> 'party'", **QUICK)
     by_default, _ = report(members)
     anonymous, _ = report(members, anonymous=True)
-    assert "zq9" not in (by_default + anonymous).lower()
+    assert not re.search("zq9|nobody", (by_default + anonymous).lower())
     assert "Nickname against the rest" in by_default
     assert "Nickname" not in anonymous
     assert "group 1 against group 2" in anonymous
@@ -132,3 +142,13 @@ def test_an_anonymous_report_renames_a_region_or_a_filter_that_is_named_after_an
     page = rated.report(anonymous=True).read_text("utf-8")
     assert "zq9" not in page.lower()
     assert "region 1" in page
+    assert "ZQ9ann" not in rated.report().read_text("utf-8")
+
+
+def test_a_region_keeps_its_name_though_an_account_has_it_too(members):
+    tweets = pl.DataFrame({"user": ["Montreal", "b", "c"], "text": ["cat", "dog", "eel"]})
+    for region in ("Montreal", "fans_of_ZQ9handle1"):
+        members.ingest(tweets.with_columns(pl.col("text") + region), region=region)
+    members.add_filter("no_zq9handle2", "length > 1")
+    text, _ = report(members, anonymous=True)
+    assert ("Montreal" in text, "zq9" in text.lower()) == (True, False)

@@ -2,6 +2,7 @@
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 from canen_db import CanenError, Corpus
 from tests.making import QUICK, one, write
@@ -55,18 +56,23 @@ def test_asking_again_trains_nothing(upgraded, tmp_path, monkeypatch):
     assert one(upgraded, "select count(*) from studies") == 1
 
 
-def test_the_next_evaluation_replaces_only_the_best_splits(upgraded):
-    scores = (
-        "from change_scores where lookup = 'profile' and is_current and metric {} 'best_split%'"
-    )
-    exact = "select * exclude (low, high, p_value, auc, chance_low, chance_high) " + scores
-    others, n_splits = exact.format("not like") + " order by all", "select count(*) " + scores
-    before = upgraded.sql(others), one(upgraded, n_splits.format("like"))
-    upgraded.evaluate()
-    assert upgraded.sql(others).equals(before[0])
-    assert one(upgraded, n_splits.format("like")) == before[1]
-    revisions = "select distinct lookup, revision from internal.change_scores order by all"
-    assert {("as typed", 1), ("profile", 2)} <= set(upgraded.sql(revisions).rows())
+def test_the_next_scoring_renews_every_best_split_and_changes_no_other_score(upgraded, tmp_path):
+    scores = "from change_scores where metric not like 'best_split%' order by all"
+    n_scores = "select count(*) from change_scores"
+    before, n_before = upgraded.sql(scores).drop("is_current"), one(upgraded, n_scores)
+    # This asks for few of the models, but their seeds are averaged with the others.
+    upgraded.run(write(tmp_path, "other.toml", STUDY), filters="all_tweets", seeds=1, testsets=[])
+    assert_frame_equal(upgraded.sql(scores).drop("is_current"), before)
+    assert one(upgraded, n_scores) == n_before
+    assert one(upgraded, "select distinct revision from internal.change_scores") == 2
+
+
+def test_a_dependency_that_stops_the_upgrade_is_named_and_the_file_is_unchanged(old):
+    edit(old, "create table mine (share double default draw('a', 0, 'b'))")
+    before = catalogue(old)
+    with pytest.raises(CanenError, match=r"(?s)could not be upgraded.*mine"):
+        Corpus(old)
+    assert catalogue(old) == before
 
 
 def test_evidence_that_the_release_left_outdated_is_computed_again(old):

@@ -1,8 +1,9 @@
 """The current runs and their stored scores, in the groups within which they are compared."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
@@ -108,12 +109,12 @@ class Distances:
         return set(self._foci.get((ids, lookup, testset), ()))
 
     def of(self, group: Iterable[Run], lookup: str) -> Measured:
-        runs = sorted(group, key=lambda run: run.region)
-        return {
-            (a.region, b.region): self._between(a.model_id, b.model_id, lookup)
-            for number, a in enumerate(runs, 1)
-            for b in runs[number:]
-        }
+        return self.among({run.region: run.model_id for run in group}, lookup)
+
+    def among(self, models: Mapping[str, int], lookup: str) -> Measured:
+        """Return the distances between each two regions, given the id of each one's model."""
+        pairs = combinations(sorted(models), 2)
+        return {(a, b): self._between(models[a], models[b], lookup) for a, b in pairs}
 
     def _between(self, a: int, b: int, lookup: str) -> dict[str, Between]:
         if (found := self._measured.get((min(a, b), max(a, b), lookup))) is None:

@@ -1,0 +1,27 @@
+-- A source from id $1 on, with an earlier one of as many records that had no column for the author
+-- or, where ids are derived, none for the id or the date.
+with fields as (
+    select
+        source_id,
+        path,
+        n_read,
+        list_intersect(json_keys(mapping), ['tweet_id', 'user_id', 'created_at']) as names
+    from internal.sources
+    where not starts_with(format, 'general text')
+)
+
+select
+    later.source_id,
+    later.path,
+    later.n_read,
+    earlier.source_id as earlier_id,
+    list_sort(list_filter(later.names, lambda name: name not in earlier.names)) as added
+from fields as later
+inner join fields as earlier on later.n_read = earlier.n_read
+where
+    later.source_id >= $1
+    and earlier.source_id < $1
+    and list_has_all(later.names, earlier.names)
+    and len(added) > 0
+    and ('user_id' in added or 'tweet_id' not in earlier.names)
+order by later.source_id, earlier_id
