@@ -4,7 +4,7 @@ Everything here happens in the caller's one transaction.
 """
 
 from canen_db.evaluate import testsets
-from canen_db.filters import installation
+from canen_db.filters import built_ins
 from canen_db.noise import rules
 from canen_db.store import built_in_objects, file_format, sql_files
 from canen_db.store.database import Connection, Database
@@ -25,7 +25,7 @@ def populate(con: Connection) -> None:
 def upgrade(db: Database, con: Connection, format_version: int) -> list[str]:
     """Bring an older database up to date. Return what the user must be told once it is stored."""
     model_ids, discovery_ids = column(con, _CURRENT_RUNS), column(con, _CURRENT_DISCOVERIES)
-    broken_filters = installation.broken_filters(con)
+    broken_filters = built_ins.broken_filters(con)
     for migration in sql_files.migrations(after=format_version):
         con.execute(migration)
     warnings = _install(con, broken_filters)
@@ -42,7 +42,7 @@ def _install(con: Connection, broken_filters: list[str]) -> list[str]:
     for statement in views:
         built_in_objects.create(con, statement)
     rules.install(con)
-    warnings += installation.install(con, broken_filters)
+    warnings += built_ins.install(con, broken_filters)
     for statement in reports:
         built_in_objects.create(con, statement)
     file_format.mark_as_installed(con)

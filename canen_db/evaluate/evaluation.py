@@ -50,11 +50,11 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
     with db.read() as con:
         _check(con, focus)
         left_out = revisions.of_other_revisions(con)
-        superseded = value(con, query("evaluate/n_not_retrained"))
+        n_stale = value(con, query("evaluate/n_not_retrained"))
         kinds = column(con, "select kind from testsets")
-    if superseded:
+    if n_stale:
         db.reporter.warn(
-            f"Leaving out {counted(superseded, 'stale model')}, whose tweets or filter may have "
+            f"Leaving out {counted(n_stale, 'stale model')}, whose tweets or filter may have "
             "changed. `canen train` or `canen run` brings them up to date."
         )
     if left_out:

@@ -16,6 +16,6 @@ def departures(con: Connection, study_id: int | None = None) -> list[str]:
         messages.append(
             f"The study '{study}' averages the similarity sets {listed(averaged)}, but its paper "
             f"averages {listed(in_paper)}. So its scores cannot be compared with the paper's. "
-            f"{remedy} Then run the study again, which trains nothing twice."
+            f"{remedy} Then run the study again. Its stored models are reused."
         )
     return messages

@@ -10,7 +10,7 @@ import polars as pl
 from canen_db.errors import CanenError, unknown
 from canen_db.export import target, writers
 from canen_db.filters.selection import explained, resolve
-from canen_db.regions import LATER_COPIES, POOLED
+from canen_db.regions import POOLED
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
@@ -111,7 +111,8 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
 
 
 def _warn_of_copies(db: Database, con: Connection) -> None:
-    if not value(con, f"select count(*) {LATER_COPIES}"):
+    # Most databases have no copies, and then the selection need not be run again.
+    if not value(con, "select count(*) from internal.later_copies"):
         return
     if n_tweets := value(con, query("export/n_in_several_regions")):
         db.reporter.warn(

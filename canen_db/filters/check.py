@@ -55,15 +55,18 @@ def check(con: Connection, definition: Definition, definitions: Definitions) -> 
     if not isinstance(tree, exp.Query) or tree.find(exp.DML, exp.DDL, exp.Summarize, exp.Describe):
         raise _not_a_select("this is not one")
     _check_tables(con, tree, definitions)
-    check_no_macros(con, [definition])
+    check_usable(con, [definition])
     _check_functions(tree)
     _check_load_order(tree)
     _check_row_choices(tree)
     _check_columns(tree, tweet_columns(con))
 
 
-def check_no_macros(con: Connection, used: Collection[Definition]) -> None:
-    """Refuse filters that depend on a macro or type of the user's, since nothing stamps those."""
+def check_usable(con: Connection, used: Collection[Definition]) -> None:
+    """Refuse filters that use a macro or type of the user's, or that an upgrade has refused.
+
+    Nothing stamps a user's macro, so it could change without making any model stale.
+    """
     queries = [definition.query for definition in used if definition.kind != "expression"]
     # The user may also have replaced the macro of a general form.
     queries += [f"from {form.name}()" for form in used if form.kind == "form"]
@@ -82,7 +85,7 @@ def check_no_macros(con: Connection, used: Collection[Definition]) -> None:
 
 def is_usable(con: Connection, definition: Definition) -> bool:
     try:
-        check_no_macros(con, [definition])
+        check_usable(con, [definition])
     except CanenError:
         return False
     return True

@@ -55,7 +55,7 @@ def resolve_all(
         if needing:
             _check_field(con, field, needing, reporter)
     used = {one.name: one for selection in selections for one in selection.definitions}
-    check.check_no_macros(con, used.values())
+    check.check_usable(con, used.values())
     for name, field in ((one.name, field) for one in used.values() for field in one.trusts):
         if n_lacking := value(con, f"select count(*) - count({field}) from tweets"):
             reporter.warn(

@@ -31,7 +31,8 @@ class Authors:
     def named_in(self, text: str) -> set[str]:
         """Return the ids and handles of the corpus's authors that a text holds, in lower case."""
         # In a pattern such as '\bann\b', the letter after a backslash is not part of the word.
-        text += " " + re.sub(r"\\[a-zA-Z]", " ", text) if "\\" in text else ""
+        if "\\" in text:
+            text += " " + re.sub(r"\\[a-zA-Z]", " ", text)
         cuts = sorted({found.start() for found in _BOUNDARY.finditer(text)})
         pieces = {
             text[start:end].lower()

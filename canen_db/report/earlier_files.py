@@ -21,31 +21,31 @@ MANIFEST = ".canen-report.json"
 _OUR_NAME = r"[a-z_]+(?:-\d+)?\.(?:csv|tex|svg|pdf|txt)"
 
 # A page ends with the digest of all that comes before.
-_SEAL = "\n<!-- SHA-256 of the page as canen-db wrote it: {} -->\n"
+_DIGEST_LINE = "\n<!-- SHA-256 of the page as canen-db wrote it: {} -->\n"
 # Version 0.1.0 recorded no digests. Its page is known by this, and its files by the index.
-_UNSEALED_PAGE = b'<meta name="generator" content="canen-db 0.1.0'
+_FIRST_RELEASE_PAGE = b'<meta name="generator" content="canen-db 0.1.0'
 
 
-def sealed(page: bytes) -> bytes:
-    return page + _SEAL.format(_digest(page)).encode()
+def with_digest(page: bytes) -> bytes:
+    return page + _DIGEST_LINE.format(_digest(page)).encode()
 
 
 def check_page(db: Database, path: Path, replace: bool) -> None:
     """Refuse to replace anything but an unedited report, unless `replace` is set."""
     target.check(path, db.path, replace=True)
-    if replace or not path.exists() or _is_unsealed_page(path):
+    if replace or not path.exists() or _is_first_release_page(path):
         return
     content = path.read_bytes()
-    if content != sealed(content[: -len(sealed(b""))]):
+    if content != with_digest(content[: -len(with_digest(b""))]):
         raise CanenError(
             f"{path} exists, and is not a report as canen-db wrote it: it may have been edited. "
             "Name a new file, or give --replace."
         )
 
 
-def set_aside_unsealed_page(db: Database, path: Path) -> None:
+def set_aside_first_release_page(db: Database, path: Path) -> None:
     """Keep a page of version 0.1.0 under another name, since it may have been edited."""
-    if path.exists() and _is_unsealed_page(path):
+    if path.exists() and _is_first_release_page(path):
         names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
         db.reporter.warn(
@@ -65,8 +65,8 @@ def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace
         for name in earlier | new
         if (folder / name).is_file()
     }
-    either = {name: sorted({*earlier.get(name, []), *new.get(name, [])}) for name in earlier | new}
-    edited = [name for name, digest in on_disk.items() if digest not in either[name]]
+    ours = {name: sorted({*earlier.get(name, []), *new.get(name, [])}) for name in earlier | new}
+    edited = [name for name, digest in on_disk.items() if digest not in ours[name]]
     # An edited file can stay if we would only write again what the user started from.
     kept = [name for name in edited if not replace and earlier.get(name, []) == new.get(name)]
     if not replace and (in_the_way := sorted(set(edited) - set(kept))):
@@ -77,7 +77,7 @@ def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace
         )
 
     # After a crash, each file is still known as ours, whether it is the old or the new.
-    _write(folder / MANIFEST, json.dumps(either).encode())
+    _write(folder / MANIFEST, json.dumps(ours).encode())
     # A file that is left over would hold numbers that are no longer so.
     for name in on_disk.keys() - files.keys():
         (folder / name).unlink()
@@ -103,9 +103,9 @@ def _listed_in_index(index: Path) -> Iterable[str]:
     return re.findall(r"(?m)^  (\S+)$", text) if text.startswith(INDEX_HEADING) else []
 
 
-def _is_unsealed_page(path: Path) -> bool:
+def _is_first_release_page(path: Path) -> bool:
     with path.open("rb") as file:
-        return _UNSEALED_PAGE in file.read(1000)
+        return _FIRST_RELEASE_PAGE in file.read(1000)
 
 
 def _digest(content: bytes) -> str:

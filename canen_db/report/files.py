@@ -28,9 +28,9 @@ def write(db: Database, path: Path, folder: Path | None, privacy: Privacy, repla
         if folder:
             _write_folder(db, report, folder, replace)
     if not replace:
-        earlier_files.set_aside_unsealed_page(db, path)
+        earlier_files.set_aside_first_release_page(db, path)
     with target.written(path) as file:
-        file.write(earlier_files.sealed(text.encode()))
+        file.write(earlier_files.with_digest(text.encode()))
     db.reporter.note(f"Wrote {path}. {report.notice}")
 
 

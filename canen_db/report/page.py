@@ -8,14 +8,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import jinja2
-import polars as pl
 from markupsafe import Markup
 
 from canen_db import __version__, cells
 from canen_db.evaluate import comparability, papers
 from canen_db.evaluate.evidence import outdated
 from canen_db.evaluate.statistics import ALPHA
-from canen_db.regions import LATER_COPIES
 from canen_db.report import answers, drawing, exhibits
 from canen_db.report.contents import SECTIONS
 from canen_db.report.exhibits import Exhibit
@@ -72,19 +70,19 @@ def read(db: Database, privacy: Privacy) -> Report:
             found[entry.name] = exhibits.read(con, entry, anonymiser)
             advance(1)
         boards, paragraphs = answers.evidence(con, anonymiser)
-        incomparable = pl.DataFrame({"text": comparability.obstacles(con)}, {"text": pl.String})
+        n_copies = value(con, "select count(*) from internal.later_copies")
         return Report(
             name=db.path.stem,
             privacy=privacy,
             exhibits=found,
             boards=boards,
             paragraphs=paragraphs,
-            n_tweets=value(con, f"select (select count(*) from tweets) - count(*) {LATER_COPIES}"),
+            n_tweets=value(con, "select count(*) from tweets") - n_copies,
             n_stale=value(con, query("evaluate/n_not_retrained")),
             n_unscored=value(con, query("report/n_unscored")),
             n_withheld=len(anonymiser.withheld),
             is_evidence_outdated=outdated.is_any(con),
-            change_obstacles=anonymiser.renamed(incomparable)["text"].to_list(),
+            change_obstacles=list(map(anonymiser.renamed_text, comparability.obstacles(con))),
             paper_departures=papers.departures(con),
         )
 

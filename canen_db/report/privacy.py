@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -72,25 +73,34 @@ class Anonymiser:
         )
 
     def renamed(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Replace the names of regions and filters that are named after an author."""
+        """Apply `renamed_text` to every text of some rows."""
         if not self.new_names:
             return rows
-        longest_first = sorted(self.new_names, key=len, reverse=True)
-        names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
-
-        def rename(texts: pl.Expr) -> pl.Expr:
-            return texts.map_elements(
-                lambda text: names.sub(lambda found: self.new_names[found[0]], text), pl.String
-            )
-
         return rows.with_columns(
-            rename(pl.col(pl.String)), pl.col(pl.List(pl.String)).list.eval(rename(pl.element()))
+            pl.col(pl.String).map_elements(self.renamed_text, pl.String),
+            pl.col(pl.List(pl.String)).list.eval(
+                pl.element().map_elements(self.renamed_text, pl.String)
+            ),
         )
 
+    def renamed_text(self, text: str) -> str:
+        """Replace the names of regions and filters that are named after an author."""
+        if not self.new_names:
+            return text
+        return self._old_names.sub(lambda found: self.new_names[found[0]], text)
+
+    @cached_property
+    def _old_names(self) -> re.Pattern[str]:
+        longest_first = sorted(self.new_names, key=len, reverse=True)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    @cached_property
+    def _compositions(self) -> list[str]:
+        """The filters such as `a then cap(5)`, which only compose others and are not SQL."""
+        return column(self._con, "select source from filter_definitions where kind = 'expression'")
+
     def _redacted(self, source: str) -> str:
-        """A filter such as `a then cap(5)` only composes others, and is not SQL."""
-        composed = "select source from filter_definitions where kind = 'expression'"
-        return source if source in column(self._con, composed) else self._redactor.redacted(source)
+        return source if source in self._compositions else self._redactor.redacted(source)
 
     def _names_to_replace(self) -> dict[str, str]:
         named_in, anonymous = self._authors.named_in, self._privacy.anonymous

@@ -31,7 +31,7 @@ def compact(db: Database) -> None:
             "A table of your own may be the cause."
         ) from error
     finally:
-        scratch.release_and_delete(lock)
+        scratch.delete_and_release(lock)
 
 
 def _replace_by_copy(db: Database, draft: Path) -> bool:

@@ -36,7 +36,7 @@ def try_lock(path: Path) -> "BaseFileLock | None":
     return lock
 
 
-def release_and_delete(lock: "BaseFileLock") -> None:
+def delete_and_release(lock: "BaseFileLock") -> None:
     """Delete a lock's file while it is still held, so that nobody else can have taken it."""
     # Windows deletes no file that is open. There, releasing the lock deletes its file.
     with suppress(OSError):
@@ -70,8 +70,9 @@ def spill_path(database: Path) -> Path:
 
 
 def sweep(database: Path) -> None:
-    """Delete the folders whose owners have died."""
-    for path in {*_existing(database, _OWNED), *_existing(database.with_name(_DRAFTS), _OWNED)}:
+    """Delete the temporary folders that dead processes left for this file or for any output."""
+    base_paths = {database, database.with_name(_DRAFTS)}
+    for path in (path for base in base_paths for path in _existing(base, _OWNED)):
         with suppress(OSError):  # It may be another user's.
             if lock := try_lock(path / "owner"):
                 _remove(path, lock)

@@ -41,7 +41,7 @@ class Shelf:
     def give_up(self, content: str) -> None:
         """Let others claim a model. If it is finished, it stays for them."""
         if lock := self._claims.pop(content, None):
-            scratch.release_and_delete(lock)
+            scratch.delete_and_release(lock)
 
     def discard(self, content: str) -> None:
         self.path(content).unlink(missing_ok=True)

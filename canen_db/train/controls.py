@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.regions import LATER_COPIES
 from canen_db.store.sql_files import stamp
 from canen_db.train.roster import Choice, Roster
 
@@ -34,7 +33,7 @@ def draw(
     threshold = draws[order[n_needed]] if target else -1
     condition = f"{_order(matched, seed)} <= {int(threshold * _STEPS)} / {_STEPS}"
     if roster.has_copies:
-        condition += f" and tweet_key not in (select tweet_key {LATER_COPIES})"
+        condition += " and tweet_key not in (select tweet_key from internal.later_copies)"
     return roster.choice_of(draws <= threshold), f"select * from main.tweets where {condition}"
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from canen_db.filters.compose import Selection
 from canen_db.filters.selection import explained
-from canen_db.regions import LATER_COPIES, POOLED
+from canen_db.regions import POOLED
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import literal, query
 
@@ -68,7 +68,7 @@ class Roster:
         """Return the key of each later copy of a tweet, and the key of its first copy."""
         if not are_merged:
             return np.empty(0, np.int64), np.empty(0, np.int64)
-        found = self._con.sql(f"select tweet_key, first_key {LATER_COPIES}").fetchnumpy()
+        found = self._con.sql("select tweet_key, first_key from internal.later_copies").fetchnumpy()
         return np.asarray(found["tweet_key"]), np.asarray(found["first_key"])
 
     def _read(self) -> list[np.ndarray]:

@@ -1,11 +1,11 @@
--- Fill in what the tweets of the table `unsettled` lack from their duplicates: a date, a language,
+-- Fill in what the tweets of the table `batch` lack from their duplicates: a date, a language,
 -- a count, a key of `extra`, or a kind other than the default, 'tweet'. Where several records have
 -- a value, the one loaded first is taken.
 
 create temp table merged as
 with duplicates as (
     select
-        unsettled.tweet_key,
+        batch.tweet_key,
         list_sort(list(struct_pack(
             repeats.source_id,
             repeats.position,
@@ -18,10 +18,10 @@ with duplicates as (
             extra := json_merge_patch('{}', coalesce(repeats.own['extra'], '{}'))
         ))) as later
     from internal.repeats as repeats
-    inner join unsettled
-        on repeats.region = unsettled.region and repeats.tweet_id = unsettled.tweet_id
+    inner join batch
+        on repeats.region = batch.region and repeats.tweet_id = batch.tweet_id
     where repeats.outcome = 'duplicate' and repeats.own is not null
-    group by unsettled.tweet_key
+    group by batch.tweet_key
 ),
 
 candidates as (
@@ -34,7 +34,7 @@ candidates as (
             lambda earlier, one: json_merge_patch(one, earlier)
         ) as later_extra
     from internal.own_values as stored
-    semi join unsettled on stored.tweet_key = unsettled.tweet_key
+    semi join batch on stored.tweet_key = batch.tweet_key
     left join duplicates on stored.tweet_key = duplicates.tweet_key
 )
 

@@ -11,7 +11,7 @@ from canen_db.errors import CanenError, unknown
 from canen_db.filters import check
 from canen_db.filters.compose import Selection
 from canen_db.filters.definitions import Definition, parse_sql
-from canen_db.regions import LATER_COPIES, POOLED, UNKNOWN
+from canen_db.regions import POOLED, UNKNOWN
 from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, first_line
 from canen_db.store.rows import column, value
@@ -108,7 +108,9 @@ def checked(
     for region in regions:
         if region not in (*known, POOLED):
             raise unknown("region", region, known)
-    has_copies = group_by != BY_REGION and bool(value(con, f"select count(*) {LATER_COPIES}"))
+    has_copies = group_by != BY_REGION and bool(
+        value(con, "select count(*) from internal.later_copies")
+    )
     chosen = () if POOLED in regions else sorted(set(regions))
     return Grouping(selection, chosen, group_by, has_copies=has_copies)
 

@@ -37,7 +37,7 @@ def _groups(con: Connection, run: dict[str, Any]) -> Grouping | None:
     """Return a discovery's groups, or None if this version refuses its filter or its expression."""
     try:
         selection = compose(run["filter"], definitions.stored(con), run["seed"])
-        check.check_no_macros(con, selection.definitions)
+        check.check_usable(con, selection.definitions)
         return grouping.checked(con, selection, run["regions"], run["group_by"])
     except CanenError:
         return None

@@ -1,0 +1,7 @@
+-- A row of `tweets` that repeats a tweet of another region. Pooling leaves these rows out.
+create or replace view internal.later_copies as
+select
+    tweet_key,
+    first_key
+from internal.region_overlaps
+where tweet_key != first_key
