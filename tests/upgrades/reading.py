@@ -24,18 +24,25 @@ def catalogue(path):
     return {f"{schema}.{name}": rest for schema, name, *rest in rows}
 
 
-def public_relations(path):
-    """Return the columns, the types and the rows of each relation outside `internal`."""
+def public_relations(path, like=None):
+    """Return the columns, the types and the rows of each relation outside `internal`.
+
+    Given an earlier result as `like`, leave out the relations and the last columns added since.
+    """
     names = (
         "select table_schema || '.' || table_name from information_schema.tables "
         "where table_schema != 'internal'"
     )
+    found = {}
     with duckdb.connect(path, read_only=True) as con:
-        relations = {name: con.sql(f"from {name}") for (name,) in con.sql(names).fetchall()}
-        return {
-            name: (relation.columns, list(map(str, relation.types)), _rows(relation))
-            for name, relation in relations.items()
-        }
+        for (name,) in con.sql(names).fetchall():
+            if like and name not in like:
+                continue
+            relation = con.sql(f"from {name}")
+            columns = relation.columns[: len(like[name][0])] if like else relation.columns
+            relation = relation.project(", ".join(f'"{column}"' for column in columns))
+            found[name] = (columns, list(map(str, relation.types)), _rows(relation))
+    return found
 
 
 def stored_tables(path):

@@ -16,7 +16,8 @@ USERS_FILTERS = {
 
 
 def test_every_public_relation_has_the_same_columns_and_rows(format_1, upgraded_file):
-    before, after = public_relations(format_1), public_relations(upgraded_file)
+    before = public_relations(format_1)
+    after = public_relations(upgraded_file, like=before)
     assert [name for name, (_, _, rows) in before.items() if not rows] == [
         "filters.users_over_1000"
     ]
