@@ -19,7 +19,7 @@ from benchmarks.measure import CANEN, data_folder, describe_machine, usage_of
 from benchmarks.senses import Bed, Planting
 from canen_db import Corpus
 from canen_db.evaluate import alignment, measures
-from canen_db.train.models import Embedding
+from canen_db.models.vectors import Embedding
 
 REGIONS = ["Midwest", "Northeast", "West"]
 # The recipe was chosen on plantings with seeds from 100 up.

@@ -17,7 +17,7 @@ from statistics import median
 
 from benchmarks.measure import CANEN, congress, usage_of
 from canen_db import Corpus
-from canen_db.train.engines import ENGINES
+from canen_db.engines.registry import ENGINES
 
 EPOCHS = 5
 CORES = sorted(os.sched_getaffinity(0))

@@ -26,14 +26,15 @@ import polars as pl
 
 from benchmarks.measure import congress, cost
 from canen_db import Corpus
-from canen_db.study import plan, preparing
+from canen_db.engines.fast import lanes
+from canen_db.engines.fast.lanes import load, store
+from canen_db.engines.fast.steps import NEGATIVES, Planner
+from canen_db.engines.params import Params
+from canen_db.engines.registry import ENGINES
+from canen_db.jobs import preparing
+from canen_db.jobs import requests as plan
+from canen_db.spool.streamer import Streamer
 from canen_db.text.profiles import get_profile
-from canen_db.train.engines import ENGINES
-from canen_db.train.fast import lanes
-from canen_db.train.fast.lanes import load, store
-from canen_db.train.fast.steps import NEGATIVES, Planner
-from canen_db.train.params import Params
-from canen_db.train.streamer import Streamer
 
 ROUNDS = 3
 SIZES = [(100, 5), (300, 8)]

@@ -14,7 +14,7 @@ import polars as pl
 
 from benchmarks.measure import cost, describe_machine, in_own_process
 from canen_db import CanenError, Corpus
-from canen_db.ingest import limits
+from canen_db.files import limits
 
 CAP = 2 * 2**30
 GOOD = b'{"text": "fine"}\n'

@@ -18,12 +18,13 @@ import polars as pl
 import psutil
 
 from benchmarks.measure import congress, cost, in_own_process
-from canen_db.study import plan, preparing
+from canen_db.engines.params import Params
+from canen_db.jobs import preparing
+from canen_db.jobs import requests as plan
+from canen_db.spool import joined_phrases, reader
+from canen_db.spool.reader import SpooledSelection
+from canen_db.spool.streamer import Streamer
 from canen_db.text.profiles import get_profile
-from canen_db.train import phrasing, spool
-from canen_db.train.params import Params
-from canen_db.train.spool import Subset
-from canen_db.train.streamer import Streamer
 from tests.oracles.phrases import one_pass
 
 THRESHOLD = 200
@@ -32,12 +33,12 @@ SIZES = (25_000_000, 250_000_000)
 N_WORDS, WORDS_A_TEXT = 1_000_000, 25
 
 
-def compare(subset: Subset, folder: Path) -> None:
+def compare(subset: SpooledSelection, folder: Path) -> None:
     sentences, found, ratios = list(Streamer(subset, 0)), {}, []
     for _ in range(N_ROUNDS):
         own = Path(tempfile.mkdtemp(dir=folder))
         ours = cost(
-            lambda own=own: found.update(ours=phrasing.with_phrases(subset, [THRESHOLD], own))
+            lambda own=own: found.update(ours=joined_phrases.with_phrases(subset, [THRESHOLD], own))
         )
         theirs = cost(lambda: found.update(theirs=one_pass(sentences, THRESHOLD)))
         ratios.append(theirs.cpu / ours.cpu)
@@ -52,25 +53,27 @@ def compare(subset: Subset, folder: Path) -> None:
     print(f"{len(rows):,} phrases against {len(scores):,}. Every sentence the same: {is_same}")
 
 
-def made_up(folder: Path, n_tokens: int, like: Subset) -> Subset:
+def made_up(folder: Path, n_tokens: int, like: SpooledSelection) -> SpooledSelection:
     """Write a spool of words drawn from Zipf's law, so that most of its pairs differ."""
     rng, n_texts = np.random.default_rng(0), n_tokens // WORDS_A_TEXT
-    with (folder / spool.IDS).open("wb") as file:
+    with (folder / reader.IDS).open("wb") as file:
         for _ in range(n_tokens // 5_000_000):
             ids = (N_WORDS ** rng.random(5_000_000)).astype(np.int32)
             ids[::WORDS_A_TEXT] *= -1
             file.write(ids.data)
-    np.arange(0, n_tokens, WORDS_A_TEXT).tofile(folder / spool.STARTS)
-    np.full(n_texts, WORDS_A_TEXT, np.int32).tofile(folder / spool.LENGTHS)
+    np.arange(0, n_tokens, WORDS_A_TEXT).tofile(folder / reader.STARTS)
+    np.full(n_texts, WORDS_A_TEXT, np.int32).tofile(folder / reader.LENGTHS)
     np.packbits(np.ones(n_texts, bool)).tofile(folder / "all.bin")
     words = pl.DataFrame({"word_id": np.arange(1, N_WORDS + 1, dtype=np.int32)})
-    words.with_columns(word=pl.format("w{}", "word_id")).write_parquet(folder / spool.LEXICON)
+    words.with_columns(word=pl.format("w{}", "word_id")).write_parquet(folder / reader.LEXICON)
     return replace(like, bitmap=folder / "all.bin", n_tweets=n_texts, n_tokens=n_tokens)
 
 
-def seconds_and_own_memory(subset: Subset) -> tuple[float, int]:
+def seconds_and_own_memory(subset: SpooledSelection) -> tuple[float, int]:
     """The spool is mapped, and the system takes its pages back at need. So they are not counted."""
-    work = threading.Thread(target=phrasing.with_phrases, args=(subset, [THRESHOLD], subset.spool))
+    work = threading.Thread(
+        target=joined_phrases.with_phrases, args=(subset, [THRESHOLD], subset.spool)
+    )
     started, peak = time.perf_counter(), 0
     work.start()
     while work.is_alive():

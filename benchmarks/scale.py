@@ -15,13 +15,13 @@ from pathlib import Path
 from benchmarks import canen_shaped
 from benchmarks.measure import cost, describe_machine, in_own_process, peak_memory
 from canen_db import Corpus
-from canen_db.study import estimate, files, preparing, running
-from canen_db.study.resources import Resources
+from canen_db.base.wording import in_bytes, in_time
+from canen_db.engines.registry import ENGINES
+from canen_db.jobs import estimate, footprint, preparing
+from canen_db.jobs.resources import Resources
+from canen_db.study import running, toml_file
 from canen_db.text import tokens
 from canen_db.text.profiles import get_profile
-from canen_db.train import footprint
-from canen_db.train.engines import ENGINES
-from canen_db.wording import in_bytes, in_time
 
 # A step's seconds, its peak memory, and what else there is to say of it.
 Measured = tuple[float, int, str]
@@ -42,7 +42,7 @@ def tokenise(corpus: Corpus, profile: str) -> Measured:
 def prepare(corpus: Corpus) -> Measured:
     db, started = corpus._db, time.perf_counter()
     with db.scratch() as folder:
-        requests, _ = running.requests_of(db, files.load("thesis"))
+        requests, _ = running.requests_of(db, toml_file.load("thesis"))
         prepared = preparing.prepare(db, requests, folder)
         seconds, peak = time.perf_counter() - started, peak_memory()
         remarks = [

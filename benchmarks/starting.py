@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import CANEN, congress, cost, in_own_process
-from canen_db.train.engines import ENGINES
+from canen_db.engines.registry import ENGINES
 
 ROUNDS = 10
 ONE = ["--region=Northeast"]

@@ -15,7 +15,7 @@ from statistics import median
 from gensim.models import Word2Vec
 
 from benchmarks.measure import congress, cost
-from canen_db.train.streamer import Streamer
+from canen_db.spool.streamer import Streamer
 
 ROUNDS = 7
 

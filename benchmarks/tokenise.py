@@ -15,7 +15,7 @@ from statistics import median
 import polars as pl
 
 from benchmarks.measure import Cost, congress, cost, data_folder
-from canen_db.reporter import Reporter
+from canen_db.base.console import Console
 from canen_db.store.database import Database
 from canen_db.text import tokens
 from canen_db.text.profiles import get_profile
@@ -46,9 +46,7 @@ def main(folder: Path) -> None:
         sample = texts.sample(SAMPLE, seed=seed).to_list()
         loop = cost(partial(list, map(pipeline.sentences, sample)))
         scale = len(texts) / SAMPLE
-        copy = Database(
-            Path(shutil.copy(corpus.path, folder / "copy.duckdb")), Reporter(quiet=True)
-        )
+        copy = Database(Path(shutil.copy(corpus.path, folder / "copy.duckdb")), Console(quiet=True))
         rounds.append(
             {
                 "NLTK, tweet by tweet": Cost(loop.wall * scale, loop.cpu * scale),

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
-    from canen_db.train.models import Model
+    from canen_db.models.vectors import Model
 
 __version__ = "0.2.0"
 __all__ = ["CanenError", "Corpus", "Model"]
 
-_HOMES = {"Corpus": "canen_db.corpus", "Model": "canen_db.train.models"}
+_HOMES = {"Corpus": "canen_db.corpus", "Model": "canen_db.models.vectors"}
 
 
 def __getattr__(name: str) -> object:

@@ -7,30 +7,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from canen_db import notebook
-from canen_db.errors import CanenError
+from canen_db.base.checks import check_seed
+from canen_db.base.console import Console
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import counted
 from canen_db.evaluate.evidence import outdated
 from canen_db.opening import open_database
-from canen_db.reporter import Reporter
+from canen_db.present import notebook
 from canen_db.store import queries, sql_files
 from canen_db.store.database import Database
-from canen_db.train.params import check_seed
-from canen_db.wording import counted
 
 if TYPE_CHECKING:
     import duckdb
     import polars as pl
 
-    from canen_db.evaluate.evaluation import Evaluation
+    from canen_db.compare.word import Word
+    from canen_db.filters.noise.settings import NoiseSummary, Threshold
     from canen_db.filters.selection import FilterSummary
     from canen_db.ingest.preview import Preview
     from canen_db.ingest.sources import Source
-    from canen_db.noise.settings import NoiseSummary, Threshold
-    from canen_db.study.discovery.word import Word
-    from canen_db.study.estimate import Plan
-    from canen_db.study.running import Results
-    from canen_db.train.models import Model
-    from canen_db.train.streamer import Streamer
+    from canen_db.jobs.estimate import Plan
+    from canen_db.models.vectors import Model
+    from canen_db.present.evaluation import Evaluation
+    from canen_db.present.study import Results
+    from canen_db.spool.streamer import Streamer
 
 StrPath = str | os.PathLike[str]
 
@@ -44,7 +44,7 @@ class Corpus:
     """
 
     def __init__(self, path: StrPath, *, create: bool = True, quiet: bool = False) -> None:
-        self._db = Database(Path(path).expanduser(), Reporter(quiet))
+        self._db = Database(Path(path).expanduser(), Console(quiet))
         open_database(self._db, create)
 
     @property
@@ -57,7 +57,7 @@ class Corpus:
     def _repr_html_(self) -> str:
         parts = {
             "regions": "from corpus_by_region",
-            "models": f"from ({sql_files.query('study/model_list')}) where is_current",
+            "models": f"from ({sql_files.query('models/model_list')}) where is_current",
             "studies": "from studies",
             "testsets": "select * exclude (origin) from testsets",
         }
@@ -114,7 +114,7 @@ class Corpus:
 
             return general_text.load(self._db, paths, options, dry_run)
         if dry_run:
-            return preview.preview(paths, options, self._db.reporter)
+            return preview.preview(paths, options, self._db.console)
         return load.load(self._db, paths, options)
 
     def list_sources(self) -> pl.DataFrame:
@@ -180,8 +180,8 @@ class Corpus:
         replace: bool = False,
     ) -> Model:
         """Store vectors from word2vec or GloVe as a model, to be scored under a profile."""
+        from canen_db.models import importing
         from canen_db.text.profiles import get_profile
-        from canen_db.train import importing
 
         if skip and not profile:
             raise CanenError("--skip needs the --profile whose steps it names.")
@@ -194,7 +194,7 @@ class Corpus:
         from canen_db.filters import catalogue
 
         n_kept = catalogue.add(self._db, name, sql_or_file, replace)
-        self._db.reporter.note(f"The filter '{name.lower()}' keeps {counted(n_kept, 'tweet')}.")
+        self._db.console.note(f"The filter '{name.lower()}' keeps {counted(n_kept, 'tweet')}.")
         if replace:
             outdated.mention(self._db)
 
@@ -218,12 +218,12 @@ class Corpus:
 
         with self._db.read() as con:
             return selection.summarise(
-                con, selection.resolve(con, expression, check_seed(seed), self._db.reporter)
+                con, selection.resolve(con, expression, check_seed(seed), self._db.console)
             )
 
     def show_noise(self) -> NoiseSummary:
         """Return each noise rule's thresholds, and how many tweets the rules mark."""
-        from canen_db.noise import settings
+        from canen_db.filters.noise import settings
 
         return settings.summarise(self._db)
 
@@ -231,7 +231,7 @@ class Corpus:
         self, rule: str, *, suspicious: Threshold = None, noisy: Threshold = None
     ) -> None:
         """Change a noise rule's thresholds, each to a number or to 'never'."""
-        from canen_db.noise import settings
+        from canen_db.filters.noise import settings
 
         settings.set_thresholds(self._db, rule, suspicious, noisy)
 
@@ -245,10 +245,10 @@ class Corpus:
         encoding: str = "utf-8",
     ) -> list[str]:
         """Change one of the noise rules' word lists, and return it. A file's lines are added."""
-        from canen_db.ingest.content import Content
-        from canen_db.noise import settings
+        from canen_db.files.file_reader import FileReader
+        from canen_db.filters.noise import settings
 
-        lines = Content(Path(file).expanduser(), encoding) if file else None
+        lines = FileReader(Path(file).expanduser(), encoding) if file else None
         return settings.edit_list(self._db, name, _listed(add), _listed(remove), lines)
 
     def learn_noise(
@@ -259,8 +259,8 @@ class Corpus:
         seed: int = 0,
     ) -> pl.DataFrame:
         """Train the chit-chat model on files or frames of conversation, and return its topics."""
+        from canen_db.filters.noise import chat
         from canen_db.ingest.options import Options
-        from canen_db.noise import chat
 
         options = Options(map=_columns(map), encoding=encoding)
         return chat.learn(self._db, paths, options, check_seed(seed))
@@ -273,7 +273,7 @@ class Corpus:
         from canen_db.filters import selection
 
         with self._db.read() as con:
-            sql = selection.resolve(con, expression, check_seed(seed), self._db.reporter).sql
+            sql = selection.resolve(con, expression, check_seed(seed), self._db.console).sql
         return self._db.relation(sql)
 
     def stream(
@@ -286,7 +286,7 @@ class Corpus:
         seed: int = 0,
     ) -> Streamer:
         """Return a selection's sentences, to iterate over as often as a gensim model needs."""
-        from canen_db.study import streaming
+        from canen_db.jobs import streaming
         from canen_db.text.profiles import get_profile
 
         return streaming.stream(
@@ -321,12 +321,13 @@ class Corpus:
         once, each with `threads` threads, within `memory` such as '8GB', here or on the cluster of
         a Dask `scheduler`. A selection that can have no model is explained and left out.
         """
-        from canen_db.study import plan, training
-        from canen_db.study.resources import Resources
-        from canen_db.study.seeds import chosen
+        from canen_db.engines.params import Params
+        from canen_db.jobs import requests as plan
+        from canen_db.jobs import training
+        from canen_db.jobs.resources import Resources
+        from canen_db.jobs.seeds import chosen
+        from canen_db.models.vectors import read_models
         from canen_db.text.profiles import get_profile
-        from canen_db.train.models import read_models
-        from canen_db.train.params import Params
 
         resources = Resources.checked(workers, threads, memory, scheduler)
         requests = plan.requests(
@@ -369,12 +370,14 @@ class Corpus:
         return the jobs and an estimate of their cost, and train nothing. If a model fails, the rest
         are trained and scored, and then an error is raised whose `results` has them.
         """
-        from canen_db.study import estimate, files, running
-        from canen_db.study.resources import Resources
-        from canen_db.study.seeds import chosen
+        from canen_db.jobs import estimate
+        from canen_db.jobs.resources import Resources
+        from canen_db.jobs.seeds import chosen
+        from canen_db.present import study as study_results
+        from canen_db.study import running, toml_file
 
         resources = Resources.checked(workers, threads, memory, scheduler)
-        asked = files.load(study).overridden(
+        asked = toml_file.load(study).overridden(
             params,
             filters=None if filters is None else _listed(filters),
             regions=_listed(regions) + _listed(region) or None,
@@ -389,14 +392,15 @@ class Corpus:
         )
         if plan:
             return estimate.estimate(self._db, running.requests_of(self._db, asked)[0], resources)
-        return running.run(self._db.waiting(), asked, resources)
+        study_id, failure = running.run(self._db.waiting(), asked, resources)
+        return study_results.read(self._db.waiting(), study_id, failure)
 
     @staticmethod
     def show_study(name: str) -> str:
         """Return the TOML text of a built-in study, to save and edit."""
-        from canen_db.study import files
+        from canen_db.study import toml_file
 
-        return files.built_in(name)
+        return toml_file.built_in(name)
 
     def list_studies(self) -> pl.DataFrame:
         return self.sql("from studies")
@@ -408,25 +412,28 @@ class Corpus:
         record.drop(self._db, name)
 
     def list_models(self) -> pl.DataFrame:
-        return self.sql(sql_files.query("study/model_list"))
+        return self.sql(sql_files.query("models/model_list"))
 
     def drop_model(
         self, *model_ids: int, where: str | None = None, dry_run: bool = False
     ) -> pl.DataFrame:
         """Delete models and their scores, by id or by a condition on `models`, and return them."""
-        from canen_db.study import housekeeping
+        from canen_db.jobs import pruning
 
-        return housekeeping.drop(self._db, model_ids, where, dry_run)
+        dropped = pruning.drop(self._db, model_ids, where, dry_run)
+        if not dry_run:
+            outdated.mention(self._db)
+        return dropped
 
     def prune(self, *, dry_run: bool = False) -> pl.DataFrame:
         """Delete and return the stale models whose tweets have changed, and shrink the file."""
-        from canen_db.study import housekeeping
+        from canen_db.jobs import pruning
 
-        return housekeeping.prune(self._db, dry_run)
+        return pruning.prune(self._db, dry_run)
 
     def model(self, model_id: int) -> Model:
         """Return a stored model, by its id in the table `models`."""
-        from canen_db.train.models import read_models
+        from canen_db.models.vectors import read_models
 
         return read_models(self._db, [model_id])[0]
 
@@ -466,7 +473,7 @@ class Corpus:
             classifier=classifier,
         )
         testsets.add(
-            self._db, testsets.read(name, kind, given, synthetic, self._db.reporter), replace
+            self._db, testsets.read(name, kind, given, synthetic, self._db.console), replace
         )
 
     def drop_testset(self, name: str) -> None:
@@ -491,8 +498,10 @@ class Corpus:
         `as_typed` looks test words up as they are, and not as the model's profile would write them.
         """
         from canen_db.evaluate.evaluation import evaluate
+        from canen_db.present import evaluation
 
-        return evaluate(self._db, focus, as_typed)
+        evaluate(self._db, focus, as_typed)
+        return evaluation.read(self._db, focus, as_typed, None)
 
     def discover(
         self,
@@ -516,8 +525,9 @@ class Corpus:
         it has `min_uses` in every group. The other options are those of `train`, for one filter
         and one seed.
         """
-        from canen_db.study.discovery import discover, question
-        from canen_db.study.resources import Resources
+        from canen_db.compare import discovery
+        from canen_db.compare import options as question
+        from canen_db.jobs.resources import Resources
         from canen_db.text.profiles import get_profile
 
         asked = question.checked(
@@ -529,7 +539,9 @@ class Corpus:
             min_uses,
             options,
         )
-        return discover.discover(self._db, asked, Resources.checked(workers, threads, memory, None))
+        return discovery.discover(
+            self._db, asked, Resources.checked(workers, threads, memory, None)
+        )
 
     def word(
         self,
@@ -548,9 +560,9 @@ class Corpus:
         What is not given is taken from the latest discovery, whose vectors are used. Without one,
         each region's model is.
         """
-        from canen_db.study.discovery.word import Asked, look_up
+        from canen_db.base.checks import check_number
+        from canen_db.compare.word import Asked, look_up
         from canen_db.text.profiles import get_profile
-        from canen_db.train.params import check_number
 
         chosen = get_profile(profile or "canen", _listed(skip)) if profile or skip else None
         asked = Asked(filter, _listed(regions) + _listed(region), group_by, chosen)
@@ -570,8 +582,8 @@ class Corpus:
         `for_paper` is a folder for each table as CSV and LaTeX, and each figure as SVG and PDF.
         `anonymous` leaves the example tweets out, and `authors` names those who wrote them.
         """
-        from canen_db.report import files
-        from canen_db.report.privacy import Privacy
+        from canen_db.present.report import files
+        from canen_db.present.report.privacy import Privacy
 
         path = Path(output).expanduser() if output else self.path.with_suffix(".html")
         folder = Path(for_paper).expanduser() if for_paper else None

@@ -3,14 +3,14 @@
 Everything here happens in the caller's one transaction.
 """
 
+from canen_db.base.wording import counted
 from canen_db.evaluate import testsets
 from canen_db.filters import built_ins
-from canen_db.noise import rules
+from canen_db.filters.noise import rules
+from canen_db.models import recipes
 from canen_db.store import built_in_objects, file_format, sql_files
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
-from canen_db.train import recipes
-from canen_db.wording import counted
 
 _CURRENT_RUNS = "select model_id from internal.stamped_runs where is_current"
 _CURRENT_DISCOVERIES = "select discovery_id from internal.stamped_discoveries where is_current"
@@ -36,14 +36,15 @@ def upgrade(db: Database, con: Connection, format_version: int) -> list[str]:
 
 
 def _install(con: Connection, broken_filters: list[str]) -> list[str]:
-    views, reports = sql_files.definitions("views"), sql_files.definitions("reports")
+    views = sql_files.definitions("views", "reports")
+    noise_views = sql_files.definitions("noise/views")
     built_in_objects.drop_all(con)
-    warnings = built_in_objects.make_room_for(con, views + reports)
+    warnings = built_in_objects.make_room_for(con, views + noise_views)
     for statement in views:
         built_in_objects.create(con, statement)
     rules.install(con)
     warnings += built_ins.install(con, broken_filters)
-    for statement in reports:
+    for statement in noise_views:
         built_in_objects.create(con, statement)
     file_format.mark_as_installed(con)
     return warnings
@@ -56,8 +57,8 @@ def _keep_results_current(
 
     Any edit to a built-in filter changes its stamp, though it may select what it always did.
     """
-    from canen_db.study import staleness
-    from canen_db.study.discovery import rechecking
+    from canen_db.compare import staleness as rechecking
+    from canen_db.models import staleness
 
     stale_runs = set(model_ids) - set(column(con, _CURRENT_RUNS))
     staleness.restamp(con, staleness.review(db, con, stale_runs).unchanged)

@@ -3,7 +3,7 @@
 import duckdb
 
 from canen_db import __version__
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 from canen_db.store import disk, file_format
 from canen_db.store.database import Database
 from canen_db.store.file_format import Marker
@@ -17,7 +17,7 @@ def open_database(db: Database, create: bool) -> None:
         from canen_db import installing
 
         file_format.create(db, installing.populate)
-        db.reporter.note(f"Created {db.path.name}.")
+        db.console.note(f"Created {db.path.name}.")
     with db.read() as con:
         marker = file_format.read_marker(con, db.path)
     # Another program may upgrade the file while this one has it open.
@@ -42,7 +42,7 @@ def _refuse_unless_readable(db: Database, marker: Marker, obstacle: str) -> None
 def _upgrade(db: Database) -> None:
     from canen_db import installing
 
-    with db.reporter.bar("Upgrading"), db.write() as con:
+    with db.console.bar("Upgrading"), db.write() as con:
         # Another program may have upgraded the file while this one waited for it.
         if not (marker := file_format.read_marker(con, db.path)).is_outdated:
             return
@@ -55,9 +55,9 @@ def _upgrade(db: Database) -> None:
                 f"dependency with a DuckDB client, and try again. DuckDB says:\n{error}"
             ) from error
     if marker.format_version < file_format.FORMAT_VERSION:
-        db.reporter.note(
+        db.console.note(
             f"Upgraded {db.path.name} from format {marker.format_version} to format "
             f"{file_format.FORMAT_VERSION}. canen-db {marker.version} can no longer open it."
         )
     for warning in warnings:
-        db.reporter.warn(warning)
+        db.console.warn(warning)

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from canen_db import Corpus
-from tests.making import Loader, add_topic_testsets, topic_tweets
+from tests.contents import contents
+from tests.making import SMALL_STUDY, Loader, add_topic_testsets, topic_tweets, write
 
 settings.register_profile(
     "seeded",
@@ -71,7 +72,7 @@ def rated(rated_file, tmp_path):
 @pytest.fixture
 def trained(monkeypatch):
     """The size of the selection of each model that gensim is asked for in this process."""
-    from canen_db.train import gensim_engine
+    from canen_db.engines import gensim_engine
 
     calls, engine = [], gensim_engine.train
 
@@ -88,3 +89,27 @@ def real_data():
     if not (folder := os.environ.get("CANEN_TEST_DATA")):
         pytest.skip("CANEN_TEST_DATA does not name a folder of real data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def small_study(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("study"), "small.toml", SMALL_STUDY)
+
+
+@pytest.fixture(scope="session")
+def studied_file(rated_file, small_study, tmp_path_factory):
+    path = shutil.copy(rated_file, tmp_path_factory.mktemp("studied") / "studied.duckdb")
+    Corpus(path, quiet=True).run(small_study, workers=1)
+    return path
+
+
+@pytest.fixture
+def studied(studied_file, tmp_path):
+    """The rated corpus, after the small study."""
+    return Corpus(shutil.copy(studied_file, tmp_path / "studied.duckdb"))
+
+
+@pytest.fixture(scope="session")
+def whole(studied_file):
+    """The rows that the small study gives when nothing goes wrong."""
+    return contents(studied_file)

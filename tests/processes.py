@@ -13,11 +13,10 @@ import psutil
 import pytest
 
 from canen_db.cli import main
-from canen_db.evaluate import evaluation, spells
+from canen_db.evaluate import batched_commits, evaluation
 from canen_db.ingest import load
-from canen_db.study import batch
+from canen_db.jobs import batch, job
 from canen_db.text import tokens
-from canen_db.train import job
 
 CANEN = [sys.executable, "-c", "from canen_db.cli import main; main()"]
 STAGES = {
@@ -28,7 +27,7 @@ STAGES = {
 }
 
 _HOLD = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
-_HEAVY = ["study.running", "study.estimate", "train.gensim_engine", "cli.commands"]
+_HEAVY = ["study.running", "jobs.estimate", "engines.gensim_engine", "cli.commands"]
 
 
 @contextmanager
@@ -144,7 +143,7 @@ def _canen(arguments, log, news, last_stage):
 def take_small_steps():
     """Store in several transactions what a small corpus would store in one."""
     tokens.TWEETS_A_BATCH = 300
-    spells._SECONDS_A_SPELL = 0.02
+    batched_commits._SECONDS_A_SPELL = 0.02
 
 
 def run_or_die(label, lives, one):

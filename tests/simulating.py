@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from canen_db.evaluate.evidence import influence, verdicts
-from canen_db.evaluate.evidence.effects import Contrast, Pool, Side
+from canen_db.stats import influence, verdicts
+from canen_db.stats.effects import Contrast, Pool, Side
 
 N_FILTERS = 13
 _NO_ITEMS = influence.Items([("a", "b")])

@@ -85,4 +85,4 @@ def test_a_held_file_is_recognised_whatever_the_language_of_windows(corpus, monk
 
     monkeypatch.setenv("CANEN_LOCK_TIMEOUT", "0")
     with pytest.raises(CanenError, match=r"still held by .*python\.exe \(PID 4321\)"):
-        Database(corpus.path, corpus._db.reporter)._attach(FrenchWindows(), WRITE)
+        Database(corpus.path, corpus._db.console)._attach(FrenchWindows(), WRITE)

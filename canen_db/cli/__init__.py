@@ -8,12 +8,12 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    from canen_db.base.console import printable
     from canen_db.cli.commands import app
-    from canen_db.reporter import printable
 
     # A scheduler's request to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

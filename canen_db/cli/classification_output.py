@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from canen_db.base.wording import counted, set_name
 from canen_db.cli import tables
-from canen_db.wording import counted, set_name
 
 _POOLINGS = ["max", "min", "concat"]
 _HOW = ["region", "profile", "engine", "settings", "n_seeds"]

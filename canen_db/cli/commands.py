@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from canen_db import __version__
+from canen_db.base.errors import CanenError
 from canen_db.cli import (
     discovery_commands,
     export_commands,
@@ -20,7 +21,6 @@ from canen_db.cli import (
 )
 from canen_db.cli.common import AsTyped, Db, Focus, group, open_corpus
 from canen_db.cli.training_options import with_training_options
-from canen_db.errors import CanenError
 
 app = group("Train word embeddings on SQL-filtered tweets, and query the scores.")
 app.add_typer(source_commands.app, name="source")
@@ -54,8 +54,8 @@ def demo(
 
     Example: canen demo
     """
+    from canen_db.base.console import printable
     from canen_db.demo.pipeline import run
-    from canen_db.reporter import printable
 
     corpus, evaluation, words = run(folder)
     results.print_demo(corpus, evaluation, words, folder / corpus.path.name)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus

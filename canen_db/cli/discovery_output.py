@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from canen_db.base.wording import counted
 from canen_db.cli import tables
-from canen_db.evaluate.statistics import ALPHA
-from canen_db.study.discovery.grouping import BY_REGION
-from canen_db.wording import counted
+from canen_db.compare.grouping import BY_REGION
+from canen_db.stats.intervals import ALPHA
 
 if TYPE_CHECKING:
+    from canen_db.compare.word import Word
     from canen_db.corpus import Corpus
-    from canen_db.study.discovery.word import Word
 
 _NEIGHBOURS_SHOWN = 4
 

@@ -3,16 +3,16 @@
 import polars as pl
 
 from canen_db.cli import tables
-from canen_db.evaluate.evidence import summary
-from canen_db.evaluate.evidence.verdicts import NO_EVIDENCE
+from canen_db.present import evidence_summary
+from canen_db.stats.verdicts import NO_EVIDENCE
 
 
 def print_evidence(
     effects: pl.DataFrame, change: pl.DataFrame, in_words: str, focus: str | None
 ) -> None:
-    _print_change(summary.headline_change(change).drop_nulls("score"))
-    for family in summary.families(effects):
-        _print_effects(summary.headline_effects(family, focus))
+    _print_change(evidence_summary.headline_change(change).drop_nulls("score"))
+    for family in evidence_summary.families(effects):
+        _print_effects(evidence_summary.headline_effects(family, focus))
     if in_words:
         print("What the evidence shows")
         for paragraph in in_words.split("\n"):
@@ -50,7 +50,7 @@ def _print_effects(rows: pl.DataFrame) -> None:
     )
     shown = tables.filled(shown)
     cells = [["" if cell is None else _rounded(cell) for cell in row] for row in shown.rows()]
-    title = f"Filters against random samples of their size: {summary.subject(rows)}"
+    title = f"Filters against random samples of their size: {evidence_summary.subject(rows)}"
     tables.print_rows(shown.columns, cells, title, fold=True)
 
 

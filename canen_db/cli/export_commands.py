@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from canen_db.base.console import Console
+from canen_db.base.wording import counted
 from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, group, open_corpus
-from canen_db.reporter import Reporter
-from canen_db.wording import counted
 
 app = group("Write tweets or vectors to a file.")
 
@@ -81,7 +81,7 @@ def import_vectors(
     model = open_corpus(db, create=True).import_vectors(
         file, name=name, profile=profile, skip=skip or (), encoding=encoding, replace=replace
     )
-    Reporter().note(
+    Console().note(
         f"'{name}' is model {model.model_id}: {counted(model.vocab_size, 'word')} in "
         f"{model.params['vector_size']} dimensions, under the profile {model.profile}. "
         "`canen evaluate` scores it."

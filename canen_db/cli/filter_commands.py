@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
+from canen_db.base.console import Console, printable
 from canen_db.cli import tables
 from canen_db.cli.common import Db, Replace, Seed, group, open_corpus
-from canen_db.reporter import Reporter, printable
 
 app = group("Add, list, show and drop filters.")
 
@@ -62,4 +62,4 @@ def drop(db: Db, name: Name) -> None:
     Example: canen filter drop tweets.duckdb daytime
     """
     open_corpus(db).drop_filter(name)
-    Reporter().note(f"Dropped the filter '{name}'. Any models of it stay stored, as stale.")
+    Console().note(f"Dropped the filter '{name}'. Any models of it stay stored, as stale.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from canen_db.base.console import printable
 from canen_db.cli import tables
 from canen_db.cli.common import Db, Encoding, Seed, group, mapping, open_corpus
-from canen_db.reporter import printable
 
 app = group("Show and adjust the rules of the filter without_noise.")
 

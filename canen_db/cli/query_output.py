@@ -11,13 +11,13 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from canen_db import spreadsheets
+from canen_db.base.console import Console, printable
+from canen_db.base.wording import counted
 from canen_db.cli import tables
+from canen_db.files import spreadsheets
 from canen_db.opening import open_database
-from canen_db.reporter import Reporter, printable
 from canen_db.store import queries
 from canen_db.store.database import Database
-from canen_db.wording import counted
 
 _MOST_TABLE_ROWS = 1000
 # What a spreadsheet would run as a formula. A signed number is safe.
@@ -27,12 +27,12 @@ Rows = Iterator[Sequence[Any]]
 
 
 def print_query(path: Path, query: str, style: str) -> None:
-    db = Database(path.expanduser(), Reporter())
+    db = Database(path.expanduser(), Console())
     open_database(db, create=False)
     with queries.run(db, query) as result:
         names = result.columns
         if style == "csv":
-            _print_csv(names, result.iter_rows(), db.reporter)
+            _print_csv(names, result.iter_rows(), db.console)
         elif style == "json":
             is_json = [str(kind) == "JSON" for kind in result.types]
             _print_json(names, is_json, result.iter_rows())
@@ -40,7 +40,7 @@ def print_query(path: Path, query: str, style: str) -> None:
             rows = list(islice(result.iter_rows(), _MOST_TABLE_ROWS + 1))
             tables.print_rows(names, rows[:_MOST_TABLE_ROWS])
             if len(rows) > _MOST_TABLE_ROWS:
-                db.reporter.warn(
+                db.console.warn(
                     f"Only the first {_MOST_TABLE_ROWS:,} rows. --csv and --json give all."
                 )
 
@@ -73,7 +73,7 @@ def _print_json(names: list[str], is_json: list[bool], rows: Rows) -> None:
     print("[]" if opening == "[" else "\n]")
 
 
-def _print_csv(names: list[str], rows: Rows, reporter: Reporter) -> None:
+def _print_csv(names: list[str], rows: Rows, console: Console) -> None:
     on_terminal = sys.stdout.isatty()
     n_guarded = 0
 
@@ -92,7 +92,7 @@ def _print_csv(names: list[str], rows: Rows, reporter: Reporter) -> None:
     writer.writerow(map(spell, names))
     writer.writerows(map(spell, row) for row in rows)
     if n_guarded:
-        reporter.warn(
+        console.warn(
             f"Put an apostrophe before {counted(n_guarded, 'text')} that a spreadsheet would run "
             "as a formula. --json gives texts unchanged."
         )

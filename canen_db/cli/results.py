@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from canen_db.base.console import Console, printable
 from canen_db.cli import tables
-from canen_db.reporter import Reporter, printable
 
 if TYPE_CHECKING:
     import polars as pl
 
     from canen_db.corpus import Corpus
-    from canen_db.evaluate.evaluation import Evaluation
-    from canen_db.train.models import Model
+    from canen_db.models.vectors import Model
+    from canen_db.present.evaluation import Evaluation
 
 _MODEL_COLUMNS = "model_id filter region n_users n_tweets n_tokens vocab_size seconds"
 
@@ -33,12 +33,12 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     from canen_db.cli.discovery_output import print_scores
     from canen_db.cli.evidence_output import print_evidence
 
-    similarity, change, reporter = evaluation.similarity, evaluation.change, Reporter()
+    similarity, change, console = evaluation.similarity, evaluation.change, Console()
     if len(similarity):
         unshown = ("n_tweets", "common_pearson", "items_id")
         _print_scores(similarity.drop(unshown), "Word similarity")
     if similarity["filter"].n_unique() > 1:
-        reporter.note(
+        console.note(
             "spearman is on the pairs that each model knows. Filters are ranked by "
             "common_spearman, on the pairs that all know. similarity_by_tier compares those "
             "that know too few."
@@ -46,7 +46,7 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     if len(change):
         _print_scores(change.drop("pair_sum"), "Semantic change")
     if change["best_split_tuned"].count():
-        reporter.note(
+        console.note(
             "best_split_tuned is chosen by looking at the answers, so it flatters. best_split_cv "
             "is tried on words that it was not chosen on."
         )

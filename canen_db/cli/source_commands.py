@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from canen_db.base.console import Console, printable
+from canen_db.base.wording import counted, listed
 from canen_db.cli import tables
 from canen_db.cli.common import Db, Encoding, group, mapping, open_corpus
-from canen_db.reporter import Reporter, printable
-from canen_db.wording import counted, listed
 
 if TYPE_CHECKING:
     from canen_db.ingest.preview import Preview
@@ -73,7 +73,7 @@ def ingest(
         from canen_db.ingest.options import Options
         from canen_db.ingest.preview import preview
 
-        _print_previews(preview(paths, Options(**options), Reporter()))
+        _print_previews(preview(paths, Options(**options), Console()))
         return
     corpus = open_corpus(db, create=True)
     corpus.ingest(paths, **options)
@@ -121,4 +121,4 @@ def _print_previews(previews: list["Preview"]) -> None:
             print()
     if len(previews) > _MOST_PREVIEWS:
         print(f"... and {len(previews) - _MOST_PREVIEWS:,} more files.")
-    Reporter().note("This was a dry run: nothing was stored.")
+    Console().note("This was a dry run: nothing was stored.")

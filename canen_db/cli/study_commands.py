@@ -32,8 +32,8 @@ def run(
     Example: canen run tweets.duckdb thesis --engine fast --focus Montreal
     """
     from canen_db.cli import study_output
-    from canen_db.study.estimate import Plan
-    from canen_db.study.running import Unfinished
+    from canen_db.jobs.estimate import Plan
+    from canen_db.present.study import Unfinished
 
     try:
         outcome = open_corpus(db).run(

@@ -5,14 +5,14 @@ from typing import Any
 
 import polars as pl
 
+from canen_db.base.console import Console
+from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.wording import counted, in_bytes, in_time, set_name
 from canen_db.cli import tables
 from canen_db.cli.classification_output import print_classification
 from canen_db.cli.evidence_output import print_evidence
-from canen_db.regions import POOLED, UNKNOWN
-from canen_db.reporter import Reporter
-from canen_db.study.estimate import Plan
-from canen_db.study.running import Results
-from canen_db.wording import counted, in_bytes, in_time, set_name
+from canen_db.jobs.estimate import Plan
+from canen_db.present.study import Results
 
 # What stands in a table for a score that there is not.
 _GAPS = {
@@ -44,7 +44,7 @@ def print_plan(plan: Plan) -> None:
     if "too close" in jobs["status"]:
         print("A control that is too close is not trained: its filter keeps nearly every token.")
     if "too large" in jobs["status"]:
-        Reporter().warn("A job that is too large needs more than --memory allows, and would fail.")
+        Console().warn("A job that is too large needs more than --memory allows, and would fail.")
     if not plan.workers:
         return
     print(
@@ -56,7 +56,7 @@ def print_plan(plan: Plan) -> None:
         f"for spools, of {in_bytes(plan.free_disk)} free"
     )
     if plan.model_disk + plan.spool_disk > plan.free_disk:
-        Reporter().warn("That is more disk space than there is.")
+        Console().warn("That is more disk space than there is.")
 
 
 def print_results(results: Results) -> None:
@@ -144,13 +144,13 @@ def _cell(row: dict[str, Any]) -> str | float:
 
 
 def _advise(scores: pl.DataFrame) -> None:
-    reporter = Reporter()
+    console = Console()
     if gaps := [f"'{gap}': {why}" for gap, why in _GAPS.items() if gap in scores["status"]]:
-        reporter.note(f"In place of a score: {'; '.join(gaps)}.")
+        console.note(f"In place of a score: {'; '.join(gaps)}.")
     if (scores.drop_nulls("score")["missing_pct"] > _MOSTLY_MISSING).any():
-        reporter.warn("A score with ~ rests on less than half of its test set, and may be chance.")
+        console.warn("A score with ~ rests on less than half of its test set, and may be chance.")
     if scores["position"].n_unique() > 1 and scores["common_score"].count():
-        reporter.note(
+        console.note(
             "Each selection is scored on the pairs that it knows. common_score is on those that "
             "all know, and is blank where too few are known. The view size_correlations shows "
             "how far size alone orders the selections."

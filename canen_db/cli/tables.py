@@ -11,8 +11,8 @@ from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
-from canen_db import cells
-from canen_db.reporter import printable
+from canen_db.base.console import printable
+from canen_db.present import formatting
 
 if TYPE_CHECKING:
     import polars as pl
@@ -74,9 +74,9 @@ def print_rows(
 class _Column:
     def __init__(self, name: str, values: list[object]) -> None:
         self.name = printable(name)
-        self.is_number = cells.are_numbers(values)
+        self.is_number = formatting.are_numbers(values)
         self.is_score = any(isinstance(value, float) for value in values)
-        self.cells = [one.replace("\n", "\\n") for one in cells.spelled(name, values, "NULL")]
+        self.cells = [one.replace("\n", "\\n") for one in formatting.spelled(name, values, "NULL")]
         self.widest = max(map(cell_len, [self.name, *self.cells]))
         self.narrowest = min(self.widest, _NARROWEST)
 

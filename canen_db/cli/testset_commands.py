@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from canen_db.base.console import Console
 from canen_db.cli import tables
 from canen_db.cli.common import Db, Encoding, Replace, group, mapping, open_corpus
-from canen_db.reporter import Reporter
 
 app = group("Add, list, fetch and drop test sets.")
 
@@ -92,4 +92,4 @@ def drop(db: Db, name: Name) -> None:
     Example: canen testset drop tweets.duckdb quebec
     """
     open_corpus(db).drop_testset(name)
-    Reporter().note(f"Dropped the test set '{name}'. Any scores on it stay stored, as stale.")
+    Console().note(f"Dropped the test set '{name}'. Any scores on it stay stored, as stale.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from canen_db.cli.common import PROFILE_HELP
-from canen_db.train.params import Params
+from canen_db.engines.params import Params
 
 
 def _option(kind: Any, help_text: str, default: object = None, *flags: str, **more: Any) -> Any:

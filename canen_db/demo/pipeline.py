@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
+from canen_db.base.errors import CanenError
 from canen_db.corpus import Corpus
 from canen_db.demo.synthetic import FOCUS, Synthetic, generate
-from canen_db.errors import CanenError
-from canen_db.evaluate.evaluation import Evaluation
+from canen_db.present.evaluation import Evaluation
 from canen_db.store import disk
 
 FILTERS = ("all_tweets", "length_q75", "cap_100", "daytime & last_5_years", "night")

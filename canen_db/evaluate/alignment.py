@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.evaluate.statistics import Floats, cosines
-from canen_db.train.models import Embedding
+from canen_db.base.arrays import Floats
+from canen_db.models.vectors import Embedding
+from canen_db.stats.vectors import cosines
 
 # Sums are taken in double precision, over so many rows that no whole model is ever copied.
 _ROWS_AT_ONCE = 1024

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.evaluate import chance
-from canen_db.evaluate.chance import Chance
+from canen_db.base.arrays import Floats
 from canen_db.evaluate.measures import Measures
-from canen_db.evaluate.statistics import Floats, spearman
+from canen_db.stats import significance
+from canen_db.stats.correlation import spearman
+from canen_db.stats.significance import Chance
 
 Bools = NDArray[np.bool_]
 
@@ -96,7 +97,7 @@ def cross_validated(rankings: Sequence[Floats], changed: Bools) -> float | None:
 def _graded(metric: str, values: Floats, gold: Floats) -> ChangeScore:
     if not can_score(values, gold) or (rho := spearman(values, gold)) is None:
         return ChangeScore(metric)
-    return ChangeScore(metric, spearman=rho, chance=chance.of_spearman(rho, len(gold)))
+    return ChangeScore(metric, spearman=rho, chance=significance.of_spearman(rho, len(gold)))
 
 
 def _classed(metric: str, values: Floats, gold: Floats) -> ChangeScore:
@@ -106,7 +107,7 @@ def _classed(metric: str, values: Floats, gold: Floats) -> ChangeScore:
     called, changed = top_half(values), gold == 1
     accuracy = float(np.mean(called == changed))
     return ChangeScore(
-        metric, accuracy, split=half, chance=chance.of_classes(values, called, changed)
+        metric, accuracy, split=half, chance=significance.of_classes(values, called, changed)
     )
 
 

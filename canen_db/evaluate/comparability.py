@@ -4,11 +4,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from canen_db.regions import POOLED, UNKNOWN
+from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.wording import counted, listed
 from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
 
 TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
 _MOST_EXPLAINED = 8

@@ -1,10 +1,8 @@
 """Scoring every current model on every test set, and saying what could mislead in the result."""
 
-from dataclasses import dataclass
-
-import polars as pl
-
-from canen_db.errors import CanenError, unknown
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.wording import counted, listed
 from canen_db.evaluate import (
     comparability,
     revisions,
@@ -13,15 +11,11 @@ from canen_db.evaluate import (
     score_similarity,
 )
 from canen_db.evaluate.evidence import refresh
-from canen_db.evaluate.evidence.summary import summarise
 from canen_db.evaluate.lookup import lookup_name
-from canen_db.evaluate.scope import Scope
-from canen_db.notebook import Shown
-from canen_db.regions import POOLED, UNKNOWN
+from canen_db.evaluate.scope import ScoringRequest
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
 
 NO_CHANGE_SET = (
     "There is no test set for semantic change. To add one: "
@@ -29,23 +23,8 @@ NO_CHANGE_SET = (
 )
 
 
-@dataclass(frozen=True)
-class Evaluation(Shown):
-    # The rows of similarity_by_region, change_by_filter, filter_effects and change_evidence for the
-    # look-up and focus asked for.
-    similarity: pl.DataFrame
-    change: pl.DataFrame
-    effects: pl.DataFrame
-    change_evidence: pl.DataFrame
-    # The rows of change_scores that are discoveries'.
-    discovery_scores: pl.DataFrame
-    # The rows of classification_by_filter.
-    classification: pl.DataFrame
-    summary: str
-    focus: str | None
-
-
-def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
+def evaluate(db: Database, focus: str | None, as_typed: bool, group_by: str | None = None) -> None:
+    """Store the missing scores of the models of one grouping, or of all, and the evidence."""
     revisions.update_imported(db)
     with db.read() as con:
         _check(con, focus)
@@ -53,72 +32,38 @@ def evaluate(db: Database, focus: str | None, as_typed: bool) -> Evaluation:
         n_stale = value(con, query("evaluate/n_not_retrained"))
         kinds = column(con, "select kind from testsets")
     if n_stale:
-        db.reporter.warn(
+        db.console.warn(
             f"Leaving out {counted(n_stale, 'stale model')}, whose tweets or filter may have "
             "changed. `canen train` or `canen run` brings them up to date."
         )
     if left_out:
-        db.reporter.warn(
+        db.console.warn(
             f"{counted(len(left_out), 'model')} cannot be scored on anything new, since this "
             "version tokenises text differently from the one that trained them. Their scores stay "
             "in the tables until `canen train` or `canen run` has trained them again."
         )
     if "change" not in kinds:
-        db.reporter.note(NO_CHANGE_SET)
-    score(db, Scope(focus, as_typed, left_out=left_out))
+        db.console.note(NO_CHANGE_SET)
+    score(db, ScoringRequest(focus, as_typed, left_out=left_out))
     with db.read() as con:
         is_due = refresh.is_due(con) or score_discoveries.is_due(con, lookup_name(as_typed))
     if is_due:
-        with db.reporter.bar("Weighing the evidence"), db.write() as con:
+        with db.console.bar("Weighing the evidence"), db.write() as con:
             refresh.refresh(con)
             score_discoveries.score_all(con, as_typed)
-    evaluation = _read(db, focus, lookup_name(as_typed))
-    change = evaluation.change
-    thin = change.filter(pl.col("n_missing") > pl.col("n_words"))["filter"].unique().sort()
-    if len(thin):
-        db.reporter.warn(
-            f"Most words of a change test set are missing from some region under: {listed(thin)}. "
-            "Those scores rest on the few in n_words."
-        )
     with db.read() as con:
-        for obstacle in comparability.obstacles(con, focus):
-            db.reporter.warn(obstacle)
-    return evaluation
-
-
-def _read(db: Database, focus: str | None, lookup: str) -> Evaluation:
-    with db.read() as con:
-        similarity, change, effects, evidence = (
-            con.sql(f"from {view} where lookup = ?", params=[lookup]).pl()
-            for view in (
-                "similarity_by_region",
-                "change_by_filter",
-                "filter_effects",
-                "change_evidence",
+        thin = "select distinct filter from change_by_filter where n_missing > n_words "
+        thin += "and lookup = ? and focus = coalesce(?, focus) order by filter"
+        if filters := column(con, thin, [lookup_name(as_typed), focus]):
+            db.console.warn(
+                "Most words of a change test set are missing from some region under: "
+                f"{listed(filters)}. Those scores rest on the few in n_words."
             )
-        )
-        found = "from change_scores where lookup = ? and is_current and metric = 'discovery'"
-        discoveries = con.sql(found, params=[lookup]).pl()
-        classification = con.sql("from classification_by_filter").pl()
-        on_labels = compare_classifiers(con, classification)
-    if focus:
-        discoveries = discoveries.filter(focus=focus)
-        change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
-        effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
-    summary = "\n".join(summarise(effects, evidence, focus, similarity, change) + on_labels)
-    tables = (similarity, change, effects, evidence, discoveries, classification)
-    return Evaluation(*tables, summary, focus)
+        for obstacle in comparability.obstacles(con, focus):
+            db.console.warn(obstacle)
 
 
-def compare_classifiers(con: Connection, scores: pl.DataFrame) -> list[str]:
-    if scores.is_empty():
-        return []
-    from canen_db.evaluate.classification import comparison
-
-    return comparison.summarise(con, scores)
-
-
-def score(db: Database, scope: Scope) -> None:
+def score(db: Database, scope: ScoringRequest) -> None:
     """Store the scores that are missing."""
     revisions.update_change_scores(db)
     score_similarity.score_all(db, scope)
@@ -126,7 +71,7 @@ def score(db: Database, scope: Scope) -> None:
     with db.read() as con:
         due = con.sql(query("evaluate/unclassified")).fetchall()
     if due := [one for one in due if scope.covers([one[-1]]) and scope.has(one[0])]:
-        from canen_db.evaluate.classification import scoring  # scikit-learn is slow to import.
+        from canen_db.evaluate.classification import scoring
 
         scoring.score_all(db, due)
 

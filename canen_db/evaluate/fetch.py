@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification.files import Files
 from canen_db.store.database import Database
@@ -37,11 +37,11 @@ def fetch(db: Database) -> None:
         present = column(con, "select name from testsets")
     missing = [name for name in FILES if name not in present]
     if not missing:
-        db.reporter.note("MEN and the two halves of WordSim-353 are already in the database.")
+        db.console.note("MEN and the two halves of WordSim-353 are already in the database.")
     with db.scratch() as folder:
         paths = [_download(db, name, folder, missing) for name in missing]
         for name, path in zip(missing, paths, strict=True):
-            testset = testsets.read(name, "similarity", Files([str(path)]), False, db.reporter)
+            testset = testsets.read(name, "similarity", Files([str(path)]), False, db.console)
             testsets.add(db, replace(testset, origin=ADDRESS + path.name), replace=False)
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from canen_db.evaluate.statistics import Floats
+from canen_db.base.arrays import Floats
 
 Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Between:
+class WordDistances:
     """What is measured of one word between two regions."""
 
     distance: float
@@ -49,7 +49,7 @@ class Measures:
 
 
 # What one seed's models give: the words that both models of each pair of regions know.
-Measured = Mapping[Pair, Mapping[str, Between]]
+Measured = Mapping[Pair, Mapping[str, WordDistances]]
 
 
 def common_words(groups: Sequence[Measured], wanted: Collection[str]) -> list[str]:

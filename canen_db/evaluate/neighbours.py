@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.train.models import Embedding
+from canen_db.models.vectors import Embedding
 
 # Neighbours are sought among the commonest words that both models know, and are this share of them.
 MOST_CANDIDATES = 5_000

@@ -1,8 +1,8 @@
 """Saying when a study that repeats a paper averages other similarity sets than the paper did."""
 
+from canen_db.base.wording import listed
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
-from canen_db.wording import listed
 
 
 def departures(con: Connection, study_id: int | None = None) -> list[str]:

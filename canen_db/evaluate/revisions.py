@@ -2,12 +2,12 @@
 
 from canen_db.evaluate import change, score_change, testsets
 from canen_db.evaluate.evidence.stored import Distances
+from canen_db.models import recipes
+from canen_db.models.vectors import IMPORTED
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_rows, records
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import get_profile, revision_of
-from canen_db.train import recipes
-from canen_db.train.models import IMPORTED
 
 
 def of_other_revisions(con: Connection) -> frozenset[int]:
@@ -50,7 +50,7 @@ def update_change_scores(db: Database) -> None:
     with db.read() as con:
         if not records(con, older, [change.REVISION]):
             return
-    with db.reporter.bar("Updating change scores"), db.write() as con:
+    with db.console.bar("Updating change scores"), db.write() as con:
         sets = {testset.name: testset for testset in testsets.stored(con, "change")}
         distances, rows = Distances(con), []
         for focus, name, lookup, regions in con.execute(older, [change.REVISION]).fetchall():

@@ -9,7 +9,7 @@ from canen_db.store.database import Connection
 
 
 @dataclass(frozen=True)
-class Scope:
+class ScoringRequest:
     # None is each region in turn, every current model, and every test set.
     focus: str | None
     as_typed: bool

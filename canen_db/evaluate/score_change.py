@@ -6,18 +6,18 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
+from canen_db.base.wording import listed
 from canen_db.evaluate import alignment, change, measures, neighbours
 from canen_db.evaluate.alignment import Centred
+from canen_db.evaluate.batched_commits import work_through
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.measures import Between, Measured, Pair
-from canen_db.evaluate.scope import Scope
-from canen_db.evaluate.spells import work_through
+from canen_db.evaluate.measures import Measured, Pair, WordDistances
+from canen_db.evaluate.scope import ScoringRequest
 from canen_db.evaluate.testsets import Testset
+from canen_db.models.vectors import read_embeddings
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_rows, records
 from canen_db.store.sql_files import query
-from canen_db.train.models import read_embeddings
-from canen_db.wording import listed
 
 # A group's model ids, a focus region, and a test set's name and stamp.
 _Task = tuple[tuple[int, ...], str, str, str]
@@ -42,7 +42,7 @@ class _Group:
 
 @dataclass(frozen=True)
 class _Compared:
-    by_word: dict[str, Between]
+    by_word: dict[str, WordDistances]
     # The number of words on which the two models were aligned.
     n_shared: int
 
@@ -50,7 +50,7 @@ class _Compared:
 _Distances = dict[Pair, _Compared]
 
 
-def score_all(db: Database, scope: Scope) -> None:
+def score_all(db: Database, scope: ScoringRequest) -> None:
     """Compare each group of current models on each change set, with one focus or each in turn."""
     with db.read() as con:
         if not (sets := scope.sets(con, "change")):
@@ -91,7 +91,7 @@ def score_all(db: Database, scope: Scope) -> None:
     waiting = [group for group in groups if tasks(group).keys() - scored]
     work_through(db, "Semantic change", waiting, compute, store)
     if too_small:
-        db.reporter.warn(
+        db.console.warn(
             "Two regions share too few words to align, no more than the dimensions, so distances "
             f"mean little under: {listed(sorted(too_small))}."
         )
@@ -102,13 +102,13 @@ def _compare(a: Centred, b: Centred, forms: dict[str, str]) -> _Compared:
     unaligned = neighbours.distances(a.model, b.model, forms)
     in_a, in_b = a.model.frequencies(forms), b.model.frequencies(forms)
     by_word = {
-        word: Between(distance, unaligned[word], (in_a[word], in_b[word]))
+        word: WordDistances(distance, unaligned[word], (in_a[word], in_b[word]))
         for word, distance in aligned.by_word.items()
     }
     return _Compared(by_word, aligned.n_shared)
 
 
-def _comparable(con: Connection, scope: Scope) -> list[_Group]:
+def _comparable(con: Connection, scope: ScoringRequest) -> list[_Group]:
     rows = records(con, query("evaluate/groups"))
     return [
         group

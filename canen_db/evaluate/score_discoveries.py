@@ -16,7 +16,7 @@ def is_due(con: Connection, lookup: str) -> bool:
 
 def _unscored(con: Connection, lookup: str) -> list[tuple[int, str, str]]:
     """Return each missing score that can be computed: a discovery's id and profile, and a set."""
-    rows = con.execute(query("discovery/unscored"), [lookup]).fetchall()
+    rows = con.execute(query("evaluate/unscored_discoveries"), [lookup]).fetchall()
     return [
         (discovery_id, profile, testset)
         for discovery_id, profile, revision, testset in rows

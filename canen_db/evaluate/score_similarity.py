@@ -1,12 +1,12 @@
 """Filling similarity_scores."""
 
+from canen_db.evaluate.batched_commits import work_through
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.scope import Scope
+from canen_db.evaluate.scope import ScoringRequest
 from canen_db.evaluate.similarity import Ratings, SimilarityScore
-from canen_db.evaluate.spells import work_through
+from canen_db.models.vectors import read_embeddings
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_rows
-from canen_db.train.models import read_embeddings
 
 # Finding a model costs as much as scoring a small one, so several are found at a time.
 _MODELS_AT_ONCE = 8
@@ -17,7 +17,7 @@ _Batch = tuple[str, list[list[int]]]
 _Scores = dict[tuple[int, str, str], SimilarityScore]
 
 
-def score_all(db: Database, scope: Scope) -> None:
+def score_all(db: Database, scope: ScoringRequest) -> None:
     """Score each current model on each similarity set that it has no score for."""
     with db.read() as con:
         sets = scope.sets(con, "similarity")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from canen_db.evaluate import statistics
 from canen_db.evaluate.testset_files import Item
-from canen_db.train.models import Embedding
+from canen_db.models.vectors import Embedding
+from canen_db.stats import correlation, vectors
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class Ratings:
         rows = np.array([row_of.get(forms.get(word, ""), -1) for word in self._words])[self._pairs]
         is_known = np.all(rows >= 0, axis=1)
         left, right = embedding.vectors[rows[is_known].T]
-        cosines, gold = statistics.cosines(left, right), self._gold[is_known]
+        cosines, gold = vectors.cosines(left, right), self._gold[is_known]
         every = np.full(len(rows), None)
         every[is_known] = cosines
         return SimilarityScore(
-            statistics.pearson(cosines, gold),
-            statistics.spearman(cosines, gold),
+            correlation.pearson(cosines, gold),
+            correlation.spearman(cosines, gold),
             100 * (len(rows) - len(gold)) / len(rows),
             len(gold),
             every.tolist(),

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from canen_db.errors import CanenError
-from canen_db.ingest.content import Content
-from canen_db.ingest.readers import dialects, sniffing
+from canen_db.base.errors import CanenError
+from canen_db.files import sniffing
+from canen_db.files.file_reader import FileReader
+from canen_db.ingest.readers import dialects
 
 KINDS = {
     "similarity": "two words and a rating, as in: tiger cat 7.35",
@@ -68,7 +69,7 @@ def read(path: Path, kind: str, encoding: str = "utf-8") -> tuple[list[Item], li
     return items, [" ".join(cells) for _, cells in lines[:start]]
 
 
-def _lines(content: Content) -> Iterator[str]:
+def _lines(content: FileReader) -> Iterator[str]:
     if content.start(len(sniffing.ZIP)) == sniffing.ZIP:
         from canen_db.ingest.readers import workbook
 
@@ -87,7 +88,7 @@ def _lines(content: Content) -> Iterator[str]:
 def _split(path: Path, encoding: str, n_words: int) -> list[_Line]:
     """Split the lines at the separator that makes the most of them items of one width."""
     texts = []
-    for number, line in enumerate(_lines(Content(path, encoding)), start=1):
+    for number, line in enumerate(_lines(FileReader(path, encoding)), start=1):
         if number > _MOST_LINES:
             raise CanenError(f"{path} has over {_MOST_LINES:,} lines, the limit for a test set.")
         # "#metoo" is a word.

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError, check_name, unknown
+from canen_db.base.console import Console
+from canen_db.base.digests import stamp
+from canen_db.base.errors import CanenError, check_name, unknown
+from canen_db.base.wording import counted
 from canen_db.evaluate import testset_files
 from canen_db.evaluate.classification import files, labelled
 from canen_db.evaluate.classification.files import Files
 from canen_db.evaluate.classification.labelled import Labelled
 from canen_db.evaluate.evidence import outdated
 from canen_db.evaluate.testset_files import KINDS, Item
-from canen_db.reporter import Reporter
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, insert_frame, insert_row, next_id, records, value
-from canen_db.store.sql_files import stamp
-from canen_db.wording import counted
 
 _IN_GENSIM = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
 
@@ -50,22 +50,22 @@ def install_built_ins(con: Connection) -> None:
 
 
 def read(
-    name: str, kind: str, given: Files, synthetic: bool, reporter: Reporter
+    name: str, kind: str, given: Files, synthetic: bool, console: Console
 ) -> Testset | Labelled:
     if kind not in (*KINDS, Labelled.kind):
         raise unknown("kind of test set", kind, [*KINDS, Labelled.kind])
     check_name(name, "test set")
     if kind == Labelled.kind:
-        texts, names = files.read(given, reporter)
+        texts, names = files.read(given, console)
         return labelled.checked(
-            name, texts, ", ".join(names), synthetic, given.classifier, given.hide_labels, reporter
+            name, texts, ", ".join(names), synthetic, given.classifier, given.hide_labels, console
         )
     if not given.is_one_plain_file:
         raise CanenError(f"A {kind} set is one file, and takes no option for classification.")
     path = Path(given.main[0]).expanduser()
     items, above = testset_files.read(path, kind, given.encoding)
     for line in above:
-        reporter.note(f"Taken for a title or header: {line[:100]}")
+        console.note(f"Taken for a title or header: {line[:100]}")
     return Testset(name, kind, synthetic, str(path.absolute()), items)
 
 
@@ -82,12 +82,12 @@ def add(db: Database, testset: Testset | Labelled, replace: bool) -> None:
             _insert(con, testset)
         in_mean = value(con, "select in_mean from testsets where name = ?", [testset.name])
     if isinstance(testset, Labelled):
-        db.reporter.note(f"The test set '{testset.name}' has {testset.description}.")
+        db.console.note(f"The test set '{testset.name}' has {testset.description}.")
         return
     what = (
         "pair" if testset.kind == "similarity" else "graded word" if testset.is_graded else "word"
     )
-    db.reporter.note(
+    db.console.note(
         f"The test set '{testset.name}' has {counted(len(testset.items), what)}."
         + (" Other sets hold them too, so means will not count it." if in_mean is False else "")
     )

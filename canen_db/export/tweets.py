@@ -7,15 +7,16 @@ from typing import BinaryIO
 
 import polars as pl
 
-from canen_db.errors import CanenError, unknown
-from canen_db.export import target, writers
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.regions import POOLED
+from canen_db.base.wording import counted, listed
+from canen_db.export import writers
+from canen_db.files import output
 from canen_db.filters.selection import explained, resolve
-from canen_db.regions import POOLED
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import Profile
-from canen_db.wording import counted, listed
 
 _WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], str | None]] = {
     "parquet": writers.parquet,
@@ -38,19 +39,19 @@ class Request:
 
 def export(db: Database, request: Request, path: Path, format: str | None, replace: bool) -> None:
     format = _format(path, format)
-    target.check(path, db.path, replace)
-    with target.written(path) as file:
+    output.check(path, db.path, replace)
+    with output.written(path) as file:
         if format == "tokens":
             what = counted(_write_tokens(db, request, file), "sentence")
         else:
             what = counted(
                 _write_rows(db, request, format, file), "id" if format == "ids" else "tweet"
             )
-    db.reporter.note(f"Wrote {what} to {path}.")
+    db.console.note(f"Wrote {what} to {path}.")
 
 
 def _format(path: Path, format: str | None) -> str:
-    is_compressed = path.suffix.lower() in target.COMPRESSED
+    is_compressed = path.suffix.lower() in output.COMPRESSED
     extension = (path.with_suffix("") if is_compressed else path).suffix.lower().removeprefix(".")
     format = format or {"ndjson": "jsonl", "pq": "parquet"}.get(extension, extension)
     if format == extension and format not in FORMATS:
@@ -63,7 +64,7 @@ def _format(path: Path, format: str | None) -> str:
 
 
 def _write_tokens(db: Database, request: Request, file: BinaryIO) -> int:
-    from canen_db.study import streaming
+    from canen_db.jobs import streaming
 
     streamer = streaming.stream(db, request.filter, request.region, request.profile, request.seed)
     n_sentences = 0
@@ -94,19 +95,19 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
         regions = [*column(con, "select distinct region from tweets"), POOLED]
         if request.region not in regions:
             raise unknown("region", request.region, regions)
-        selection = resolve(con, request.filter, request.seed, db.reporter)
-        with explained(selection), db.reporter.bar("Writing"):
+        selection = resolve(con, request.filter, request.seed, db.console)
+        with explained(selection), db.console.bar("Writing"):
             con.execute(f"create temp view selection as {selection.sql}")
             rows = con.sql(
                 query("export/ids" if format == "ids" else "export/tweets"),
                 params=[None if request.region == POOLED else request.region],
             )
             if remark := _WRITERS[format](batches(), file):
-                db.reporter.warn(remark)
+                db.console.warn(remark)
             if format != "ids" and request.region == POOLED:
                 _warn_of_copies(db, con)
     if n_derived:
-        db.reporter.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")
+        db.console.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")
     return n_rows
 
 
@@ -115,7 +116,7 @@ def _warn_of_copies(db: Database, con: Connection) -> None:
     if not value(con, "select count(*) from internal.later_copies"):
         return
     if n_tweets := value(con, query("export/n_in_several_regions")):
-        db.reporter.warn(
+        db.console.warn(
             f"The table has {counted(n_tweets, 'tweet')} in several rows, one for each region that "
             "the tweet is stored under."
         )

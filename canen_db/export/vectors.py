@@ -9,13 +9,13 @@ from typing import Any
 import polars as pl
 
 from canen_db import __version__
-from canen_db.errors import CanenError, unknown
-from canen_db.export import target
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import counted, listed
+from canen_db.files import output
+from canen_db.models import vector_files
+from canen_db.models.vectors import IMPORTED, Embedding, read_embeddings, read_phrases
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, records
-from canen_db.train import vector_files
-from canen_db.train.models import IMPORTED, Embedding, read_embeddings, read_phrases
-from canen_db.wording import counted, listed
 
 FORMATS = {"binary": (".bin",), "text": (".txt", ".vec")}
 _RECORDED = (
@@ -29,15 +29,15 @@ def export(
 ) -> list[Path]:
     """Write the vectors, the frequency list, any phrases and the description. Return the files."""
     is_binary = _format(path, format) == "binary"
-    beside = vector_files.Beside(path)
+    beside = vector_files.Sidecars(path)
     for one in (path, *beside.every):
-        target.check(one, db.path, replace)
+        output.check(one, db.path, replace)
     with db.read() as con:
         model_id = _only_model(con) if model_id is None else model_id
         embedding, phrases = read_embeddings(con, [model_id])[model_id], read_phrases(con, model_id)
         (model,) = records(con, "from models where model_id = ?", [model_id])
     if not model["is_current"]:
-        db.reporter.warn(f"Model {model_id} is stale: its text or filter has changed since.")
+        db.console.warn(f"Model {model_id} is stale: its text or filter has changed since.")
     parts = {
         path: _vectors(embedding, is_binary),
         beside.description: _about(model, embedding, phrases),
@@ -47,13 +47,13 @@ def export(
         parts[beside.counts] = (f"{word} {count}\n".encode() for word, count in pairs)
     if len(phrases):
         parts[beside.phrases] = iter([phrases.write_ndjson().encode()])
-    with ExitStack() as stack, db.reporter.bar("Writing"):
+    with ExitStack() as stack, db.console.bar("Writing"):
         for one, pieces in parts.items():
-            stack.enter_context(target.written(one)).writelines(pieces)
+            stack.enter_context(output.written(one)).writelines(pieces)
     for left_over in set(beside.every) - parts.keys():
         left_over.unlink(missing_ok=True)
     others = listed(one.name for one in parts if one != path)
-    db.reporter.note(f"Wrote {counted(len(embedding.words), 'vector')} to {path}, with {others}.")
+    db.console.note(f"Wrote {counted(len(embedding.words), 'vector')} to {path}, with {others}.")
     return list(parts)
 
 

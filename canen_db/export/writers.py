@@ -7,8 +7,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from canen_db import spreadsheets
-from canen_db.wording import counted
+from canen_db.base.wording import counted
+from canen_db.files import spreadsheets
 
 # With its zone, so that no reader takes it for local time.
 _TIME = pl.col("created_at").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")

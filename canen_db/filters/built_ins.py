@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 import duckdb
 
+from canen_db.base.wording import listed
 from canen_db.filters import catalogue, definitions
 from canen_db.filters.definitions import REFUSED
 from canen_db.store import built_in_objects
 from canen_db.store.database import Connection
 from canen_db.store.rows import column
-from canen_db.wording import listed
 
 
 def broken_filters(con: Connection) -> list[str]:

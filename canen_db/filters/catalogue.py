@@ -7,14 +7,14 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from canen_db.errors import CanenError, unknown
+from canen_db.base.errors import CanenError, first_line, unknown
+from canen_db.base.wording import listed
 from canen_db.filters import check, definitions, expressions
 from canen_db.filters.compose import compose
 from canen_db.filters.definitions import Definition, Definitions, Kind
 from canen_db.filters.expressions import Named
-from canen_db.store.database import Connection, Database, first_line
+from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_frame, value
-from canen_db.wording import listed
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
 _COMMENTS = r"(?:\s|--[^\n]*|/\*.*?\*/)*+"

@@ -10,13 +10,13 @@ import duckdb
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from canen_db.errors import CanenError, unknown
+from canen_db.base.errors import CanenError, first_line, unknown
+from canen_db.base.wording import listed
 from canen_db.filters import ties
 from canen_db.filters.definitions import Definition, Definitions, parse_sql, tables_read
 from canen_db.store import built_in_objects
-from canen_db.store.database import Connection, first_line
+from canen_db.store.database import Connection
 from canen_db.store.rows import column
-from canen_db.wording import listed
 
 _TO_DRAW = (
     "For a random choice use sample(0.1), cap(100) or draw('a purpose', run_seed(), tweet_id)."

@@ -9,7 +9,8 @@ from typing import Literal
 import sqlglot
 from sqlglot import exp
 
-from canen_db.errors import CanenError, unknown
+from canen_db.base.digests import stamp
+from canen_db.base.errors import CanenError, unknown
 from canen_db.filters import expressions
 from canen_db.filters.expressions import Call, Named
 from canen_db.store import sql_files
@@ -34,7 +35,7 @@ class Definition:
 
     @property
     def stamp(self) -> str:
-        return sql_files.stamp(self.name, self.source)
+        return stamp(self.name, self.source)
 
     @property
     def query(self) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 _TOKEN = re.compile(r"[A-Za-z_]\w*|-?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?|'[\w-]+'|:=|\S", re.ASCII)
 _NAME = re.compile(r"[a-z_]\w*", re.ASCII)

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 import duckdb
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.console import Console
+from canen_db.base.displayable import Displayable
+from canen_db.base.errors import CanenError, first_line
+from canen_db.base.wording import counted, listed
 from canen_db.filters import check, definitions, expressions
 from canen_db.filters.compose import Selection, compose_mix
-from canen_db.notebook import Shown
-from canen_db.reporter import Reporter
-from canen_db.store.database import Connection, first_line
+from canen_db.store.database import Connection
 from canen_db.store.rows import value
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
 
 _NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
 
 
 @dataclass(frozen=True)
-class FilterSummary(Shown):
+class FilterSummary(Displayable):
     filter: str
     sql: str
     # The source of each general form that the SQL calls.
@@ -32,15 +32,15 @@ class FilterSummary(Shown):
     kept: pl.DataFrame
 
 
-def resolve(con: Connection, text: str, seed: int, reporter: Reporter) -> Selection:
+def resolve(con: Connection, text: str, seed: int, console: Console) -> Selection:
     """Compose an expression for a use that is about tweets alone."""
     if expressions.parse_mix(text).has_general:
         raise CanenError(f"General text is only for training. Leave it out of '{text}' here.")
-    return resolve_all(con, [(text, seed)], reporter)[0]
+    return resolve_all(con, [(text, seed)], console)[0]
 
 
 def resolve_all(
-    con: Connection, asked: Iterable[tuple[str, int]], reporter: Reporter
+    con: Connection, asked: Iterable[tuple[str, int]], console: Console
 ) -> list[Selection]:
     """Compose expressions with seeds, refusing any that needs authors or dates where none are."""
     known = definitions.stored(con)
@@ -53,43 +53,43 @@ def resolve_all(
             if any(field in definition.needs for definition in selection.definitions)
         ]
         if needing:
-            _check_field(con, field, needing, reporter)
+            _check_field(con, field, needing, console)
     used = {one.name: one for selection in selections for one in selection.definitions}
     check.check_usable(con, used.values())
     for name, field in ((one.name, field) for one in used.values() for field in one.trusts):
         if n_lacking := value(con, f"select count(*) - count({field}) from tweets"):
-            reporter.warn(
+            console.warn(
                 f"'{name}' cannot judge {counted(n_lacking, 'tweet')} with no {_NEEDED[field]}, "
                 f"and keeps {'it' if n_lacking == 1 else 'them'}."
             )
     if "first_years" in used or "last_years" in used:
-        _warn_of_stray_years(con, reporter)
+        _warn_of_stray_years(con, console)
     if any("noise" in selection.inputs for selection in selections):
-        check_chat_model(con, reporter)
+        check_chat_model(con, console)
     for selection in distinct.values():
         with explained(selection):
             con.sql(selection.sql)  # Binds the query without running it.
     return selections
 
 
-def check_chat_model(con: Connection, reporter: Reporter) -> None:
+def check_chat_model(con: Connection, console: Console) -> None:
     if not value(con, "select count(*) from chat_topics"):
-        reporter.warn(
+        console.warn(
             "There is no chit-chat model, so the other noise rules work alone and most chat is "
             "kept. To train one: canen noise learn DB MESSAGES"
         )
 
 
-def _warn_of_stray_years(con: Connection, reporter: Reporter) -> None:
-    if strays := con.sql(query("selection/stray_years")).fetchall():
+def _warn_of_stray_years(con: Connection, console: Console) -> None:
+    if strays := con.sql(query("filters/stray_years")).fetchall():
         years = listed((f"{year} ({counted(n, 'tweet')})" for year, n in strays), 8)
-        reporter.warn(
+        console.warn(
             f"The corpus's first and last years are found without these stray years: {years}. "
             "To set the range yourself, use years(FIRST, LAST)."
         )
 
 
-def _check_field(con: Connection, field: str, needing: list[str], reporter: Reporter) -> None:
+def _check_field(con: Connection, field: str, needing: list[str], console: Console) -> None:
     total, having = value(con, f"select (count(*), count({field})) from tweets")
     who = f"'{needing[0]}'" + (f", like {len(needing) - 1} more," if needing[1:] else "")
     if total and not having:
@@ -99,7 +99,7 @@ def _check_field(con: Connection, field: str, needing: list[str], reporter: Repo
             "use other filters: in a study, `canen study show` prints a file to edit."
         )
     if having < total:
-        reporter.warn(
+        console.warn(
             f"{who} cannot judge {counted(total - having, 'tweet')} with no "
             f"{_NEEDED[field]}, and leaves {'it' if total - having == 1 else 'them'} out."
         )
@@ -117,7 +117,7 @@ def explained(selection: Selection) -> Iterator[None]:
 def summarise(con: Connection, selection: Selection) -> FilterSummary:
     with explained(selection):
         con.execute(f"create temp view selection as {selection.sql}")
-        kept = con.sql(query("selection/kept_by_region")).pl()
+        kept = con.sql(query("filters/kept_by_region")).pl()
         cutoffs = {
             title: con.sql(f"{sql} order by all limit 100").pl()
             for title, sql in selection.cutoffs.items()

@@ -13,13 +13,13 @@ from itertools import islice
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.files.inputs import Input
+from canen_db.files.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest import path_names, readers, table
-from canen_db.ingest.inputs import Input
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.mapping import choose_layout
 from canen_db.ingest.options import Options, check_region
-from canen_db.ingest.readers.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.table import Batch, Part, Table
 from canen_db.ingest.validate import Validated, validate

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from canen_db.errors import CanenError, unknown
-from canen_db.wording import listed
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import listed
 
 # The names that each field goes by. An earlier group is preferred to a later one; two columns from
 # the same group are ambiguous. `retweeted` is absent on purpose: it says that the collector's own

@@ -5,8 +5,8 @@ import re
 
 import polars as pl
 
+from canen_db.files.surrogates import HALF_EMOJI, whole
 from canen_db.ingest.formats.format import mended
-from canen_db.ingest.halves import HALF_EMOJI, whole
 
 # On Windows, R writes what the locale lacks as <U+0001F600>, or as bytes: <f0><U+009F><U+0098>...
 _R_BYTES = r"<[ef][0-9a-f]>(?:<(?:ed|[89ab][0-9a-f]|U\+00[89AB][0-9A-F])>)+"

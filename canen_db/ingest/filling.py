@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from canen_db.base.wording import counted, listed
 from canen_db.store.database import Connection
 from canen_db.store.rows import column
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
 
 # Tweets are merged in ranges of keys, since DuckDB cannot spill the lists of their duplicates.
 KEYS_A_BATCH = 500_000

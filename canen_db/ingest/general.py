@@ -8,18 +8,19 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError
-from canen_db.ingest import inputs, sources, summary, table
-from canen_db.ingest.inputs import Input
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import listed
+from canen_db.files import inputs
+from canen_db.files.inputs import Input
+from canen_db.files.sniffing import EmptyFileError, nothing_in
+from canen_db.ingest import sources, summary, table
 from canen_db.ingest.options import Options
 from canen_db.ingest.paragraphs import GeneralFile, Paragraph
-from canen_db.ingest.readers.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest.sources import Source
 from canen_db.ingest.table import Broken
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import next_id
 from canen_db.store.sql_files import parquet_parts, query
-from canen_db.wording import listed
 
 _PARAGRAPHS = {
     "file_number": pl.Int32,
@@ -42,20 +43,20 @@ def load(db: Database, given: Iterable[object], options: Options, dry_run: bool)
     left_out: list[str] = []
     with db.scratch() as folder:
         staging = _Staging(folder)
-        with db.reporter.bar("Reading"):
+        with db.console.bar("Reading"):
             files = list(_read_all(inputs.expand(given, left_out), options, staging, left_out))
         if not files:
             raise CanenError(
                 "No file of general text was found there. A folder's files need an extension such "
                 "as .txt or .jsonl; name any others by a pattern, as in 'text/*/wiki_*'."
             )
-        with db.reporter.bar("Storing"), db.write() as con:
+        with db.console.bar("Storing"), db.write() as con:
             first_id = next_id(con, "sources", "source_id")
             staging.insert(con, pl.DataFrame(files), first_id)
             loaded = sources.read(con, first_id)
     summary.report_general(db, loaded)
     if left_out:
-        db.reporter.warn(f"Left out, being empty or not named like text: {listed(left_out, 10)}.")
+        db.console.warn(f"Left out, being empty or not named like text: {listed(left_out, 10)}.")
     return loaded
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 FIELDS = ("tweet_id", "user_id")
 # How many distinct long ids of a file are looked at.

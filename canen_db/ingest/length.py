@@ -6,7 +6,7 @@ version, and loading does not wait for a tokeniser.
 
 import polars as pl
 
-from canen_db import patterns
+from canen_db.text import patterns
 
 # Anything that Treebank does not split at.
 _PLAIN = r"""[^\s;@#$%&?!,:.()\[\]{}<>"“”'‘’]"""

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.ingest import filling, inputs, reloads, sources, summary
+from canen_db.base.wording import counted
+from canen_db.files import inputs
+from canen_db.ingest import filling, reloads, sources, summary
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.options import Options
 from canen_db.ingest.reading import Reading, check_all
@@ -18,7 +20,6 @@ from canen_db.ingest.sources import Source
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import next_id, value
 from canen_db.store.sql_files import parquet_parts, query
-from canen_db.wording import counted
 
 _NULLABLE = {"region": pl.String, "opening": pl.String, "open_position": pl.Int64}
 
@@ -29,7 +30,7 @@ def load(db: Database, given: Iterable[object], options: Options) -> list[Source
     with db.scratch() as staging:
         n_tweets = _stage(db, batches, staging)
         check_all(batches.readings)
-        with db.reporter.bar("Storing"), db.write() as con:
+        with db.console.bar("Storing"), db.write() as con:
             first_id = next_id(con, "sources", "source_id")
             gained = _insert(con, staging, _files(batches.readings, options, first_id), n_tweets)
             cautions = [*reloads.check(con, first_id).items(), *_false_times(con)]
@@ -42,7 +43,7 @@ def load(db: Database, given: Iterable[object], options: Options) -> list[Source
 def _stage(db: Database, batches: Batches, staging: Path) -> int:
     """Write the tweets, numbered from 1, and the rejects. Return the number of tweets."""
     n_tweets = 0
-    with db.reporter.bar("Reading") as advance:
+    with db.console.bar("Reading") as advance:
         for number, valid in enumerate(batches):
             tweets = valid.tweets.with_row_index("arrival")
             tweets = tweets.with_columns(pl.col("arrival").cast(pl.Int64) + n_tweets + 1)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.base.regions import POOLED
 from canen_db.ingest import columns, path_names, times
-from canen_db.regions import POOLED
 
 
 @dataclass(frozen=True)

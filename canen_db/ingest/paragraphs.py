@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from canen_db.errors import CanenError
-from canen_db.ingest import columns, limits
-from canen_db.ingest.content import Content
-from canen_db.ingest.halves import whole
-from canen_db.ingest.inputs import Input, extension
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import listed
+from canen_db.files import limits, sniffing
+from canen_db.files.file_reader import FileReader
+from canen_db.files.inputs import Input, extension
+from canen_db.files.surrogates import whole
+from canen_db.ingest import columns
 from canen_db.ingest.options import Options
-from canen_db.ingest.readers import sniffing
 from canen_db.ingest.table import CUT_OFF, Broken
-from canen_db.wording import listed
 
 _FORMATS = "General text is plain text with a paragraph a line, or JSON Lines."
 
@@ -26,7 +26,7 @@ Paragraph = tuple[int, str]
 
 @dataclass
 class GeneralFile:
-    content: Content
+    content: FileReader
     is_json: bool
     # The key of the text, in JSON. One that is not given is recognised in the first record.
     key: str | None
@@ -35,7 +35,7 @@ class GeneralFile:
     def opened(cls, one: Input, options: Options) -> "GeneralFile":
         if one.path is None:
             raise CanenError(f"{_FORMATS} Write the texts of {one.name} to such a file.")
-        content = Content(one.content, options.encoding)
+        content = FileReader(one.content, options.encoding)
         container, head = sniffing.container(content)
         is_table = container in ("parquet", "workbook") or extension(one.name) in (".csv", ".tsv")
         if is_table:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-from canen_db.errors import CanenError
-from canen_db.ingest.inputs import without_extensions
+from canen_db.base.errors import CanenError
+from canen_db.files.inputs import without_extensions
 
 _SHORTHANDS = {"file": "{}", "folder": "{}/*"}
 

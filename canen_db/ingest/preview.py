@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError
-from canen_db.ingest import inputs, summary
+from canen_db.base.console import Console
+from canen_db.base.errors import CanenError
+from canen_db.files import inputs
+from canen_db.ingest import summary
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.options import Options
 from canen_db.ingest.reading import Reading
-from canen_db.reporter import Reporter
 
 _N_ROWS = 5
 
@@ -32,7 +33,7 @@ class Preview:
     is_whole: bool
 
 
-def preview(given: Iterable[object], options: Options, reporter: Reporter) -> list[Preview]:
+def preview(given: Iterable[object], options: Options, console: Console) -> list[Preview]:
     left_out: list[str] = []
     batches = Batches(inputs.expand(given, left_out), options, only_start=True)
     firsts = defaultdict(list)
@@ -42,7 +43,7 @@ def preview(given: Iterable[object], options: Options, reporter: Reporter) -> li
         for (number,), rows in starts.partition_by("file_number", as_dict=True).items():
             firsts[number].append(rows)
     said = [(one.name, caution) for one in batches.readings for caution in _cautions(one)]
-    summary.warn(reporter, batches, left_out, said)
+    summary.warn(console, batches, left_out, said)
     return [_preview(one, pl.concat([empty, *firsts[one.number]])) for one in batches.readings]
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import counted
 from canen_db.ingest import columns, ids
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.options import Options
 from canen_db.ingest.table import Extent
-from canen_db.wording import counted
 
 
 def tallies(cells: pl.DataFrame) -> pl.DataFrame:

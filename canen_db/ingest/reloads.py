@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import listed
 from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
-from canen_db.wording import listed
 
 _DERIVED_FROM = ("text", "user_id", "created_at", "time_of_day")
 

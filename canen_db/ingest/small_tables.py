@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.files.inputs import Input
 from canen_db.ingest import columns, readers
-from canen_db.ingest.inputs import Input
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.options import Options
 from canen_db.ingest.table import Table

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import counted
 from canen_db.ingest import filling
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
-from canen_db.wording import counted
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ def drop(db: Database, named: Iterable[int | str]) -> None:
     changes = (
         f"The corpus had {counted(before[one], one)}, and has {after[one]:,}." for one in nouns
     )
-    db.reporter.note(f"Dropped {what}. {' '.join(changes)}")
+    db.console.note(f"Dropped {what}. {' '.join(changes)}")
     if gained:
-        db.reporter.note(filling.described(gained))
+        db.console.note(filling.described(gained))
 
 
 def _sizes(con: Connection) -> dict[str, int]:

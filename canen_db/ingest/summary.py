@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from canen_db.base.console import Console
+from canen_db.base.regions import UNKNOWN
+from canen_db.base.wording import counted, listed
 from canen_db.ingest import filling
 from canen_db.ingest.batches import Batches
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.sources import Source
-from canen_db.regions import UNKNOWN
-from canen_db.reporter import Reporter
 from canen_db.store.database import Database
 from canen_db.store.rows import value
 from canen_db.store.sql_files import query
-from canen_db.wording import counted, listed
 
 # Past these, the rest is left to `canen source list` and `rejects`.
 _MOST_FILES = 100
@@ -47,15 +47,15 @@ def report(
             f"{listed(unended, 5)}: no line break ends the last row. If the file was cut off "
             "there, ingesting the whole one puts that row right."
         )
-    db.reporter.note("\n".join(lines))
+    db.console.note("\n".join(lines))
 
     paths = {source.source_id: source.path for source in sources}
     said = [(paths[source_id], caution) for source_id, caution in cautions]
-    warn(db.reporter, batches, left_out, said)
+    warn(db.console, batches, left_out, said)
     if rejecting := [source for source in sources if source.n_rejected]:
         _warn_of_rejects(db, rejecting)
     if not any(source.n_stored + source.n_duplicate for source in sources):
-        db.reporter.warn("No tweet was stored: every record was skipped or rejected.")
+        db.console.warn("No tweet was stored: every record was skipped or rejected.")
 
 
 def report_known_tweets(db: Database, sources: Sequence[Source], gained: Mapping[str, int]) -> None:
@@ -66,15 +66,15 @@ def report_known_tweets(db: Database, sources: Sequence[Source], gained: Mapping
         has_duplicates = any(source.n_duplicate for source in sources)
         n_disagreeing = has_duplicates and value(con, query("ingest/n_disagreeing"), [first_id])
     if gained:
-        db.reporter.note(filling.described(gained))
+        db.console.note(filling.described(gained))
     if n_disagreeing:
-        db.reporter.note(
+        db.console.note(
             f"In {counted(n_disagreeing, 'duplicate')}, some value differs from the stored "
             "tweet's, which is kept. To take the new values, drop the earlier source."
         )
     if overlaps:
         shared = (f"{n:,} in {regions}" for regions, n in overlaps)
-        db.reporter.warn(
+        db.console.warn(
             f"Regions overlap. Some tweets are stored under more than one: {listed(shared, 5)}. "
             "Each counts in every such region, and once when regions are pooled. Shared tweets "
             "make regions look more alike than they are."
@@ -85,15 +85,15 @@ def report_general(db: Database, sources: Sequence[Source]) -> None:
     lines = [f"{one.path}: {one.format}: {_account([one])}" for one in sources[:_MOST_FILES]]
     if len(sources) > 1:
         lines.append(f"All {len(sources):,} files: {_account(sources)}")
-    db.reporter.note("\n".join(lines))
+    db.console.note("\n".join(lines))
     if cut := [one.path for one in sources if one.is_cut_off]:
-        db.reporter.warn(f"{listed(cut, 5)}: cut off. What comes before the cut is kept.")
+        db.console.warn(f"{listed(cut, 5)}: cut off. What comes before the cut is kept.")
     if rejecting := [source for source in sources if source.n_rejected]:
         _warn_of_rejects(db, rejecting)
 
 
 def warn(
-    reporter: Reporter,
+    console: Console,
     batches: Batches,
     left_out: Sequence[str],
     said: Iterable[tuple[str, str]] = (),
@@ -104,13 +104,13 @@ def warn(
     for name, caution in [*((one.name, c) for one in readings for c in one.cautions()), *said]:
         files[caution].append(name)
     for caution, names in list(files.items())[:_MOST_CAUTIONS]:
-        reporter.warn(f"{listed(names, 5)}: {caution}")
+        console.warn(f"{listed(names, 5)}: {caution}")
     if len(files) > _MOST_CAUTIONS:
-        reporter.warn(f"... and {len(files) - _MOST_CAUTIONS:,} more such remarks.")
+        console.warn(f"... and {len(files) - _MOST_CAUTIONS:,} more such remarks.")
     if batches.empty:
-        reporter.warn(f"Left out, having no records: {listed(batches.empty, 10)}.")
+        console.warn(f"Left out, having no records: {listed(batches.empty, 10)}.")
     if left_out:
-        reporter.warn(f"Left out, not being named like files of tweets: {listed(left_out, 10)}.")
+        console.warn(f"Left out, not being named like files of tweets: {listed(left_out, 10)}.")
 
 
 def _account(sources: Sequence[Source]) -> str:
@@ -148,10 +148,10 @@ def _warn_of_rejects(db: Database, sources: Sequence[Source]) -> None:
         firsts = dict(con.execute(_FIRST_REJECTS, [sources[0].source_id]).fetchall())
     for source in sources[:_MOST_CAUTIONS]:
         position, reason = firsts[source.source_id]
-        db.reporter.warn(
+        db.console.warn(
             f"{source.path}: rejected {counted(source.n_rejected, 'record')}, the first at "
             f"position {position} because {reason}. "
             f"See: FROM rejects WHERE source_id = {source.source_id}"
         )
     if len(sources) > _MOST_CAUTIONS:
-        db.reporter.warn(f"{len(sources) - _MOST_CAUTIONS:,} more files have rejects.")
+        db.console.warn(f"{len(sources) - _MOST_CAUTIONS:,} more files have rejects.")

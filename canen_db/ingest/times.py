@@ -7,7 +7,7 @@ from typing import Literal
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 
 # From cells to what a clock showed, `day_first` and `month_first`, and whether that `is_local`.
 _Reader = Callable[[pl.Series], pl.DataFrame]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db import spreadsheets
-from canen_db.ingest import ids, kinds, limits, times, values
+from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.files import limits, spreadsheets
+from canen_db.ingest import ids, kinds, times, values
 from canen_db.ingest.columns import EXTRA
 from canen_db.ingest.formats.format import PART
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.length import length
 from canen_db.ingest.reading import Reading, tallies
 from canen_db.ingest.table import Batch
-from canen_db.regions import POOLED, UNKNOWN
 
 ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 # A dict or an object, as Python prints it.

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import duckdb
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError, first_line
 from canen_db.store import instances, scratch
-from canen_db.store.database import WRITE, Database, first_line
+from canen_db.store.database import WRITE, Database
 from canen_db.store.sql_files import literal
 
 _HEADER_BYTES = 16

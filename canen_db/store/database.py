@@ -16,9 +16,9 @@ from weakref import WeakKeyDictionary
 
 import duckdb
 
-from canen_db import interrupts
-from canen_db.errors import CanenError
-from canen_db.reporter import Reporter
+from canen_db.base import interrupts
+from canen_db.base.console import Console
+from canen_db.base.errors import CanenError, first_line
 from canen_db.store import disk, instances, scratch
 from canen_db.store.sql_files import literal
 
@@ -39,16 +39,16 @@ _LOCKED = re.compile("Conflicting lock|File is already open in|used by another p
 _lent: WeakKeyDictionary[Connection, Path] = WeakKeyDictionary()
 
 
-class Held(CanenError):
+class DatabaseLocked(CanenError):
     """Someone else has the file, and waiting has not helped."""
 
     holder = ""
 
 
 class Database:
-    def __init__(self, path: Path, reporter: Reporter) -> None:
+    def __init__(self, path: Path, console: Console) -> None:
         self.path = path.resolve()
-        self.reporter = reporter
+        self.console = console
         # Called at the start of each write transaction. It raises if the write must not go ahead.
         self.before_writing: Callable[[Connection], None] = lambda _: None
         self._patience: float | None = None
@@ -132,14 +132,14 @@ class Database:
         while holder := self._try_attach(con, mode):
             waited, patience = time.monotonic() - started, self._patience_with(holder)
             if waited >= patience:
-                held = Held(
+                held = DatabaseLocked(
                     f"{self.path} is still held by {holder} after {patience:g} seconds. Close that "
                     "connection and try again, or wait longer with CANEN_LOCK_TIMEOUT=SECONDS."
                 )
                 held.holder = holder
                 raise held
             if waited > 2 and not announced:
-                self.reporter.warn(f"Waiting for {self.path.name}, which is held by {holder}.")
+                self.console.warn(f"Waiting for {self.path.name}, which is held by {holder}.")
                 announced = True
             time.sleep(0.05)
 
@@ -188,7 +188,3 @@ def _lock_timeout(default: float) -> float:
         return float(seconds)
     except ValueError:
         raise CanenError(f"CANEN_LOCK_TIMEOUT is '{seconds}', not a number of seconds.") from None
-
-
-def first_line(error: BaseException) -> str:
-    return str(error).strip().partition("\n")[0]

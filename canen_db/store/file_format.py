@@ -7,7 +7,8 @@ from pathlib import Path
 from packaging.version import Version
 
 from canen_db import __version__
-from canen_db.errors import CanenError
+from canen_db.base.digests import stamp
+from canen_db.base.errors import CanenError
 from canen_db.store import disk, sql_files
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
@@ -17,7 +18,7 @@ FORMAT_VERSION = 2
 
 # Format 1 did not record the version that wrote it.
 _FIRST_VERSION = "0.1.0"
-_BUILT_IN_FOLDERS = ("views", "filters", "noise", "noise/rules", "reports")
+_BUILT_IN_FOLDERS = ("views", "filters", "noise", "noise/rules", "noise/views", "reports")
 
 # A DuckDB client names a database after its file, and then cannot tell it from these schemas.
 _SCHEMAS = ("filters", "internal")
@@ -55,7 +56,7 @@ def create(db: Database, populate: Callable[[Connection], None]) -> None:
         raise CanenError(f"The folder {db.path.parent} does not exist. Create it first.")
     disk.check_writable(db.path.parent)
     with db.scratch() as folder:
-        draft = Database(folder / "draft.duckdb", db.reporter)
+        draft = Database(folder / "draft.duckdb", db.console)
         with draft.write() as con:
             con.execute(sql_files.schema())
             populate(con)
@@ -105,4 +106,4 @@ def mark_as_installed(con: Connection) -> None:
 
 def _built_in_stamp() -> str:
     folders = map(sql_files.folder, _BUILT_IN_FOLDERS)
-    return sql_files.stamp(*(text for folder in folders for text in folder.values()))
+    return stamp(*(text for folder in folders for text in folder.values()))

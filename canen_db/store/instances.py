@@ -15,8 +15,8 @@ from weakref import WeakSet
 
 import duckdb
 
-from canen_db import interrupts
-from canen_db.errors import CanenError
+from canen_db.base import interrupts
+from canen_db.base.errors import CanenError
 from canen_db.store import scratch
 from canen_db.store.sql_files import literal
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 from canen_db.store import instances
 from canen_db.store.database import Database
 

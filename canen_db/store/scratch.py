@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from canen_db import interrupts
+from canen_db.base import interrupts
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

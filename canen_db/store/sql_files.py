@@ -1,6 +1,5 @@
 """The SQL that ships with the package, and the quoting of values that go into SQL."""
 
-import hashlib
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -21,8 +20,8 @@ def schema() -> str:
 
 
 def query(name: str) -> str:
-    """Return the text of sql/<name>.sql."""
-    return (_ROOT / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+    """Return the text of sql/queries/<name>.sql."""
+    return (_ROOT / "sql" / "queries" / f"{name}.sql").read_text(encoding="utf-8")
 
 
 def folder(name: str) -> dict[str, str]:
@@ -31,9 +30,9 @@ def folder(name: str) -> dict[str, str]:
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
-def definitions(name: str) -> list[str]:
-    """Return the views and macros of sql/<name>, each file after those that it reads."""
-    texts = {_qualified_name(text): text for text in folder(name).values()}
+def definitions(*names: str) -> list[str]:
+    """Return the views and macros of some folders of sql, each file after those that it reads."""
+    texts = {_qualified_name(text): text for name in names for text in folder(name).values()}
     reads = {
         own: [used for used in re.findall(r"\w+\.\w+", text) if used in texts and used != own]
         for own, text in texts.items()
@@ -54,11 +53,6 @@ def migrations(after: int) -> list[str]:
 def literal(text: str) -> str:
     """Quote a string, for the few statements that take no parameters."""
     return "'" + text.replace("'", "''") + "'"
-
-
-def stamp(*parts: str) -> str:
-    """Return a digest that changes when any part does."""
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
 def parquet_parts(folder: Path, name: str) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
+from canen_db.engines.params import Params
 from canen_db.filters import expressions
 from canen_db.filters.expressions import Both, Call, Expression, Mix, Named, Then
-from canen_db.study.plan import Asked
+from canen_db.jobs.requests import Asked
 from canen_db.text.profiles import Profile, get_profile
-from canen_db.train.params import Params
 
 _BY_USER: dict[Expression, Expression] = {
     Named("length_q25"): Call("length_quantile_by_user", ("0.25",)),

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from canen_db.errors import unknown
+from canen_db.base.errors import unknown
 from canen_db.evaluate.lookup import lookup_name
+from canen_db.models import recipes
+from canen_db.models.runs import Request
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, insert_row, insert_rows, next_id, value
 from canen_db.study.definition import Study, parts
-from canen_db.train import recipes
-from canen_db.train.runs import Request
 
 _EVIDENCE = ("common_scores", "filter_effects", "change_evidence", "evidence_stamps")
 _RECORD = ("study_requests", "study_testsets", "studies")
@@ -77,7 +77,7 @@ def drop(db: Database, name: str) -> None:
         study_ids = column(con, "select study_id from internal.studies where study = ?", [name])
         _forget(con, _EVIDENCE + _RECORD, study_ids)
         con.execute("update internal.canen_db set evidence_stamp = null")
-    db.reporter.note(f"Dropped the study '{name}'. Its models stay stored.")
+    db.console.note(f"Dropped the study '{name}'. Its models stay stored.")
 
 
 def _stored_id(con: Connection, study: Study) -> int | None:

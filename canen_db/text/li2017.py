@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from canen_db import patterns
+from canen_db.text import patterns
 from canen_db.text.pieces import (
     FINAL,
     TEXT,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.errors import CanenError, unknown
-from canen_db.store.sql_files import stamp
+from canen_db.base.digests import stamp
+from canen_db.base.errors import CanenError, unknown
 from canen_db.text import li2017, steps
 from canen_db.text.pieces import Action, Pieces, Step
 

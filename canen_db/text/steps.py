@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from canen_db import patterns
-from canen_db.text import treebank, word_lists
+from canen_db.text import patterns, treebank, word_lists
 from canen_db.text.pieces import (
     BREAK,
     FINAL,

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from canen_db import patterns
+from canen_db.text import patterns
 from canen_db.text.pieces import BREAK
 from canen_db.text.profiles import Profile
 

@@ -67,7 +67,7 @@ def update(db: Database, profile: Profile, kind: Texts = TWEETS) -> None:
         total = n_waiting(con, profile, kind)
     if not total:
         return
-    with db.reporter.bar(f"Tokenising {kind.table} ({profile.name})", total) as advance:
+    with db.console.bar(f"Tokenising {kind.table} ({profile.name})", total) as advance:
         while True:
             with db.read() as con:
                 after = _done_to(con, profile, kind)

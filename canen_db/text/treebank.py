@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from canen_db import patterns
+from canen_db.text import patterns
 
 _FORMS_A_CALL = 2000
 # No form holds this character, and the tokeniser gives it back as a token of its own.

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact, hypergeom, ortho_group, spearmanr
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from canen_db.evaluate import alignment, chance, change, neighbours
+from canen_db.evaluate import alignment, change, neighbours
 from canen_db.evaluate.measures import Measures
-from canen_db.train.models import Embedding
+from canen_db.models.vectors import Embedding
+from canen_db.stats import significance
 from tests.making import QUICK, TOPICS, Loader, one, topic_tweets, write
 from tests.oracles import change as oracle
 
@@ -131,7 +132,7 @@ def test_a_graded_scores_p_value_equals_scipys_and_its_interval_covers():
     for _ in range(500):
         x, y = rng.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 40).T
         rho, p_value = spearmanr(x, y, alternative="greater")
-        found = chance.of_spearman(rho, 40)
+        found = significance.of_spearman(rho, 40)
         assert found.p_value == pytest.approx(p_value)
         covered += found.low <= truth <= found.high
     assert 0.92 <= covered / 500 <= 0.98

@@ -9,7 +9,7 @@ import pytest
 from backports import zstd
 
 from canen_db import CanenError, Corpus
-from canen_db.ingest import limits
+from canen_db.files import limits
 from canen_db.ingest.readers.json_values import Scanner
 from tests.ingest.samples import POSTS, as_csv, v1
 from tests.making import counts, json_lines, one, workbook, write

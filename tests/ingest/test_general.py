@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from canen_db import CanenError
-from canen_db.ingest import limits
+from canen_db.files import limits
 from tests.making import QUICK, TOPICS, canen, counts, json_lines, one, write
 
 PARAGRAPHS = ['"Pears, plums" and figs.', "See also", "RT @ann &amp; #1\tis text", "See also"]

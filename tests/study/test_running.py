@@ -3,7 +3,7 @@ import re
 import pytest
 
 from canen_db import CanenError
-from canen_db.train import gensim_engine
+from canen_db.engines import gensim_engine
 from tests.contents import contents
 from tests.making import QUICK, SMALL_STUDY, Loader, canen, one, write
 

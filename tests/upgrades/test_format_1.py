@@ -41,8 +41,10 @@ def test_an_upgraded_file_has_the_catalogue_of_a_new_one_and_the_users_objects(
 
 
 def test_asking_again_trains_nothing(upgraded, tmp_path, monkeypatch):
-    monkeypatch.setattr("canen_db.train.job.run", lambda job: pytest.fail(f"Trained {job.label}"))
-    monkeypatch.setattr("canen_db.study.discovery.joint.train", lambda *_: pytest.fail("Trained"))
+    monkeypatch.setattr(
+        "canen_db.jobs.dispatch.run", lambda job: pytest.fail(f"Trained {job.label}")
+    )
+    monkeypatch.setattr("canen_db.compare.joint.train", lambda *_: pytest.fail("Trained"))
     before = upgraded.sql("select content from internal.embeddings order by all")
     # Seed 1 is left out, since one of its models was dropped before the upgrade.
     plan = upgraded.run(write(tmp_path, "my_study.toml", STUDY), plan=True, seeds=1, workers=1)

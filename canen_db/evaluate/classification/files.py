@@ -9,16 +9,18 @@ from pathlib import Path
 
 import polars as pl
 
-from canen_db.errors import CanenError, unknown
-from canen_db.ingest import columns, inputs, semeval, small_tables
-from canen_db.ingest.content import Content
+from canen_db.base.console import Console
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import counted, listed
+from canen_db.evaluate.classification import semeval
+from canen_db.files import inputs
+from canen_db.files.file_reader import FileReader
+from canen_db.files.inputs import Input
+from canen_db.ingest import columns, small_tables
 from canen_db.ingest.formats.format import mended
-from canen_db.ingest.inputs import Input
 from canen_db.ingest.options import Options
 from canen_db.ingest.table import Table
 from canen_db.ingest.validate import ESCAPES
-from canen_db.reporter import Reporter
-from canen_db.wording import counted, listed
 
 MOST_TEXTS = 200_000
 FIELDS = ("text", "label", "split")
@@ -60,7 +62,7 @@ class Files:
         return len(self.main) == 1 and not any(options)
 
 
-def read(files: Files, reporter: Reporter) -> tuple[pl.DataFrame, list[str]]:
+def read(files: Files, console: Console) -> tuple[pl.DataFrame, list[str]]:
     """Return each text with its label and split, and the files' names."""
     for field in files.map:
         if field not in FIELDS:
@@ -79,7 +81,7 @@ def read(files: Files, reporter: Reporter) -> tuple[pl.DataFrame, list[str]]:
             )
     if not splits:
         raise CanenError("No file of labelled texts was found there.")
-    parts = [_read_one(one, split, files, reporter) for one, split in splits]
+    parts = [_read_one(one, split, files, console) for one, split in splits]
     texts = pl.concat(parts)
     if len(texts) > MOST_TEXTS:
         raise CanenError(f"That is {len(texts):,} texts, and the limit is {MOST_TEXTS:,}.")
@@ -94,7 +96,7 @@ def read(files: Files, reporter: Reporter) -> tuple[pl.DataFrame, list[str]]:
     # Labels that differ only in letter case are one, spelled as most are.
     texts = texts.with_columns(_LABEL.mode().sort().first().over(_LABEL.str.to_lowercase()))
     wanted = files.labels or (_POLARITIES if texts["is_semeval"].all() else ())
-    return _with_labels(texts, wanted, reporter).select(FIELDS), [one.name for one, _ in splits]
+    return _with_labels(texts, wanted, console).select(FIELDS), [one.name for one, _ in splits]
 
 
 def _in_name(one: Input) -> str | None:
@@ -109,8 +111,8 @@ def _in_name(one: Input) -> str | None:
     return found[0] if found else None
 
 
-def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -> pl.DataFrame:
-    content = Content(one.content, files.encoding) if one.path else None
+def _read_one(one: Input, split: str | None, files: Files, console: Console) -> pl.DataFrame:
+    content = FileReader(one.content, files.encoding) if one.path else None
     if is_semeval := bool(content and not files.map and semeval.is_its_layout(content)):
         assert content
         rows = semeval.read(one, content, MOST_TEXTS)
@@ -121,7 +123,7 @@ def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -
         rows = small_tables.read(one, options, partial(_columns, one.name, files.map), MOST_TEXTS)
     frame = rows.frame.remove(pl.col("text").eq_missing(semeval.GONE))
     if n_gone := len(rows.frame) - len(frame):
-        reporter.warn(f"{one.name}: left out {counted(n_gone, 'tweet')} marked '{semeval.GONE}'.")
+        console.warn(f"{one.name}: left out {counted(n_gone, 'tweet')} marked '{semeval.GONE}'.")
     missing = [name for name in _MISSING if name not in files.labels]
     frame = frame.with_columns(pl.when(~_LABEL.is_in(missing)).then(_LABEL.str.normalize("NFC")))
     if frame["label"].str.contains(r"^\[.*,.*\]$").any():
@@ -139,11 +141,11 @@ def _read_one(one: Input, split: str | None, files: Files, reporter: Reporter) -
     if frame.is_empty():
         raise CanenError(f"{one.name} has no labelled texts.")
     how = ", ".join(f"{field}={name}" for field, name in rows.mapping.items()) or "SemEval's layout"
-    reporter.note(
+    console.note(
         f"{one.name}: {counted(len(frame), 'text')}{f' for {split}' * bool(split)} ({how})"
     )
     for remark in rows.remarks:
-        reporter.warn(f"{one.name}: {remark}")
+        console.warn(f"{one.name}: {remark}")
     text = mended(pl.col("text"), r'\\[u"]', semeval.unescaped).str.replace_many(ESCAPES)
     # A spreadsheet or a frame may write the label 1 as 1.0.
     label = _LABEL.str.replace(r"^(-?\d+)[.,]0+$", "$1")
@@ -205,14 +207,14 @@ def _splits(one: Input, frame: pl.DataFrame, given: str | None) -> pl.Series:
     return splits
 
 
-def _with_labels(texts: pl.DataFrame, wanted: Sequence[str], reporter: Reporter) -> pl.DataFrame:
+def _with_labels(texts: pl.DataFrame, wanted: Sequence[str], console: Console) -> pl.DataFrame:
     known = texts["label"].unique().sort()
     for label in wanted:
         if label.lower() not in known.str.to_lowercase():
             raise unknown("text with the label", label, known)
     is_kept = _LABEL.str.to_lowercase().is_in([label.lower() for label in wanted])
     if wanted and len(others := texts.remove(is_kept)):
-        reporter.warn(
+        console.warn(
             f"Left out {counted(len(others), 'text')} labelled "
             f"{listed(others['label'].unique().sort())}. --label names each label to keep."
         )

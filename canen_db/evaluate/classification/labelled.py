@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from canen_db.errors import CanenError, unknown
-from canen_db.patterns import LINK, MENTION
-from canen_db.reporter import Reporter
-from canen_db.store.sql_files import stamp
-from canen_db.wording import counted, listed
+from canen_db.base.console import Console
+from canen_db.base.digests import stamp
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import counted, listed
+from canen_db.text.patterns import LINK, MENTION
 
 CLASSIFIERS = ("liblinear", "smo")
 N_FOLDS = 5
@@ -115,7 +115,7 @@ def checked(
     synthetic: bool,
     classifier: str | None,
     hide_labels: bool,
-    reporter: Reporter,
+    console: Console,
 ) -> Labelled:
     """Refuse a set that cannot be scored, and say what could make its scores flatter."""
     labels = texts["label"].unique().sort().to_list()
@@ -132,13 +132,13 @@ def checked(
         texts = texts.with_columns(pl.col("text").str.replace_all(every, " "))
     holding = (texts.filter(label=one)["text"].str.contains(names[one]).sum() for one in names)
     if 2 * (n_holding := int(sum(holding))) > len(texts):
-        reporter.warn(
+        console.warn(
             f"{n_holding:,} of the {len(texts):,} texts have their own label in them, so any model "
             "will score well. --hide-labels removes the labels' names from the texts."
         )
     classifier = classifier or ("liblinear" if len(labels) == 2 else "smo")
     found = Labelled(name, synthetic, origin, classifier, texts)
-    _check_splits(found, reporter)
+    _check_splits(found, console)
     return found
 
 
@@ -152,10 +152,10 @@ def _name_in_text(label: str) -> str | None:
     return rf"(?i:[#@]?{around}{'[ _&-]*'.join(words)}{around})"
 
 
-def _check_splits(found: Labelled, reporter: Reporter) -> None:
+def _check_splits(found: Labelled, console: Console) -> None:
     texts = found.texts.with_columns(wording=found.wordings)
     if 10 * (n_torn := len(texts.filter(pl.col("label").n_unique().over("text") > 1))) > len(texts):
-        reporter.warn(
+        console.warn(
             f"{n_torn:,} of the texts come again with another label, and a classifier gives each "
             "text one. For several labels a text, make a set for each label."
         )
@@ -176,7 +176,7 @@ def _check_splits(found: Labelled, reporter: Reporter) -> None:
         )
     seen = texts.filter(pl.col("split") != "test")["wording"].implode()
     if n_seen := len(texts.filter(pl.col("wording").is_in(seen), split="test")):
-        reporter.warn(
+        console.warn(
             f"The wording of {counted(n_seen, 'test text')} is also in another split. The splits "
             "are kept as given."
         )

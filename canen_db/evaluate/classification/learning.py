@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from canen_db.evaluate.classification.labelled import Labelled, Rows
-from canen_db.evaluate.statistics import wilson
+from canen_db.stats.intervals import wilson
 
 Labels = NDArray[np.intp]
 # Given a C, the labels of some texts.

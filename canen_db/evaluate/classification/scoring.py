@@ -15,11 +15,11 @@ from threadpoolctl import threadpool_limits
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification import learning, pooling
 from canen_db.evaluate.classification.labelled import Labelled
+from canen_db.models.vectors import read_embeddings, read_phrases
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_rows, value
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import Tokens, tokenise
-from canen_db.train.models import read_embeddings, read_phrases
 
 Row = dict[str, Any]
 # A test set's name and stamp, a profile, a content, and the id of a model of it.
@@ -42,7 +42,7 @@ def score_all(db: Database, due: Sequence[Due]) -> None:
         return tokens
 
     with (
-        db.reporter.bar("Classification", len(waiting)) as advance,
+        db.console.bar("Classification", len(waiting)) as advance,
         # With one thread to each product, its sums do not depend on the number of cores.
         threadpool_limits(1),
         # A C at which the solver stops early is judged by what it gives, like any other.

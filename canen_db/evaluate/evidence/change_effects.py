@@ -6,18 +6,19 @@ from statistics import fmean
 
 import numpy as np
 
+from canen_db.base.arrays import Floats
 from canen_db.evaluate import change, measures
-from canen_db.evaluate.evidence import findings, influence
-from canen_db.evaluate.evidence.effects import Contrast, Side
+from canen_db.evaluate.evidence import findings
 from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
-from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.stored import Distances, Field, Run, grouped
 from canen_db.evaluate.measures import Measures
-from canen_db.evaluate.statistics import Floats
 from canen_db.evaluate.testsets import Testset
+from canen_db.stats import influence
+from canen_db.stats.effects import Contrast, Side
 
 
-def add(ledger: Ledger, field: Field, testset: Testset, distances: Distances) -> None:
+def add(ledger: EvidenceRows, field: Field, testset: Testset, distances: Distances) -> None:
     judge = _Judge(field, testset, distances)
     for profile, runs in grouped(field.placed_runs, lambda run: run.profile).items():
         found = [

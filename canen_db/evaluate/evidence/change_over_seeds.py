@@ -3,12 +3,12 @@
 import numpy as np
 
 from canen_db.evaluate import change, measures
-from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.stored import Distances, Field, grouped
 from canen_db.evaluate.testsets import Testset
 
 
-def add(ledger: Ledger, field: Field, testset: Testset, distances: Distances) -> None:
+def add(ledger: EvidenceRows, field: Field, testset: Testset, distances: Distances) -> None:
     gold = {item.word: item.gold for item in testset.items}
     places = {item.word: place for place, item in enumerate(testset.items)}
     alike = grouped(

@@ -2,18 +2,18 @@
 
 import re
 
-from canen_db.evaluate import statistics
-from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.rows import EvidenceRows
+from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
 from canen_db.evaluate.evidence.stored import Field, Run, grouped
-from canen_db.evaluate.evidence.suite import Suite
 from canen_db.evaluate.evidence.tiers import tiers
 from canen_db.filters.expressions import parse_mix
+from canen_db.stats import correlation
 
 _FEWEST_PAIRS = 3
 _RANDOM_SAMPLE = re.compile(r"all_tweets|sample\([^()]*\)")
 
 
-def add(ledger: Ledger, field: Field, suite: Suite) -> None:
+def add(ledger: EvidenceRows, field: Field, suite: SimilaritySets) -> None:
     """The filters are one panel. The random samples, which make the learning curve, are another."""
     # A study may have scored its models on some sets only. They would narrow the pairs of all.
     by_sets = grouped(field.runs, suite.scored_on)
@@ -34,7 +34,9 @@ def _is_random_sample(run: Run) -> bool:
     return is_of_tweets or bool(_RANDOM_SAMPLE.fullmatch(run.filter))
 
 
-def _add_tiers(ledger: Ledger, suite: Suite, runs: list[Run], about: dict[str, object]) -> None:
+def _add_tiers(
+    ledger: EvidenceRows, suite: SimilaritySets, runs: list[Run], about: dict[str, object]
+) -> None:
     selections = grouped(runs, lambda run: (run.filter, run.is_control, run.profile))
     known = {name: suite.known(seeds) for name, seeds in sorted(selections.items())}
     for tier, (names, shared) in enumerate(tiers(known), 1):
@@ -44,7 +46,7 @@ def _add_tiers(ledger: Ledger, suite: Suite, runs: list[Run], about: dict[str, o
         items_id = ledger.items_id({part.testset: part.in_set for part in parts})
         for part in parts:
             gold = suite.gold[part.in_suite]
-            gold_ranks = statistics.ranks(gold)
+            gold_ranks = correlation.ranks(gold)
             for run in members:
                 cosines = suite.cosines(run)[part.in_suite]
                 ledger.add(
@@ -53,8 +55,8 @@ def _add_tiers(ledger: Ledger, suite: Suite, runs: list[Run], about: dict[str, o
                     tier=tier,
                     model_id=run.model_id,
                     testset=part.testset.name,
-                    spearman=statistics.pearson(statistics.ranks(cosines), gold_ranks),
-                    pearson=statistics.pearson(cosines, gold),
+                    spearman=correlation.pearson(correlation.ranks(cosines), gold_ranks),
+                    pearson=correlation.pearson(cosines, gold),
                     n_pairs=len(gold),
                     items_id=items_id,
                 )

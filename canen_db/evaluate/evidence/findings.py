@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from canen_db.evaluate.evidence import verdicts
-from canen_db.evaluate.evidence.effects import Contrast, Pool
-from canen_db.evaluate.evidence.influence import Items
-from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.stored import Run, grouped
 from canen_db.evaluate.testsets import Testset
-from canen_db.train.controls import TOO_CLOSE
+from canen_db.spool.controls import TOO_CLOSE
+from canen_db.stats import verdicts
+from canen_db.stats.effects import Contrast, Pool
+from canen_db.stats.influence import Items
 
 # A test set on which the models share fewer items takes no part.
 FEWEST_ITEMS = 10
@@ -74,7 +74,9 @@ def pool_of(found: Iterable[Finding], items: Items) -> Pool:
     return Pool([contrast for one in distinct for contrast in one.contrasts], items, copies)
 
 
-def add(ledger: Ledger, family: Sequence[Finding], pool: Pool, about: Mapping[str, object]) -> None:
+def add(
+    ledger: EvidenceRows, family: Sequence[Finding], pool: Pool, about: Mapping[str, object]
+) -> None:
     """Add the rows of findings whose verdicts allow for one another."""
     distinct = {one.identity: one for one in family if one.contrasts}
     testable = {
@@ -100,7 +102,7 @@ def add(ledger: Ledger, family: Sequence[Finding], pool: Pool, about: Mapping[st
         ledger.add("filter_effects", **{**about, **row})
 
 
-def _measured(ledger: Ledger, one: Finding) -> dict[str, object]:
+def _measured(ledger: EvidenceRows, one: Finding) -> dict[str, object]:
     missing_pct, control_missing_pct = one.missing_pcts or (None, None)
     return {
         "score": fmean(contrast.filter.scores.mean() for contrast in one.contrasts),

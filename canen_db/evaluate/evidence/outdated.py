@@ -6,7 +6,7 @@ from canen_db.store.sql_files import query
 
 
 def is_any(con: Connection) -> bool:
-    return bool(value(con, query("evidence/n_outdated")))
+    return bool(value(con, query("evaluate/evidence/n_outdated")))
 
 
 def mention(db: Database) -> None:
@@ -14,7 +14,7 @@ def mention(db: Database) -> None:
     with db.read() as con:
         if not is_any(con):
             return
-    db.reporter.note(
+    db.console.note(
         "Verdicts, intervals and scores on common pairs depend on everything that is compared. "
         "Those that are outdated are hidden until `canen evaluate` computes them again."
     )

@@ -5,6 +5,7 @@ tables are always made whole.
 """
 
 from canen_db import __version__
+from canen_db.base.digests import stamp
 from canen_db.evaluate.evidence import (
     change_effects,
     change_over_seeds,
@@ -12,11 +13,11 @@ from canen_db.evaluate.evidence import (
     similarity_effects,
     stored,
 )
-from canen_db.evaluate.evidence.ledger import Ledger
-from canen_db.evaluate.evidence.suite import Suite
+from canen_db.evaluate.evidence.rows import EvidenceRows
+from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
 from canen_db.store.database import Connection
 from canen_db.store.rows import value
-from canen_db.store.sql_files import query, stamp
+from canen_db.store.sql_files import query
 
 
 def is_due(con: Connection) -> bool:
@@ -26,12 +27,12 @@ def is_due(con: Connection) -> bool:
 def refresh(con: Connection) -> None:
     if not is_due(con):
         return
-    ledger, cosines, distances = Ledger(), stored.cosines(con), stored.Distances(con)
+    ledger, cosines, distances = EvidenceRows(), stored.cosines(con), stored.Distances(con)
     for field in stored.fields(con):
         kinds = stored.grouped(field.sets, lambda one: (one.kind, one.is_synthetic))
         for (kind, _), sets in kinds.items():
             if kind == "similarity":
-                suite = Suite(sets, field.lookup, cosines)
+                suite = SimilaritySets(sets, field.lookup, cosines)
                 common_scores.add(ledger, field, suite)
                 similarity_effects.add(ledger, field, suite)
             elif kind == "change":
@@ -45,4 +46,4 @@ def refresh(con: Connection) -> None:
 
 
 def _inputs(con: Connection) -> str:
-    return stamp(__version__, value(con, query("evidence/inputs")))
+    return stamp(__version__, value(con, query("evaluate/evidence/inputs")))

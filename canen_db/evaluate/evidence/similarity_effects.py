@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from canen_db.base.regions import POOLED, UNKNOWN
 from canen_db.evaluate.evidence import findings
-from canen_db.evaluate.evidence.effects import Contrast, Side
 from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
-from canen_db.evaluate.evidence.ledger import Ledger
+from canen_db.evaluate.evidence.rows import EvidenceRows
+from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
 from canen_db.evaluate.evidence.stored import Field, Run, grouped
-from canen_db.evaluate.evidence.suite import Suite
 from canen_db.evaluate.testsets import Testset
-from canen_db.regions import POOLED, UNKNOWN
+from canen_db.stats.effects import Contrast, Side
 
 
-def add(ledger: Ledger, field: Field, suite: Suite) -> None:
+def add(ledger: EvidenceRows, field: Field, suite: SimilaritySets) -> None:
     answered = [run for run in field.runs if run.reason or suite.scored_on(run)]
     if not any(map(suite.scored_on, answered)):
         return
@@ -39,7 +39,7 @@ def add(ledger: Ledger, field: Field, suite: Suite) -> None:
             findings.add(ledger, family, pool, about)
 
 
-def _in_region(suite: Suite, every: list[Run]) -> Finding:
+def _in_region(suite: SimilaritySets, every: list[Run]) -> Finding:
     runs = findings.matched(every)
     finding = Finding(every[0].filter, every[0].region, [every[0].region], runs or every)
     if reason := findings.obstacle(runs):

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from canen_db.base.arrays import Floats
+from canen_db.base.regions import POOLED, UNKNOWN
 from canen_db.evaluate import testsets
-from canen_db.evaluate.measures import Between, Measured
-from canen_db.evaluate.statistics import Floats
+from canen_db.evaluate.measures import Measured, WordDistances
 from canen_db.evaluate.testset_files import KINDS
 from canen_db.evaluate.testsets import Testset
-from canen_db.regions import POOLED, UNKNOWN
 from canen_db.store.database import Connection
 from canen_db.store.rows import column, records
 from canen_db.store.sql_files import query
@@ -76,17 +76,17 @@ class Field:
 
 def fields(con: Connection) -> Iterator[Field]:
     sets = {one.name: one for kind in KINDS for one in testsets.stored(con, kind)}
-    runs = (Run(**row) for row in records(con, query("evidence/runs")))
+    runs = (Run(**row) for row in records(con, query("evaluate/evidence/runs")))
     alike = grouped(runs, lambda run: (run.study_id, run.engine, run.settings))
     for (study_id, engine, settings), own in alike.items():
-        names = column(con, query("evidence/testsets"), [study_id])
-        for lookup, focus in con.execute(query("evidence/lookups"), [study_id]).fetchall():
+        names = column(con, query("evaluate/evidence/testsets"), [study_id])
+        for lookup, focus in con.execute(query("evaluate/evidence/lookups"), [study_id]).fetchall():
             yield Field(study_id, engine, settings, lookup, focus, own, [sets[n] for n in names])
 
 
 def cosines(con: Connection) -> dict[tuple[int, str, str], Floats]:
     """Return a model's cosine for each pair, NaN if it has none, by its id, lookup and test set."""
-    table = con.sql(query("evidence/cosines")).to_arrow_table()
+    table = con.sql(query("evaluate/evidence/cosines")).to_arrow_table()
     keys = zip(
         *(table[name].to_pylist() for name in ("model_id", "lookup", "testset")), strict=True
     )
@@ -98,9 +98,9 @@ class Distances:
     """What was measured between the regions of each group of models that has change scores."""
 
     def __init__(self, con: Connection) -> None:
-        scored = con.sql(query("evidence/foci")).fetchall()
+        scored = con.sql(query("evaluate/evidence/foci")).fetchall()
         self._foci = {(tuple(ids), lookup, name): foci for ids, lookup, name, foci in scored}
-        table = con.sql(query("evidence/distances")).to_arrow_table()
+        table = con.sql(query("evaluate/evidence/distances")).to_arrow_table()
         keys = zip(*(table[n].to_pylist() for n in ("model_a", "model_b", "lookup")), strict=True)
         self._measured = dict(zip(keys, table["measured"], strict=True))
 
@@ -116,12 +116,12 @@ class Distances:
         pairs = combinations(sorted(models), 2)
         return {(a, b): self._between(models[a], models[b], lookup) for a, b in pairs}
 
-    def _between(self, a: int, b: int, lookup: str) -> dict[str, Between]:
+    def _between(self, a: int, b: int, lookup: str) -> dict[str, WordDistances]:
         if (found := self._measured.get((min(a, b), max(a, b), lookup))) is None:
             return {}
         columns = (one.to_pylist() for one in found.values.flatten())
         return {
-            word: Between(distance, neighbours, (lower, higher) if a < b else (higher, lower))
+            word: WordDistances(distance, neighbours, (lower, higher) if a < b else (higher, lower))
             for word, distance, neighbours, lower, higher in zip(*columns, strict=True)
         }
 

@@ -4,8 +4,8 @@ import json
 
 import polars as pl
 
+from canen_db.files.surrogates import whole
 from canen_db.ingest.formats.format import PART, Format, first, mended, paths
-from canen_db.ingest.halves import whole
 
 _JSON_STRING = r'^"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$'
 

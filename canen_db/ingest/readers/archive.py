@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from canen_db.errors import CanenError
-from canen_db.ingest.content import Content
-from canen_db.ingest.inputs import folder_of
+from canen_db.base.errors import CanenError
+from canen_db.files.file_reader import FileReader
+from canen_db.files.inputs import folder_of
 from canen_db.ingest.readers import json_posts
 from canen_db.ingest.readers.json_values import Value, values_of
 
@@ -20,7 +20,7 @@ _NOT_COMPARED = re.compile(r"^(?:@\w+\s+)+|https?://\S+|&(?:amp|lt|gt);|\W")
 _Notes = defaultdict[int, list[str]]
 
 
-def tweets(content: Content, head: str, needs_author: bool) -> Iterator[Value]:
+def tweets(content: FileReader, head: str, needs_author: bool) -> Iterator[Value]:
     if not _OF_TWEETS.match(head):
         raise CanenError(
             f"{content} is a part of a personal archive that does not hold its tweets. "
@@ -36,7 +36,7 @@ def tweets(content: Content, head: str, needs_author: bool) -> Iterator[Value]:
     return _completed(content, user, _notes(content))
 
 
-def _completed(content: Content, user: dict[str, Any], notes: _Notes) -> Iterator[Value]:
+def _completed(content: FileReader, user: dict[str, Any], notes: _Notes) -> Iterator[Value]:
     for value in values_of(content, is_array=True):
         # Archives before 2020 have no wrapper.
         tweet = value.parsed and value.parsed.get("tweet", value.parsed)
@@ -47,16 +47,16 @@ def _completed(content: Content, user: dict[str, Any], notes: _Notes) -> Iterato
             yield value
 
 
-def _items(beside: Content, name: str, key: str) -> Iterator[dict[str, Any]]:
+def _items(beside: FileReader, name: str, key: str) -> Iterator[dict[str, Any]]:
     if (file := folder_of(beside.file) / name).exists():
-        for value in values_of(Content(file, beside.encoding), is_array=True):
+        for value in values_of(FileReader(file, beside.encoding), is_array=True):
             if value.fault:
                 raise CanenError(f"{file} is damaged: {value.fault}. Copy the archive again.")
             if value.parsed and isinstance(item := value.parsed.get(key), dict):
                 yield item
 
 
-def _notes(content: Content) -> _Notes:
+def _notes(content: FileReader) -> _Notes:
     notes: _Notes = defaultdict(list)
     for note in _items(content, "note-tweet.js", "noteTweet"):
         match note:

@@ -12,10 +12,10 @@ import polars.selectors as cs
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
+from canen_db.files.file_reader import FileReader
+from canen_db.files.surrogates import whole
 from canen_db.ingest import table
-from canen_db.ingest.content import Content
-from canen_db.ingest.halves import whole
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.table import Batch, Part, Path, Table
 
@@ -23,7 +23,7 @@ from canen_db.ingest.table import Batch, Part, Path, Table
 _ITEMS = 2
 
 
-def read_parquet(content: Content) -> Table:
+def read_parquet(content: FileReader) -> Table:
     def batches() -> Iterator[Any]:
         with (
             _explained(f"{content} as Parquet, which cannot be read in part if it is cut off"),

@@ -5,7 +5,7 @@ from functools import partial
 
 import polars as pl
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 from canen_db.ingest import table
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.readers.header import Header

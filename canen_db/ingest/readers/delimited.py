@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
-from canen_db.ingest import limits
-from canen_db.ingest.content import Content
+from canen_db.files import limits
+from canen_db.files.file_reader import FileReader
 from canen_db.ingest.readers import cells, dialects, header
 from canen_db.ingest.readers.dialects import Dialect
 from canen_db.ingest.table import CUT_OFF, Broken, Extent, Table
@@ -20,7 +20,7 @@ _FEW_LINES = 30
 _Line = tuple[int, str]
 
 
-def read(content: Content, chosen: Mapping[str, str]) -> Table:
+def read(content: FileReader, chosen: Mapping[str, str]) -> Table:
     lines = content.lines()
     top = list(islice(lines, header.ROWS_TO_HEADER))
     dialect = dialects.find(content, top, chosen)
@@ -71,7 +71,9 @@ class _Lines:
         return self.taken[-1][1][-1:] in "\r\n"
 
 
-def _rows(content: Content, lines: _Lines, dialect: Dialect, extent: Extent) -> Iterator[cells.Row]:
+def _rows(
+    content: FileReader, lines: _Lines, dialect: Dialect, extent: Extent
+) -> Iterator[cells.Row]:
     """Yield rows. A stray quote costs only its line: those that it swallowed are read again."""
     width = len(dialect.header.names)
     rows = dialect.reader(lines)
@@ -111,7 +113,7 @@ def _rows(content: Content, lines: _Lines, dialect: Dialect, extent: Extent) -> 
         rows = dialect.reader(lines)
 
 
-def _fault(error: str, content: Content, lines: _Lines, dialect: Dialect) -> str:
+def _fault(error: str, content: FileReader, lines: _Lines, dialect: Dialect) -> str:
     if "limit" in error and len(lines.taken) == 1:
         return limits.TEXT_TOO_LONG if "field" in error else limits.TOO_LONG
     could_be_cut = content.is_cut_off or len(lines.taken) > 1 or not lines.is_ended

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
 
+from canen_db.files.file_reader import FileReader
+from canen_db.files.inputs import extension
 from canen_db.ingest import columns
-from canen_db.ingest.content import Content
-from canen_db.ingest.inputs import extension
 from canen_db.ingest.readers import header
 from canen_db.ingest.readers.header import Header
 
@@ -44,7 +44,7 @@ class Dialect:
         )
 
 
-def find(content: Content, top: list[str], chosen: Mapping[str, str]) -> Dialect:
+def find(content: FileReader, top: list[str], chosen: Mapping[str, str]) -> Dialect:
     rows_at = cache(partial(_by_first_line, top))
     by_position = columns.is_position(chosen.get("text", ""))
     # In a text file that is all one column, a comma is part of a tweet.

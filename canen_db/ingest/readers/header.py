@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from canen_db.errors import CanenError
+from canen_db.base.errors import CanenError
 from canen_db.ingest import columns, formats
 
 # How far down a title and notes may push the header.

@@ -9,7 +9,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from canen_db.ingest import limits, table
+from canen_db.files import limits
+from canen_db.ingest import table
 from canen_db.ingest.layout import Layout, roots
 from canen_db.ingest.readers import json_posts, json_survey
 from canen_db.ingest.table import Batch, Part, Path

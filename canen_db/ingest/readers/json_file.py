@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from canen_db.errors import CanenError
-from canen_db.ingest import columns, limits, table
-from canen_db.ingest.content import Content
+from canen_db.base.errors import CanenError
+from canen_db.files import limits, sniffing
+from canen_db.files.file_reader import FileReader
+from canen_db.ingest import columns, table
 from canen_db.ingest.formats import twitter
 from canen_db.ingest.options import Options
-from canen_db.ingest.readers import archive, json_columns, json_posts, json_survey, sniffing
+from canen_db.ingest.readers import archive, json_columns, json_posts, json_survey
 from canen_db.ingest.readers.json_survey import Survey
 from canen_db.ingest.readers.json_values import Value, values_of
 from canen_db.ingest.table import CUT_OFF, Broken, Part, Table
@@ -21,7 +22,7 @@ from canen_db.ingest.table import CUT_OFF, Broken, Part, Table
 _ARRAY = re.compile(r"\s*\[\s*[\[{\]]")
 
 
-def read(content: Content, head: str, options: Options) -> Table:
+def read(content: FileReader, head: str, options: Options) -> Table:
     chosen = options.map
     is_array = bool(_ARRAY.match(head) or sniffing.ASSIGNMENT.match(head))
     if re.match(r'\s*\[\s*"?\d', head):
@@ -39,7 +40,7 @@ def read(content: Content, head: str, options: Options) -> Table:
     return Table("JSON", found.columns, parts, assemble, found.nested, found.format)
 
 
-def _is_lines(content: Content, head: str) -> bool:
+def _is_lines(content: FileReader, head: str) -> bool:
     if content.encoding != "utf-8":
         return False
     # A page of tweets is longer than the head.
@@ -49,7 +50,7 @@ def _is_lines(content: Content, head: str) -> bool:
     return sniffing.has_an_object_a_line(head)
 
 
-def _survey(content: Content, values: Iterable[Value]) -> Survey:
+def _survey(content: FileReader, values: Iterable[Value]) -> Survey:
     faults: list[str] = []
 
     def records() -> Iterator[dict[str, object]]:
@@ -67,7 +68,7 @@ def _survey(content: Content, values: Iterable[Value]) -> Survey:
     raise sniffing.nothing_in(str(content), "has no records", content.is_cut_off)
 
 
-def _posts_by_line(content: Content, chosen: Mapping[str, str]) -> Iterator[Value]:
+def _posts_by_line(content: FileReader, chosen: Mapping[str, str]) -> Iterator[Value]:
     with content.open() as stream:
         read = partial(stream.readline, limits.LONGEST_RECORD + 1)
         for line in iter(read, b""):
@@ -78,7 +79,7 @@ def _posts_by_line(content: Content, chosen: Mapping[str, str]) -> Iterator[Valu
                 yield from json_posts.in_line(line, chosen)
 
 
-def _lines(content: Content) -> Iterator[Part]:
+def _lines(content: FileReader) -> Iterator[Part]:
     """Yield blocks of whole lines, as Arrow arrays over the bytes that were read."""
     n_lines = 0
     with content.open() as stream:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from canen_db.ingest import limits
-from canen_db.ingest.halves import HALF_EMOJI, whole
+from canen_db.files import limits
+from canen_db.files.surrogates import HALF_EMOJI, whole
 from canen_db.ingest.readers import json_values, pages
 from canen_db.ingest.readers.json_values import NOT_JSON, OverLimitError, Scanner, Value
 from canen_db.ingest.table import CUT_OFF

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import filterfalse, islice
 from typing import Any
 
+from canen_db.files.surrogates import whole
 from canen_db.ingest import formats
 from canen_db.ingest.formats import twitter
 from canen_db.ingest.formats.format import Format
-from canen_db.ingest.halves import whole
 from canen_db.ingest.table import Path, column_name
 
 # Enough for any format's marks, and for a path that a user would name.

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
-from canen_db.errors import CanenError
-from canen_db.ingest import limits
-from canen_db.ingest.content import Content
-from canen_db.ingest.readers.sniffing import ASSIGNMENT
+from canen_db.base.errors import CanenError
+from canen_db.files import limits
+from canen_db.files.file_reader import FileReader
+from canen_db.files.sniffing import ASSIGNMENT
 from canen_db.ingest.table import CUT_OFF
 
 NOT_JSON = "it is not a JSON object"
@@ -39,7 +39,7 @@ class Value:
     fault: str | None = None
 
 
-def values_of(content: Content, is_array: bool) -> Iterator[Value]:
+def values_of(content: FileReader, is_array: bool) -> Iterator[Value]:
     with content.text() as text:
         start = text.read(_WINDOW).removeprefix("\ufeff")
         if assignment := ASSIGNMENT.match(start):

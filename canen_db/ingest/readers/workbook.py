@@ -15,21 +15,22 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from canen_db.errors import CanenError, unknown
-from canen_db.ingest import columns, limits
-from canen_db.ingest.content import Content
-from canen_db.ingest.halves import whole
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import listed
+from canen_db.files import limits
+from canen_db.files.file_reader import FileReader
+from canen_db.files.sniffing import nothing_in
+from canen_db.files.surrogates import whole
+from canen_db.ingest import columns
 from canen_db.ingest.readers import cells, header
-from canen_db.ingest.readers.sniffing import nothing_in
 from canen_db.ingest.table import Broken, Extent, Table
-from canen_db.wording import listed
 
 # A sheet has no separator, and so one way to be split.
 _UNSPLIT = [""]
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})" ?/>')
 
 
-def read(content: Content, chosen: Mapping[str, str], sheet: str | None) -> Table:
+def read(content: FileReader, chosen: Mapping[str, str], sheet: str | None) -> Table:
     tops = {
         name: top
         for name in sheet_names(content)
@@ -87,12 +88,12 @@ def _fitted(rows: Iterator[list[str]], top: header.Header, margin: int) -> Itera
             yield position, row[margin:] + [""] * (end - len(row)), sum(map(len, row))
 
 
-def sheet_names(content: Content) -> list[str]:
+def sheet_names(content: FileReader) -> list[str]:
     with closing(_open(content, formulas=True)) as book:
         return [sheet.title for sheet in book.worksheets]
 
 
-def rows_of(content: Content, sheet: str) -> Iterator[list[str]]:
+def rows_of(content: FileReader, sheet: str) -> Iterator[list[str]]:
     """Yield every row as text, without its empty cells at the end.
 
     A tweet that starts with = is often saved as a formula. So a formula stands for itself, unless
@@ -118,7 +119,7 @@ def rows_of(content: Content, sheet: str) -> Iterator[list[str]]:
         yield texts
 
 
-def _merged_down(content: Content, sheet: str) -> dict[int, list[tuple[int, int]]]:
+def _merged_down(content: FileReader, sheet: str) -> dict[int, list[tuple[int, int]]]:
     """Return the column and last row of each merge, by its first row. All count from 0."""
     merges = defaultdict(list)
     # openpyxl does not give merges when it streams a sheet, and they come after the rows.
@@ -156,7 +157,7 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _values(content: Content, name: str, formulas: bool) -> Iterator[tuple[Any, ...]]:
+def _values(content: FileReader, name: str, formulas: bool) -> Iterator[tuple[Any, ...]]:
     with closing(_open(content, formulas)) as book, content.explained():
         sheet = book[name]
         # Some programs state a wrong size, and the rows past it would be missed.
@@ -164,7 +165,7 @@ def _values(content: Content, name: str, formulas: bool) -> Iterator[tuple[Any, 
         yield from sheet.iter_rows(values_only=True)
 
 
-def _open(content: Content, formulas: bool) -> Any:
+def _open(content: FileReader, formulas: bool) -> Any:
     with content.open() as stream:
         packed = io.BytesIO(stream.read(limits.LARGEST_WORKBOOK))
     try:

@@ -8,8 +8,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from canen_db.evaluate.classification import comparison, learning, pooling
+from canen_db.evaluate.classification import learning, pooling
 from canen_db.evaluate.classification.labelled import Labelled
+from canen_db.present import classification_summary
 from canen_db.text import phrases
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
@@ -120,8 +121,10 @@ def test_repeats_do_not_narrow_an_interval_or_lower_a_p_value():
     once, thrice = np.arange(80), np.tile(np.arange(80), 3)
     assert learning.interval(a[thrice], thrice) == pytest.approx(learning.interval(a, once))
     exact = binomtest(int(sum(a & ~b)), int(sum(a != b))).pvalue
-    assert comparison.p_value(a * 1.0, b * 1.0, once) == pytest.approx(exact)
-    assert comparison.p_value(a[thrice] * 1.0, b[thrice] * 1.0, thrice) == pytest.approx(exact)
+    assert classification_summary.p_value(a * 1.0, b * 1.0, once) == pytest.approx(exact)
+    assert classification_summary.p_value(
+        a[thrice] * 1.0, b[thrice] * 1.0, thrice
+    ) == pytest.approx(exact)
 
 
 def test_a_models_phrases_are_joined_unless_they_have_no_vector():

@@ -269,9 +269,9 @@ def test_regions_without_controls_or_seeds_are_named_and_do_not_void_the_rest(ju
 
 def test_the_summary_says_when_every_model_is_small(judged, monkeypatch):
     # A region has 300 tweets of 6 words.
-    monkeypatch.setattr("canen_db.evaluate.evidence.summary._SMALL", 1801)
+    monkeypatch.setattr("canen_db.present.evidence_summary._SMALL", 1801)
     assert "largest model learnt from 1,800 tokens" in judged.evaluate().summary
-    monkeypatch.setattr("canen_db.evaluate.evidence.summary._SMALL", 1800)
+    monkeypatch.setattr("canen_db.present.evidence_summary._SMALL", 1800)
     assert "largest model" not in judged.evaluate().summary
 
 

@@ -1,0 +1,1 @@
+"""What every package uses: errors, messages, digests and array types."""

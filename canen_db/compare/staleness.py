@@ -1,0 +1,53 @@
+"""Checking after an upgrade that each discovery would still be made from the same tweets."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from canen_db.base.errors import CanenError
+from canen_db.compare import grouped_text, grouping
+from canen_db.compare.grouping import Grouping
+from canen_db.filters import check, definitions
+from canen_db.filters.compose import compose
+from canen_db.models.recipes import Recipe
+from canen_db.store.database import Connection, Database
+from canen_db.store.rows import records, value
+from canen_db.text import tokens
+
+
+def restamp_unchanged(db: Database, con: Connection, discovery_ids: Sequence[int]) -> None:
+    """Leave current exactly those of these discoveries whose tweets and groups are the same."""
+    runs = "from internal.stamped_discoveries where discovery_id in ?"
+    for run in records(con, runs, [discovery_ids]):
+        groups = _groups(con, run)
+        if groups and run["is_current"]:
+            continue
+        corpus_stamp, filter_stamps = "unchecked", run["filter_stamps"]
+        if groups and _content(db, con, run, groups) == run["content"]:
+            corpus_stamp = value(con, "select stamp from internal.corpus")
+            filter_stamps = groups.selection.stamps(con)
+        con.execute(
+            "update internal.discovery_runs set corpus_stamp = ?, filter_stamps = ? "
+            "where discovery_id = ?",
+            [corpus_stamp, json.dumps(filter_stamps), run["discovery_id"]],
+        )
+
+
+def _groups(con: Connection, run: dict[str, Any]) -> Grouping | None:
+    """Return a discovery's groups, or None if this version refuses its filter or its expression."""
+    try:
+        selection = compose(run["filter"], definitions.stored(con), run["seed"])
+        check.check_usable(con, selection.definitions)
+        return grouping.checked(con, selection, run["regions"], run["group_by"])
+    except CanenError:
+        return None
+
+
+def _content(db: Database, con: Connection, run: dict[str, Any], groups: Grouping) -> str | None:
+    recipe = Recipe.from_row(run)
+    if not recipe or not (profile_id := tokens.profile_id(con, recipe.profile)):
+        return None
+    with db.scratch() as folder:
+        with_authors = groups.signed(con, console=None)
+        gathered = grouped_text.gather(con, with_authors, run["group_names"], profile_id, folder)
+    return recipe.discovery_content(gathered.digest, run["seed"])

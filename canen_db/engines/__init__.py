@@ -1,0 +1,1 @@
+"""The programs that train word vectors, and their parameters."""

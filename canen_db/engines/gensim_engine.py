@@ -1,0 +1,76 @@
+"""Training with gensim, the reference engine."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from gensim.models import Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
+from numpy.typing import NDArray
+
+from canen_db.base.errors import CanenError
+from canen_db.engines.divergence import DivergenceCheck, NothingLearned
+from canen_db.engines.params import Params
+from canen_db.spool.streamer import Streamer
+
+
+def train(
+    streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
+) -> NDArray[np.float32]:
+    if params.hs and len(streamer.words) == 1:  # gensim would wait for ever.
+        raise NothingLearned("hierarchical softmax needs two words that reach the minimum count")
+    model = Word2Vec(
+        vector_size=params.vector_size,
+        window=params.window,
+        min_count=params.min_count,
+        negative=params.negative,
+        alpha=params.alpha,
+        min_alpha=params.min_alpha,
+        sample=params.sample,
+        ns_exponent=params.ns_exponent,
+        sg=int(not params.cbow),
+        hs=int(params.hs),
+        seed=seed,
+        workers=threads,
+        sorted_vocab=0,  # It comes sorted, with ties in a fixed order.
+    )
+    model.build_vocab_from_freq(dict(zip(streamer.words, streamer.counts.tolist(), strict=True)))
+    watch = DivergenceCheck(streamer, params, model.wv.vectors)
+    feed = _Feed(streamer, advance)
+    _, n_seen = model.train(
+        feed, total_words=streamer.n_tokens, epochs=params.epochs, callbacks=[feed]
+    )
+    # gensim says nothing when it is given too little, and returns an untrained model.
+    if n_seen != streamer.n_tokens * params.epochs:
+        raise CanenError(f"gensim saw {n_seen:,} of {streamer.n_tokens * params.epochs:,} words.")
+    watch.check_moved()
+    if params.negative:
+        watch.check_negative_sampling(model.syn1neg)
+    if params.hs:
+        tree = model.wv.expandos
+        watch.check_hierarchical_softmax(model.syn1, tree["point"], tree["code"])
+    return np.asarray(model.wv[streamer.words])
+
+
+class _Feed(CallbackAny2Vec):  # type: ignore[misc]
+    """Passes over a streamer that end on an error, and raise it when gensim has ended the epoch.
+
+    gensim iterates in a thread of its own, and waits for ever if that thread raises.
+    """
+
+    def __init__(self, streamer: Streamer, advance: Callable[[int], None]) -> None:
+        self._streamer, self._advance = streamer, advance
+        self._epoch = 0
+        self._error: Exception | None = None
+
+    def on_epoch_end(self, model: Word2Vec) -> None:
+        if self._error:
+            raise self._error
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self._epoch += 1
+        try:
+            for ranks, bounds in self._streamer.batches(self._epoch - 1):
+                yield from self._streamer.sentences(ranks, bounds)
+                self._advance(len(ranks))
+        except Exception as error:
+            self._error = error

@@ -1,0 +1,42 @@
+"""The file that an export goes to, which appears whole or not at all."""
+
+import gzip
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from backports import zstd
+
+from canen_db.base.errors import CanenError
+from canen_db.store import disk, scratch
+
+COMPRESSED = (".gz", ".zst")
+
+
+def check(path: Path, database: Path, replace: bool) -> None:
+    if not path.parent.is_dir():
+        raise CanenError(f"There is no folder {path.parent}. Make it, or choose another file.")
+    if path.suffix.lower() in (".bz2", ".xz", ".zip"):
+        raise CanenError(f"canen-db does not write {path.suffix} files. Use .gz or .zst.")
+    disk.check_writable(path.parent)
+    if not path.exists():
+        return
+    if path.samefile(database) or not path.is_file():
+        what = "the database itself" if path.is_file() else "not a plain file"
+        raise CanenError(f"{path} is {what}. Name a new file.")
+    if not replace:
+        raise CanenError(f"{path} exists. Name a new file, or give --replace.")
+
+
+@contextmanager
+def written(path: Path) -> Iterator[BinaryIO]:
+    with disk.explained(path.parent), scratch.draft_folder(path.parent) as folder:
+        with ExitStack() as stack:
+            file: Any = stack.enter_context((folder / "draft").open("wb"))
+            if path.suffix.lower() == ".gz":
+                file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+            elif path.suffix.lower() == ".zst":
+                file = stack.enter_context(zstd.open(file, "wb"))
+            yield file
+        (folder / "draft").replace(path)

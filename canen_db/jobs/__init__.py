@@ -1,0 +1,1 @@
+"""Training the models that are missing, on this machine or on a cluster."""

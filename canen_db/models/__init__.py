@@ -1,0 +1,1 @@
+"""Stored models: their recipes, their runs and their vectors."""

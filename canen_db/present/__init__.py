@@ -1,0 +1,1 @@
+"""Describing results for people, and drawing them on a terminal, a notebook or a page."""

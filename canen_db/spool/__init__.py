@@ -1,0 +1,1 @@
+"""A selection's tokens on disk, and the streamer that reads them as sentences."""

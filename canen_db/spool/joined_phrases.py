@@ -1,0 +1,138 @@
+"""Learning a selection's phrases, and writing its text again with them joined.
+
+Memory holds the lexicon and one share of the pairs. The rest of the pairs wait on disk.
+"""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from canen_db.spool import reader
+from canen_db.spool.reader import Ids, SpooledSelection, SpoolReader
+from canen_db.text import phrases
+from canen_db.text.phrases import Integers, Pass
+
+# How many pairs are sorted at once, at 8 bytes each.
+PAIRS_A_SHARE = 2**23
+# Batches of this many tokens stay in the processor's cache.
+_TOKENS_A_BATCH = 2**18
+
+Pause = Callable[[], None]
+
+
+def with_phrases(
+    subset: SpooledSelection, thresholds: Sequence[float], folder: Path, pause: Pause = lambda: None
+) -> tuple[SpooledSelection, pl.DataFrame]:
+    """Make a pass for each threshold. Return the text, as a spool in a folder, and the phrases."""
+    lexicon = pl.read_parquet(subset.spool / reader.LEXICON, glob=False)
+    words = lexicon.sort("word_id")["word"]
+    found = []
+    for number, threshold in enumerate(thresholds, 1):
+        (own := folder / f"pass-{number}").mkdir()
+        text = _Text(subset, pause)
+        rows = _learn(text, words, threshold, own).with_columns(pl.lit(number).alias("pass"))
+        found.append(rows.select(*phrases.SCHEMA).cast(pl.Schema(phrases.SCHEMA)))
+        one, words = Pass.of(rows, words)
+        subset = _write(text, one, replace(subset, bitmap=own / subset.bitmap.name))
+        del text
+        shutil.rmtree(folder / f"pass-{number - 1}", ignore_errors=True)
+    lexicon = words.to_frame("word").with_row_index("word_id", 1).cast({"word_id": pl.Int32})
+    lexicon.write_parquet(subset.spool / reader.LEXICON)
+    return subset, pl.concat(found)
+
+
+class _Text:
+    """A subset, to be read any number of times in the order in which it lies on disk."""
+
+    def __init__(self, subset: SpooledSelection, pause: Pause) -> None:
+        self.tweets, self.pause = SpoolReader(subset), pause
+        self.n_tokens = subset.n_tokens
+        order = np.argsort(self.tweets.starts)
+        ends = np.cumsum(self.tweets.lengths[order], dtype=np.int64)
+        cuts = np.searchsorted(ends, np.arange(0, self.n_tokens, _TOKENS_A_BATCH), side="right")
+        self._batches = np.split(order, np.unique(cuts)[1:])
+
+    def __iter__(self) -> Iterator[tuple[Integers, Ids]]:
+        """Yield the numbers of some tweets, and their ids."""
+        for rows in self._batches:
+            self.pause()
+            for ids in self.tweets.gather(rows, max(len(rows), 1)):
+                yield rows, ids
+
+
+def _learn(text: _Text, words: pl.Series, threshold: float, folder: Path) -> pl.DataFrame:
+    counts = np.zeros(len(words) + 1, dtype=np.int64)
+    for _, ids in text:
+        np.add.at(counts, np.abs(ids), 1)
+    n_words = np.append(0, words.str.count_matches(phrases.JOINER, literal=True).to_numpy() + 1)
+    can_join = phrases.could_join(counts, threshold) & (n_words < phrases.MOST_WORDS)
+    found = []
+    for keys, together in _count_pairs(text, can_join, folder):
+        first, second = phrases.words_of(keys)
+        score = phrases.scores(together, counts[first], counts[second], text.n_tokens)
+        chosen = (score > threshold) & (n_words[first] + n_words[second] <= phrases.MOST_WORDS)
+        found.append(
+            pl.DataFrame(
+                {
+                    "first_word": words.gather(first[chosen] - 1),
+                    "second_word": words.gather(second[chosen] - 1),
+                    "count": together[chosen],
+                    "score": score[chosen],
+                }
+            )
+        )
+    return pl.concat(found).sort("first_word", "second_word")
+
+
+def _count_pairs(
+    text: _Text, can_join: np.ndarray, folder: Path
+) -> Iterator[tuple[Integers, Integers]]:
+    """Yield, a share at a time, the keys and counts of the pairs that outnumber the discount."""
+    paths = [folder / f"pairs-{n}.bin" for n in range(text.n_tokens // PAIRS_A_SHARE + 1)]
+    waiting: list[Integers] = []
+
+    def deal() -> None:
+        keys = np.concatenate([np.empty(0, np.int64), *waiting])
+        waiting.clear()
+        shares = (np.add(*phrases.words_of(keys)) % len(paths)).astype(np.uint16)
+        ends = np.cumsum(np.bincount(shares, minlength=len(paths)))
+        for path, own in zip(
+            paths, np.split(keys.take(np.argsort(shares, kind="stable")), ends[:-1]), strict=True
+        ):
+            with path.open("ab") as file:
+                file.write(own.data)
+
+    for _, ids in text:
+        waiting.append(phrases.pairs(ids, can_join, can_join)[1])
+        # Enough for each file to be worth opening.
+        if sum(map(len, waiting)) >= min(2**12 * len(paths), PAIRS_A_SHARE):
+            deal()
+    deal()
+    for path in paths:
+        text.pause()
+        keys = np.fromfile(path, np.int64)
+        path.unlink()
+        keys.sort()
+        later = keys[phrases.DISCOUNT :]
+        repeated = later[later == keys[: len(later)]]
+        frequent = repeated[np.diff(repeated, prepend=-1) != 0]
+        yield frequent, np.searchsorted(keys, frequent, "right") - np.searchsorted(keys, frequent)
+
+
+def _write(text: _Text, one: Pass, subset: SpooledSelection) -> SpooledSelection:
+    """Write a spool that has the text alone, joined, with its tweets in the same order."""
+    starts, lengths = np.zeros(len(text.tweets), np.int64), np.zeros(len(text.tweets), np.int32)
+    n_tokens = 0
+    with (subset.spool / reader.IDS).open("wb") as file:
+        for rows, ids in text:
+            joined, ends = one.join(ids, np.cumsum(text.tweets.lengths[rows], dtype=np.int64))
+            lengths[rows] = np.diff(ends, prepend=0)
+            starts[rows] = n_tokens + ends - lengths[rows]
+            file.write(joined.data)
+            n_tokens += len(joined)
+    reader.write_whole(subset.bitmap, starts, lengths)
+    return replace(subset, n_tokens=n_tokens, spool_bytes=4 * n_tokens)

@@ -1,0 +1,98 @@
+"""Replaying a selection from its spool as sentences."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from canen_db.spool.reader import LEXICON, Ids, SpooledSelection, SpoolReader
+
+# gensim drops whatever a sentence has past this many words.
+MAX_SENTENCE = 10_000
+
+_TWEETS_A_BATCH = 2048
+
+# Where each sentence begins among some ids, and where the last one ends.
+Bounds = NDArray[np.intp]
+
+
+class Streamer:
+    """The sentences of a selection, each a list of words, for any number of passes.
+
+    Each pass has every tweet once, in a new order that the seed and the pass's number decide.
+    Memory holds where each tweet lies in the spool and the vocabulary, not the text. Words under
+    `min_count` are left out, as gensim would leave them out before it forms a window.
+    """
+
+    def __init__(
+        self,
+        subset: SpooledSelection,
+        seed: int,
+        min_count: int = 1,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Count the selection's words, calling `pause` often so that it may raise and stop this."""
+        self.tweets = SpoolReader(subset)
+        self._seed = seed
+        self._passes = 0
+
+        lexicon = pl.scan_parquet(subset.spool / LEXICON, glob=False)
+        counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
+        for ids in self.tweets.gather(np.argsort(self.tweets.starts), _TWEETS_A_BATCH):
+            np.add.at(counts, np.abs(ids), 1)
+            pause()
+        frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
+        vocabulary = (
+            lexicon.join(
+                pl.LazyFrame({"word_id": frequent, "count": counts[frequent]}), on="word_id"
+            )
+            .sort(["count", "word"], descending=[True, False])
+            .collect(engine="streaming")
+        )
+        # The vocabulary, most frequent first.
+        self.words: list[str] = vocabulary["word"].to_list()
+        self.counts: NDArray[np.int64] = vocabulary["count"].to_numpy()
+        self.highest_count = int(counts.max())
+        # Each word id's index into `words`, or -1.
+        self.ranks = np.full(len(counts), -1, dtype=np.int32)
+        self.ranks[vocabulary["word_id"].to_numpy()] = np.arange(len(vocabulary))
+        self._word_objects = np.array(self.words, dtype=object)
+
+    @property
+    def n_tokens(self) -> int:
+        return int(self.counts.sum())
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self._passes += 1
+        batches = self.batches(self._passes - 1)
+        return (sentence for batch in batches for sentence in self.sentences(*batch))
+
+    def batches(self, epoch: int, groups: Ids | None = None) -> Iterator[tuple[Ids, Bounds]]:
+        """Yield one pass as arrays: indexes into `words`, and the bounds of the sentences.
+
+        Given each tweet's group, the indexes are into a copy of `words` for each group, end to end.
+        """
+        # Unlike Generator, RandomState promises the same stream in every version of NumPy.
+        order = np.random.RandomState([self._seed, epoch]).permutation(len(self.tweets))
+        for number, ids in enumerate(self.tweets.gather(order, _TWEETS_A_BATCH)):
+            ranks = self.ranks[np.abs(ids)]
+            known = ranks >= 0
+            if groups is not None:
+                tweets = order[number * _TWEETS_A_BATCH :][:_TWEETS_A_BATCH]
+                ranks += np.repeat(groups[tweets] * len(self.words), self.tweets.lengths[tweets])
+            sentence = np.cumsum(ids < 0)[known]
+            bounds = np.flatnonzero(np.diff(sentence, prepend=0, append=-1))
+            if len(sentence):
+                yield ranks[known], _cut_long_sentences(bounds)
+
+    def sentences(self, ranks: Ids, bounds: Bounds) -> list[list[str]]:
+        words = self._word_objects[ranks].tolist()
+        return [words[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def _cut_long_sentences(bounds: Bounds) -> Bounds:
+    too_long = np.flatnonzero(np.diff(bounds) > MAX_SENTENCE)
+    cuts = [np.arange(bounds[i], bounds[i + 1], MAX_SENTENCE) for i in too_long]
+    return np.unique(np.concatenate([bounds, *cuts])) if cuts else bounds

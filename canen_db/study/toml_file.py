@@ -1,0 +1,179 @@
+"""Reading a study from a TOML file."""
+
+import math
+import os
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, fields
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from canen_db.base.errors import CanenError, unknown
+from canen_db.base.wording import listed
+from canen_db.engines.params import Params
+from canen_db.filters import expressions
+from canen_db.jobs.seeds import MOST_SEEDS
+from canen_db.study.definition import Entry, Study, combined
+from canen_db.text.profiles import get_profile
+
+MOST_BYTES = 1_000_000
+MOST_SELECTIONS = 2_000
+
+_BUILT_IN = {path.stem: path for path in Path(__file__).with_name("built_in").glob("*.toml")}
+_TOP = [one.name for one in fields(Study) if one.name != "name"] + ["groups"]
+_PARAMETERS = list(asdict(Params()))
+_SELECTION = ["filters", "product", "profile", "skip", "parameters"]
+_KINDS: dict[type, str] = {str: "a text in quotes", bool: "true or false", dict: "a table"}
+
+
+def built_in(name: str) -> str:
+    if name not in _BUILT_IN:
+        raise unknown("built-in study", name, _BUILT_IN)
+    return _BUILT_IN[name].read_text(encoding="utf-8")
+
+
+def load(study: str | os.PathLike[str]) -> Study:
+    """Return a built-in study, or that of a file, which is named after the file."""
+    path = _BUILT_IN.get(study) if isinstance(study, str) else None
+    path = path or Path(study).expanduser()
+    if not path.suffix and not path.exists():
+        raise CanenError(f"{unknown('study', str(study), _BUILT_IN)} Or name a TOML file.")
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise CanenError(f"A study file has at most {MOST_BYTES:,} bytes. Is this one?")
+        return _study(path.stem, tomllib.loads(content.decode("utf-8-sig")))
+    except OSError as error:
+        raise CanenError(f"Could not read {path}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise CanenError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise CanenError(
+            f'{path} is not TOML: {error}. Texts take straight quotes, as in engine = "fast", and '
+            "true and false are in lower case. `canen study show thesis` prints an example."
+        ) from error
+    except CanenError as error:
+        raise CanenError(f"{path}: {error}") from error
+
+
+def _study(name: str, document: dict[str, Any]) -> Study:
+    top = _keys(document, _TOP, "key")
+    groups = {}
+    for group, filters in _typed("groups", top.pop("groups", {}), dict).items():
+        _refuse_misplaced(group.lower())
+        groups[group] = _texts(f"the group '{group}'", filters)
+    settings = {key: _setting(key, given) for key, given in top.items() if key != "selections"}
+    selections: list[Entry] = []
+    for table in _listed(top.get("selections", [])):
+        selections += _selections(table, groups, MOST_SELECTIONS - len(selections))
+    if not selections:
+        raise CanenError('It has no selections. Add a line such as: selections = ["all_tweets"]')
+    return Study(name, selections, **settings)
+
+
+def _setting(key: str, given: object) -> Any:
+    if key == "parameters":
+        parameters = _keys(_typed(key, given, dict), _PARAMETERS, "parameter")
+        for name, value in parameters.items():
+            if isinstance(value, bool) != isinstance(getattr(Params, name), bool):
+                kind = "a number" if isinstance(value, bool) else _KINDS[bool]
+                raise CanenError(f"'{name}' must be {kind}, not {value!r}.")
+        return parameters
+    if key == "seeds":
+        return _seeds(given)
+    if key in ("regions", "skip", "testsets", "paper_testsets"):
+        return _texts(f"'{key}'", given)
+    return _typed(key, given, bool if isinstance(getattr(Study, key), bool) else str)
+
+
+def _seeds(given: object) -> list[int]:
+    seeds = range(given) if type(given) is int and 0 < given <= MOST_SEEDS else given
+    is_list = isinstance(seeds, list | range) and 0 < len(seeds) <= MOST_SEEDS
+    if not is_list or any(type(seed) is not int for seed in _listed(seeds)):
+        raise CanenError(
+            f"'seeds' must be a list of 1 to {MOST_SEEDS} seeds, such as [0, 1, 2], or how many "
+            f"there are to be, such as 3. It is {given!r}."
+        )
+    return _listed(seeds)
+
+
+def _selections(given: object, groups: Mapping[str, list[str]], room: int) -> Iterator[Entry]:
+    """Yield the selections of one [[selections]] table, or of one bare expression."""
+    table = {"filters": given} if isinstance(given, str) else _typed("selections", given, dict)
+    table = _keys(table, _SELECTION, "key of [[selections]] named")
+    if ("filters" in table) == ("product" in table):
+        raise CanenError("Each [[selections]] needs 'filters' or 'product', and only one of them.")
+    if "skip" in table and "profile" not in table:
+        raise CanenError("A [[selections]] with its own 'skip' needs its own 'profile' too.")
+    profile = None
+    if "profile" in table:
+        skip = _texts("'skip'", table.get("skip", []))
+        profile = get_profile(_typed("profile", table["profile"], str), skip)
+    if "filters" in table:
+        factors = [_texts("'filters'", table["filters"])]
+    else:
+        factors = [_factor(one, groups) for one in _listed(table["product"])]
+    if not factors or not all(factors):
+        raise CanenError("A [[selections]] has an empty list, and so selects nothing.")
+    if math.prod(map(len, factors)) > room:
+        raise CanenError(f"A study has at most {MOST_SELECTIONS:,} selections. Split this one.")
+    parameters = _setting("parameters", table.get("parameters", {}))
+    for sides in product(*([expressions.parse_mix(text) for text in one] for one in factors)):
+        yield Entry(combined(sides), profile, parameters)
+
+
+def _factor(given: object, groups: Mapping[str, list[str]]) -> list[str]:
+    if not isinstance(given, str):
+        return _texts("a list in 'product'", given)
+    by_lower = {name.lower(): filters for name, filters in groups.items()}
+    if given.lower() not in by_lower:
+        raise CanenError(
+            f"{unknown('group', given, groups)} A product is of groups' names, or of lists, as in "
+            'product = [["length_min", "length_max"], ["cap_100"]].'
+        )
+    return by_lower[given.lower()]
+
+
+def _keys(table: dict[str, Any], known: Collection[str], what: str) -> dict[str, Any]:
+    """Return a table with its keys in lower case and with underscores, refusing unknown ones."""
+    clean: dict[str, Any] = {}
+    for written, given in table.items():
+        key = written.lower().replace("-", "_")
+        if key in clean:
+            raise CanenError(f"'{key}' is given twice.")
+        if key not in known:
+            _refuse_misplaced(key)
+            raise unknown(what, written, known)
+        clean[key] = given
+    return clean
+
+
+def _refuse_misplaced(key: str) -> None:
+    if key in _PARAMETERS:
+        raise CanenError(
+            f"'{key}' belongs under [parameters], or in a selection's parameters = {{...}}."
+        )
+    if key in _TOP:
+        raise CanenError(f"'{key}' belongs at the top of the file, above every [heading].")
+    if key in ("workers", "threads", "memory", "scheduler"):
+        raise CanenError(f"'{key}' depends on the machine, not the study. Give it as --{key}.")
+
+
+def _typed(key: str, given: Any, kind: type) -> Any:
+    if not isinstance(given, kind):
+        raise CanenError(f"'{key}' must be {_KINDS[kind]}, not {given!r}.")
+    return given
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | range) else [given]
+
+
+def _texts(what: str, given: object) -> list[str]:
+    if wrong := [repr(one) for one in _listed(given) if not isinstance(one, str)]:
+        raise CanenError(
+            f"Each item of {what} must be a text in quotes, unlike {listed(wrong, 3)}."
+        )
+    return _listed(given)
