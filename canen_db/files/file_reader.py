@@ -82,9 +82,9 @@ class FileReader:
     def lines(self) -> Iterator[str]:
         """Yield the lines with their endings. One over the limit is cut to just over it."""
         with self.text() as text:
-            read = partial(text.readline, limits.LONGEST_RECORD + 1)
+            read = partial(text.readline, limits.MAX_RECORD_BYTES + 1)
             for line in iter(read, ""):
-                if len(line) > limits.LONGEST_RECORD:
+                if len(line) > limits.MAX_RECORD_BYTES:
                     self.skip_line(line, read)
                     yield line
                 else:
@@ -99,7 +99,7 @@ class FileReader:
             if length > limits.LONGEST_SKIP:
                 raise CanenError(
                     f"{self} has a line of over {limits.LONGEST_SKIP // 2**20} MB, and the limit "
-                    f"for a record is {limits.LONGEST_RECORD // 2**20} MB. Is it the right file?"
+                    f"for a record is {limits.MAX_RECORD_BYTES // 2**20} MB. Is it the right file?"
                 )
 
     @contextmanager

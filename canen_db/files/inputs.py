@@ -27,18 +27,22 @@ _ARCHIVED_TWEETS = re.compile(r"(tweets?|community-tweet)(-part\d+)?\.js")
 class Input:
     """A file, or a frame that was passed from Python."""
 
-    content: Any
+    data: Any
     name: str
     # Whether it was found in a folder or by a pattern, and so never named by the user.
     was_found: bool = False
 
     @property
+    def content(self) -> Any:
+        return self.data
+
+    @property
     def path(self) -> str | None:
         """The path to take a region or an author from. An archive goes by its own name."""
-        if not isinstance(self.content, File):
+        if not isinstance(self.data, File):
             return None
         path = self.name.replace(os.sep, "/")
-        if _ARCHIVED_TWEETS.fullmatch(self.content.name):
+        if _ARCHIVED_TWEETS.fullmatch(self.data.name):
             return path.rpartition("/")[0].removesuffix("/data")
         return path
 
@@ -170,7 +174,7 @@ def _input(file: File, was_found: bool) -> Input:
 def _distinct(inputs: Iterable[Input]) -> Iterator[Input]:
     seen = set()
     for one in inputs:
-        key = str(one.content) if isinstance(one.content, File) else id(one.content)
+        key = str(one.data) if isinstance(one.data, File) else id(one.data)
         if key not in seen:
             seen.add(key)
             yield one

@@ -19,7 +19,7 @@ from canen_db.files.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest import path_names, readers, table
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.mapping import choose_layout
-from canen_db.ingest.options import Options, check_region
+from canen_db.ingest.options import IngestOptions, check_region
 from canen_db.ingest.reading import Reading
 from canen_db.ingest.table import Batch, Part, Table
 from canen_db.ingest.validate import Validated, validate
@@ -39,7 +39,9 @@ class _Piece:
 class Batches:
     """Iterating gives the batches in order. Afterwards, `readings` has every file's counts."""
 
-    def __init__(self, inputs: Iterable[Input], options: Options, only_start: bool = False) -> None:
+    def __init__(
+        self, inputs: Iterable[Input], options: IngestOptions, only_start: bool = False
+    ) -> None:
         self._inputs, self._options, self._only_start = inputs, options, only_start
         self._layouts: dict[Hashable, Layout] = {}
         self._filled: set[str] = set()

@@ -14,7 +14,7 @@ from canen_db.files import inputs
 from canen_db.files.inputs import Input
 from canen_db.files.sniffing import EmptyFileError, nothing_in
 from canen_db.ingest import sources, summary, table
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.paragraphs import GeneralFile, Paragraph
 from canen_db.ingest.sources import Source
 from canen_db.ingest.table import Broken
@@ -31,10 +31,12 @@ _PARAGRAPHS = {
 _SCHEMAS = {"paragraphs": _PARAGRAPHS, "rejects": table.REJECTS}
 
 
-def load(db: Database, given: Iterable[object], options: Options, dry_run: bool) -> list[Source]:
+def load(
+    db: Database, given: Iterable[object], options: IngestOptions, dry_run: bool
+) -> list[Source]:
     if (
         dry_run
-        or replace(options, map={}, encoding="utf-8") != Options()
+        or replace(options, map={}, encoding="utf-8") != IngestOptions()
         or {*options.map} - {"text"}
     ):
         raise CanenError(
@@ -98,7 +100,7 @@ class _Staging:
 
 
 def _read_all(
-    found: Iterable[Input], options: Options, staging: _Staging, left_out: list[str]
+    found: Iterable[Input], options: IngestOptions, staging: _Staging, left_out: list[str]
 ) -> Iterator[dict[str, object]]:
     number = 0
     for one in found:
@@ -111,7 +113,7 @@ def _read_all(
             left_out.append(one.name)
 
 
-def _read(one: Input, options: Options, number: int, staging: _Staging) -> dict[str, object]:
+def _read(one: Input, options: IngestOptions, number: int, staging: _Staging) -> dict[str, object]:
     """Stage a file's records, and return what `sources` is to say of it."""
     file = GeneralFile.opened(one, options)
     n_paragraphs, n_rejected, first_reject = 0, 0, None

@@ -14,7 +14,7 @@ from canen_db.base.wording import counted
 from canen_db.files import inputs
 from canen_db.ingest import filling, reloads, sources, summary
 from canen_db.ingest.batches import Batches
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.reading import Reading, check_all
 from canen_db.ingest.sources import Source
 from canen_db.store.database import Connection, Database
@@ -24,7 +24,7 @@ from canen_db.store.sql_files import parquet_parts, query
 _NULLABLE = {"region": pl.String, "opening": pl.String, "open_position": pl.Int64}
 
 
-def load(db: Database, given: Iterable[object], options: Options) -> list[Source]:
+def load(db: Database, given: Iterable[object], options: IngestOptions) -> list[Source]:
     left_out: list[str] = []
     batches = Batches(inputs.expand(given, left_out), options)
     with db.scratch() as staging:
@@ -56,7 +56,7 @@ def _stage(db: Database, batches: Batches, staging: Path) -> int:
     return n_tweets
 
 
-def _files(readings: Sequence[Reading], options: Options, first_id: int) -> pl.DataFrame:
+def _files(readings: Sequence[Reading], options: IngestOptions, first_id: int) -> pl.DataFrame:
     given = {
         name: getattr(options, name) for name in ("encoding", "date_format", "timezone", "sheet")
     }

@@ -10,7 +10,7 @@ from canen_db.ingest.columns import EXTRA, FIELDS
 from canen_db.ingest.formats import tables
 from canen_db.ingest.formats.format import Format, first_of
 from canen_db.ingest.layout import Layout, roots
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.table import Path, Table, column_name
 
 # The ids of the posts that a post refers to are kept in `extra`: `kind` says less than they do.
@@ -19,7 +19,7 @@ _REFERENCES = ("retweet_of", "reply_to", "quote_of")
 _NESTED = r'^(?:\{["}]|\[[\[\]{"0-9-])'
 
 
-def choose_layout(file: str, table: Table, options: Options) -> Layout:
+def choose_layout(file: str, table: Table, options: IngestOptions) -> Layout:
     chosen, is_open = options.chosen, table.format is not None
     known = {name: (name,) for name in table.nested} | dict(table.columns)
     format = table.format or _recognised(table)
@@ -79,7 +79,7 @@ def _respelled(format: Format, table: Table) -> dict[str, Path]:
 
 
 def _of_format(
-    format: Format, table: Table, known: Container[str], options: Options
+    format: Format, table: Table, known: Container[str], options: IngestOptions
 ) -> dict[str, pl.Expr]:
     """Return the format's fields that the table has, and that the user has not chosen."""
     unwanted = set(options.chosen)

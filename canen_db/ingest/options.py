@@ -9,7 +9,7 @@ from canen_db.ingest import columns, path_names, times
 
 
 @dataclass(frozen=True)
-class Options:
+class IngestOptions:
     region: str | None = None
     region_from: str | None = None
     author_from: str | None = None
@@ -46,3 +46,6 @@ def check_region(name: str) -> None:
             f"A region cannot be named '{name}'. Choose a name other than "
             f"'{POOLED}', which stands for all regions together."
         )
+
+
+Options = IngestOptions

@@ -12,7 +12,7 @@ from canen_db.files.file_reader import FileReader
 from canen_db.files.inputs import Input, extension
 from canen_db.files.surrogates import whole
 from canen_db.ingest import columns
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.table import CUT_OFF, Broken
 
 _FORMATS = "General text is plain text with a paragraph a line, or JSON Lines."
@@ -32,10 +32,10 @@ class GeneralFile:
     key: str | None
 
     @classmethod
-    def opened(cls, one: Input, options: Options) -> "GeneralFile":
+    def opened(cls, one: Input, options: IngestOptions) -> "GeneralFile":
         if one.path is None:
             raise CanenError(f"{_FORMATS} Write the texts of {one.name} to such a file.")
-        content = FileReader(one.content, options.encoding)
+        content = FileReader(one.data, options.encoding)
         container, head = sniffing.container(content)
         is_table = container in ("parquet", "workbook") or extension(one.name) in (".csv", ".tsv")
         if is_table:
@@ -59,7 +59,7 @@ class GeneralFile:
 
     def __iter__(self) -> Iterator[Paragraph | Broken]:
         for number, line in enumerate(self.content.lines(), 1):
-            if len(line) > limits.LONGEST_RECORD:
+            if len(line) > limits.MAX_RECORD_BYTES:
                 yield Broken(number, limits.TOO_LONG, line[: limits.KEPT_OF_OVERSIZE])
             elif self.content.is_cut_off and not line.endswith("\n"):
                 yield Broken(number, CUT_OFF, limits.kept(CUT_OFF, line))
@@ -98,7 +98,7 @@ class GeneralFile:
 
 def _checked(number: int, texts: list[str]) -> Iterator[Paragraph | Broken]:
     for text in filter(None, map(str.strip, texts)):
-        if len(text) > limits.LONGEST_TEXT:
+        if len(text) > limits.MAX_TEXT_LENGTH:
             yield Broken(number, limits.TEXT_TOO_LONG, text[: limits.KEPT_OF_OVERSIZE])
         else:
             yield number, text

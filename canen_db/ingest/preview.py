@@ -11,7 +11,7 @@ from canen_db.base.errors import CanenError
 from canen_db.files import inputs
 from canen_db.ingest import summary
 from canen_db.ingest.batches import Batches
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.reading import Reading
 
 _N_ROWS = 5
@@ -33,7 +33,7 @@ class Preview:
     is_whole: bool
 
 
-def preview(given: Iterable[object], options: Options, console: Console) -> list[Preview]:
+def preview(given: Iterable[object], options: IngestOptions, console: Console) -> list[Preview]:
     left_out: list[str] = []
     batches = Batches(inputs.expand(given, left_out), options, only_start=True)
     firsts = defaultdict(list)

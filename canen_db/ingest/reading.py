@@ -10,7 +10,7 @@ from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted
 from canen_db.ingest import columns, ids
 from canen_db.ingest.layout import Layout
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.table import Extent
 
 
@@ -50,7 +50,7 @@ class Reading:
     number: int
     name: str
     layout: Layout
-    options: Options
+    options: IngestOptions
     # The region and the author of the whole file, if they are given.
     region: str | None
     author: str | None

@@ -9,7 +9,7 @@ from canen_db.base.errors import CanenError
 from canen_db.files.inputs import Input
 from canen_db.ingest import columns, readers
 from canen_db.ingest.layout import Layout
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.table import Table
 
 
@@ -23,7 +23,7 @@ class Rows:
 
 
 def read(
-    one: Input, options: Options, others: Callable[[Table], Mapping[str, str]], most_rows: int
+    one: Input, options: IngestOptions, others: Callable[[Table], Mapping[str, str]], most_rows: int
 ) -> Rows:
     """Read the text, and the columns that `others` chooses. A broken record refuses the file."""
     table, is_cut_off = readers.read(one, options)

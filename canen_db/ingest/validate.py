@@ -87,7 +87,7 @@ def _reason(layout: Layout) -> pl.Expr:
     return pl.coalesce(
         pl.col("fault"),
         pl.when(~text.str.contains(r"\S").fill_null(False)).then(pl.lit("it has no text")),
-        pl.when(is_too_long > limits.LONGEST_TEXT).then(pl.lit(limits.TEXT_TOO_LONG)),
+        pl.when(is_too_long > limits.MAX_TEXT_LENGTH).then(pl.lit(limits.TEXT_TOO_LONG)),
         pl.when(pl.col("region").str.to_lowercase() == POOLED).then(
             pl.lit(f"its region is '{POOLED}', the name kept for all regions together")
         ),

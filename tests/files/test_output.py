@@ -9,8 +9,8 @@ import pytest
 
 KILLED = """
 import os, pathlib, signal, sys
-from canen_db.export import target
-with target.written(pathlib.Path(sys.argv[1])) as file:
+from canen_db.files import output
+with output.written(pathlib.Path(sys.argv[1])) as file:
     file.write(b"half")
     os.kill(os.getpid(), signal.SIGKILL)
 """

@@ -118,7 +118,7 @@ DAMAGE = {
     "impossible date": (spoiled(created_at="Sat Feb 30 23:30:05 +0000 2020"), "is not a date"),
     "object for a text": (spoiled(text={"a": 1}), "its text is not a text"),
     "NaN for a text": (spoiled(text=float("nan")), "its text is not a text"),
-    "long text": (spoiled(text="a" * (limits.LONGEST_TEXT + 1)), "the limit for a text"),
+    "long text": (spoiled(text="a" * (limits.MAX_TEXT_LENGTH + 1)), "the limit for a text"),
     "large": (spoiled(x=["a" * 999] * 2200), "the limit for one post"),
     "deep": (spoiled(x="X").replace(b'"X"', b"[" * 501 + b"]" * 501), "nested over 500"),
     "very deep": (spoiled(x="X").replace(b'"X"', b"[" * 10**5 + b"]" * 10**5), "nested over 500"),
@@ -179,7 +179,7 @@ def test_half_an_emoji_costs_only_itself(corpus, tmp_path, written, read):
 def test_a_line_over_the_limit_is_rejected_and_an_endless_one_refused(
     corpus, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(limits, "LONGEST_RECORD", 2**19)
+    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 2**19)
     monkeypatch.setattr(limits, "LONGEST_SKIP", 2**22)
     around = {"t.jsonl": ('{"text": "a"}\n', '\n{"text": "b"}\n'), "t.csv": ("text\nc\n", "\nd\n")}
     for name, (before, after) in around.items():

@@ -45,7 +45,7 @@ def test_a_second_load_adds_nothing_and_a_drop_leaves_what_the_others_give(corpu
 
 
 def test_what_cannot_be_stored_is_counted_and_kept(corpus, tmp_path):
-    long = "x" * (limits.LONGEST_TEXT + 1)
+    long = "x" * (limits.MAX_TEXT_LENGTH + 1)
     lines = json_lines([{"text": "a"}, {"text": 5}, {"text": long}]) + '{"text": "cu'
     (source,) = corpus.ingest(write(tmp_path, "a.jsonl", lines), general=True)
     assert counts(source) == (1, 0, 0, 3)

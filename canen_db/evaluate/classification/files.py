@@ -18,7 +18,7 @@ from canen_db.files.file_reader import FileReader
 from canen_db.files.inputs import Input
 from canen_db.ingest import columns, small_tables
 from canen_db.ingest.formats.format import mended
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.table import Table
 from canen_db.ingest.validate import ESCAPES
 
@@ -42,7 +42,7 @@ _LABEL, _SPLIT = pl.col("label"), pl.col("split")
 
 
 @dataclasses.dataclass(frozen=True)
-class Files:
+class TestsetFiles:
     """A test set's files, and the options for reading them."""
 
     # Those whose split, if any, is in a column or in the name.
@@ -62,7 +62,7 @@ class Files:
         return len(self.main) == 1 and not any(options)
 
 
-def read(files: Files, console: Console) -> tuple[pl.DataFrame, list[str]]:
+def read(files: TestsetFiles, console: Console) -> tuple[pl.DataFrame, list[str]]:
     """Return each text with its label and split, and the files' names."""
     for field in files.map:
         if field not in FIELDS:
@@ -111,15 +111,15 @@ def _in_name(one: Input) -> str | None:
     return found[0] if found else None
 
 
-def _read_one(one: Input, split: str | None, files: Files, console: Console) -> pl.DataFrame:
-    content = FileReader(one.content, files.encoding) if one.path else None
+def _read_one(one: Input, split: str | None, files: TestsetFiles, console: Console) -> pl.DataFrame:
+    content = FileReader(one.data, files.encoding) if one.path else None
     if is_semeval := bool(content and not files.map and semeval.is_its_layout(content)):
         assert content
         rows = semeval.read(one, content, MOST_TEXTS)
     else:
         # To the reader of tweets, the label and the split are further columns.
         named = {columns.EXTRA * (field != "text") + field: one for field, one in files.map.items()}
-        options = Options(map=named, encoding=files.encoding)
+        options = IngestOptions(map=named, encoding=files.encoding)
         rows = small_tables.read(one, options, partial(_columns, one.name, files.map), MOST_TEXTS)
     frame = rows.frame.remove(pl.col("text").eq_missing(semeval.GONE))
     if n_gone := len(rows.frame) - len(frame):
@@ -219,3 +219,6 @@ def _with_labels(texts: pl.DataFrame, wanted: Sequence[str], console: Console) -
             f"{listed(others['label'].unique().sort())}. --label names each label to keep."
         )
     return texts.filter(is_kept) if wanted else texts
+
+
+Files = TestsetFiles

@@ -38,7 +38,7 @@ def read(one: Input, content: FileReader, most_rows: int) -> small_tables.Rows:
     for number, line in enumerate(content.lines(), 1):
         if len(rows) > most_rows:
             raise small_tables.too_many(one, most_rows)
-        if (found := _LINE.fullmatch(line.rstrip("\r\n"))) and len(line) <= limits.LONGEST_TEXT:
+        if (found := _LINE.fullmatch(line.rstrip("\r\n"))) and len(line) <= limits.MAX_TEXT_LENGTH:
             label = "neutral" if "objective" in found[1].lower() else found[1].lower()
             rows.append((number, _unquoted(found[2].strip()) or None, label))
         elif line.strip() and (rows or line[0].isdigit()):

@@ -14,7 +14,7 @@ from canen_db.files import inputs, sniffing
 from canen_db.files.file_reader import FileReader
 from canen_db.files.inputs import Input, extension
 from canen_db.ingest import small_tables
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 
 MOST_MESSAGES = 2_000_000
 # What the NUS corpus has in the place of a number, an address and the like.
@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(r"<(?:#|[A-Z]+)>")
 _DATED = re.compile(r"\W*\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
 
 
-def read(given: Iterable[object], options: Options, console: Console) -> pl.Series:
+def read(given: Iterable[object], options: IngestOptions, console: Console) -> pl.Series:
     messages = [pl.Series([], dtype=pl.String)]
     for one in inputs.expand(given, []):
         texts = list(islice(filter(str.strip, _texts(one, options)), MOST_MESSAGES + 1))
@@ -35,9 +35,9 @@ def read(given: Iterable[object], options: Options, console: Console) -> pl.Seri
     return pl.concat(messages)
 
 
-def _texts(one: Input, options: Options) -> Iterator[str]:
+def _texts(one: Input, options: IngestOptions) -> Iterator[str]:
     if one.path is not None:
-        content = FileReader(one.content, options.encoding)
+        content = FileReader(one.data, options.encoding)
         if re.match(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|smsCorpus)", content.start(100)):
             return _in_xml(content)
         container, head = sniffing.container(content)

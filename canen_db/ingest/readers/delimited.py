@@ -49,7 +49,7 @@ class _Lines:
         while line := self._next():
             self.taken.append(line)
             self.size += len(line[1])
-            if self.size > limits.LONGEST_RECORD or len(self.taken) > self.most_lines:
+            if self.size > limits.MAX_RECORD_BYTES or len(self.taken) > self.most_lines:
                 raise csv.Error("record limit")
             yield line[1]
 

@@ -13,7 +13,7 @@ from canen_db.files import limits, sniffing
 from canen_db.files.file_reader import FileReader
 from canen_db.ingest import columns, table
 from canen_db.ingest.formats import twitter
-from canen_db.ingest.options import Options
+from canen_db.ingest.options import IngestOptions
 from canen_db.ingest.readers import archive, json_columns, json_posts, json_survey
 from canen_db.ingest.readers.json_survey import Survey
 from canen_db.ingest.readers.json_values import Value, values_of
@@ -22,7 +22,7 @@ from canen_db.ingest.table import CUT_OFF, Broken, Part, Table
 _ARRAY = re.compile(r"\s*\[\s*[\[{\]]")
 
 
-def read(content: FileReader, head: str, options: Options) -> Table:
+def read(content: FileReader, head: str, options: IngestOptions) -> Table:
     chosen = options.map
     is_array = bool(_ARRAY.match(head) or sniffing.ASSIGNMENT.match(head))
     if re.match(r'\s*\[\s*"?\d', head):
@@ -46,7 +46,7 @@ def _is_lines(content: FileReader, head: str) -> bool:
     # A page of tweets is longer than the head.
     if "\n" not in head:
         with content.open() as stream:
-            head = stream.readline(limits.LONGEST_RECORD).decode("utf-8-sig", "replace")
+            head = stream.readline(limits.MAX_RECORD_BYTES).decode("utf-8-sig", "replace")
     return sniffing.has_an_object_a_line(head)
 
 
@@ -70,9 +70,9 @@ def _survey(content: FileReader, values: Iterable[Value]) -> Survey:
 
 def _posts_by_line(content: FileReader, chosen: Mapping[str, str]) -> Iterator[Value]:
     with content.open() as stream:
-        read = partial(stream.readline, limits.LONGEST_RECORD + 1)
+        read = partial(stream.readline, limits.MAX_RECORD_BYTES + 1)
         for line in iter(read, b""):
-            if len(line) > limits.LONGEST_RECORD:
+            if len(line) > limits.MAX_RECORD_BYTES:
                 content.skip_line(line, read)
                 yield Value(1, "", fault=limits.TOO_LONG)
             elif line.strip():
@@ -91,8 +91,8 @@ def _lines(content: FileReader) -> Iterator[Part]:
             lines = [pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)]
             broken = []
             if last := block[offsets[-1] :]:
-                last += stream.readline(limits.LONGEST_RECORD + 1 - len(last))
-                if len(last) > limits.LONGEST_RECORD:
+                last += stream.readline(limits.MAX_RECORD_BYTES + 1 - len(last))
+                if len(last) > limits.MAX_RECORD_BYTES:
                     content.skip_line(last, partial(stream.readline, table.BYTES_A_PART))
                     start = last[: limits.KEPT_OF_OVERSIZE].decode(errors="replace")
                     broken.append(Broken(n_lines + len(ends) + 1, limits.TOO_LONG, start))

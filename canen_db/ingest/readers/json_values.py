@@ -157,9 +157,9 @@ class Scanner:
     def _extend(self) -> bool:
         """Read more, doubling what is held of the current value."""
         held = len(self._text) - self._at
-        if not (more := self._read(min(max(held, _WINDOW), limits.LONGEST_RECORD // 8))):
+        if not (more := self._read(min(max(held, _WINDOW), limits.MAX_RECORD_BYTES // 8))):
             return False
-        if held > limits.LONGEST_RECORD:
+        if held > limits.MAX_RECORD_BYTES:
             raise OverLimitError(self._line, limits.TOO_LONG)
         self._text, self._at = self._text[self._at :] + more, 0
         return True
