@@ -1,4 +1,4 @@
-"""How a table's values are written for people: on a terminal, on the page and in LaTeX."""
+"""How the values in a table are written for people."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -10,15 +10,19 @@ def are_numbers(values: Sequence[object]) -> bool:
     return any(type(value) in (int, float, Decimal) for value in values)
 
 
-def spelled(name: str, values: Sequence[object], null: str = "") -> list[str]:
-    """Spell the values of the column that has this name."""
-    # Years and ids read badly with commas.
+def join_list(value: object) -> object:
+    """Return a list as text with commas, and any other value unchanged."""
+    return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
+def format_column(name: str, values: Sequence[object], null: str = "") -> list[str]:
+    """Format a column's values. Integers get thousands separators, except for years and ids."""
     is_large = any(isinstance(value, int) and abs(value) >= 10_000 for value in values)
     with_commas = is_large and not name.lower().endswith(("id", "key", "seed"))
-    return [null if value is None else _spell(value, with_commas) for value in values]
+    return [null if value is None else _format_value(value, with_commas) for value in values]
 
 
-def _spell(value: object, with_commas: bool) -> str:
+def _format_value(value: object, with_commas: bool) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -26,3 +30,6 @@ def _spell(value: object, with_commas: bool) -> str:
     if isinstance(value, int) and with_commas:
         return f"{value:,}"
     return printable(str(value))
+
+
+spelled = format_column
