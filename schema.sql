@@ -262,7 +262,7 @@ create table internal.embeddings (
     seconds double,
     threads integer,
     versions json not null,
-    trained_at timestamp not null
+    trained_at timestamp
 );
 
 create table internal.vectors (
@@ -271,7 +271,10 @@ create table internal.vectors (
     rank integer not null,
     word varchar not null,
     count bigint,
-    vector float[] not null
+    vector float[] not null,
+    -- Null, except in a discovery's joint model, which has a vector of each word for each group.
+    -- There it is the group's position in the discovery's group_names, from 1.
+    group_number integer
 );
 
 -- A pair of words, or of earlier phrases, that one pass over a model's text joined.
@@ -291,7 +294,10 @@ create table internal.runs (
     filter varchar not null,
     -- For a control, the filter whose size it matches. Its own `filter` is control(<that filter>).
     control_of varchar,
-    region varchar not null,
+    -- The SQL expression that gives each tweet its group, and the group that the model is of.
+    -- When the expression is `region`, the group 'all' is every region together.
+    group_by varchar not null,
+    group_name varchar not null,
     recipe_id varchar not null,
     seed integer not null,
     n_users bigint,
@@ -300,10 +306,8 @@ create table internal.runs (
     content varchar not null,
     reason varchar,
     selection_sql varchar,
-    -- Null for a model that does not depend on the tweets.
-    corpus_stamp varchar,
-    -- The stamps of every definition and other input that the selection uses, directly or not.
-    filter_stamps json not null
+    -- The stamp of each input that the run read. See the view internal.input_stamps.
+    input_stamps varchar[] not null
 );
 
 
@@ -353,7 +357,8 @@ create table internal.studies (
     -- The study's own parameters and their label, as in internal.recipes.
     params json not null,
     settings varchar not null,
-    -- Null for each region in turn.
+    group_by varchar not null,
+    -- Null for each group in turn.
     focus varchar,
     lookup varchar not null,
     has_controls boolean not null,
@@ -372,7 +377,7 @@ create table internal.study_requests (
     -- The filters that the selection combines. all_tweets has none.
     parts varchar[] not null,
     recipe_id varchar not null,
-    region varchar not null,
+    group_name varchar not null,
     seed integer not null
 );
 
@@ -620,20 +625,11 @@ create table internal.discovery_runs (
     recipe_id varchar not null,
     seed integer not null,
     min_uses integer not null,
-    -- A digest of the tweets, their groups, the recipe and the seed.
+    -- The contents of its two models in internal.embeddings: the joint model, which has vectors
+    -- for each group, and the pooled model. Discoveries that differ only in focus share them.
     content varchar not null,
-    corpus_stamp varchar not null,
-    filter_stamps json not null
-);
-
--- The vectors of the discoveries that have one content.
-create table internal.discovery_vectors (
-    content varchar not null,
-    -- 0 for the pooled model, and then each group's place in group_names.
-    group_number integer not null,
-    rank integer not null,
-    word varchar not null,
-    vector float[] not null
+    pooled_content varchar not null,
+    input_stamps varchar[] not null
 );
 
 create table internal.discovered_words (

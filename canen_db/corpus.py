@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -491,7 +492,9 @@ class Corpus:
 
         fetch.fetch(self._db)
 
-    def evaluate(self, focus: str | None = None, *, as_typed: bool = False) -> Evaluation:
+    def evaluate(
+        self, focus: str | None = None, *, as_typed: bool = False, group_by: str | None = None
+    ) -> Evaluation:
         """Score every current model on every test set.
 
         Semantic change is measured for `focus` against the other regions, or for each in turn.
@@ -500,8 +503,8 @@ class Corpus:
         from canen_db.evaluate.evaluation import evaluate
         from canen_db.present import evaluation
 
-        evaluate(self._db, focus, as_typed)
-        return evaluation.read(self._db, focus, as_typed, None)
+        evaluate(self._db, focus, as_typed, group_by)
+        return evaluation.read(self._db, focus, as_typed, group_by)
 
     def discover(
         self,
@@ -590,9 +593,18 @@ class Corpus:
         files.write(self._db, path, folder, Privacy(anonymous, authors), replace)
         return path
 
+    def relation(
+        self, query: str, parameters: queries.Parameters = None
+    ) -> AbstractContextManager[duckdb.DuckDBPyRelation]:
+        """Run a read-only query, and give its result as a DuckDB relation inside a `with` block.
+
+        Unlike `sql`, this does not load the whole result into memory.
+        """
+        return queries.run(self._db, query, parameters)
+
     def sql(self, query: str, parameters: queries.Parameters = None) -> pl.DataFrame:
         """Run a read-only query, with values for any `?` in it."""
-        with queries.run(self._db, query, parameters) as result:
+        with self.relation(query, parameters) as result:
             if any("INTERVAL" in str(kind) for kind in result.types):
                 raise CanenError("polars cannot hold an INTERVAL. Select its seconds: epoch(...).")
             frame: pl.DataFrame = result.pl()

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, unknown
 from canen_db.base.wording import counted, listed
 from canen_db.compare import (
@@ -25,10 +26,10 @@ from canen_db.compare.usage import Usage
 from canen_db.evaluate import score_discoveries
 from canen_db.filters.selection import resolve
 from canen_db.jobs.resources import Resources
+from canen_db.models.stamps import InputStamps
 from canen_db.spool.streamer import Streamer
 from canen_db.stats.permutation import FEWEST_A_SIDE, AuthorSides
 from canen_db.store.database import Database
-from canen_db.store.rows import value
 from canen_db.store.sql_files import query
 from canen_db.text import tokens
 
@@ -38,9 +39,6 @@ _N_ILLUSTRATED, _N_EXAMPLES = 50, 3
 
 def discover(db: Database, asked: DiscoveryOptions, resources: Resources) -> pl.DataFrame:
     """Rank the words that the groups share, and return the stored rows."""
-    # Taken first, so that a tweet which arrives at any later moment makes the result stale.
-    with db.read() as con:
-        corpus_stamp = value(con, "select stamp from internal.corpus")
     groups, group_names = _groups(db, asked)
     with db.scratch() as folder:
         while True:
@@ -51,7 +49,7 @@ def discover(db: Database, asked: DiscoveryOptions, resources: Resources) -> pl.
                     continue
                 profile_id = tokens.profile_id(con, asked.recipe.profile)
                 gathered = grouped_text.gather(con, groups, group_names, profile_id, folder)
-                stamps = groups.selection.stamps(con)
+                stamps = InputStamps(con).of(groups.selection)
                 capitals = proper_names.capitalised(con, groups, asked.recipe.profile)
                 break
         content = asked.recipe.discovery_content(gathered.digest, asked.seed)
@@ -77,7 +75,7 @@ def discover(db: Database, asked: DiscoveryOptions, resources: Resources) -> pl.
             words = ranking.ranked(comparison, distances, is_tested, capitals)
 
     with db.console.bar("Choosing tweets"), db.read() as con:
-        if value(con, "select stamp from internal.corpus") != corpus_stamp:
+        if InputStamps(con).of(groups.selection) != stamps:
             raise _changed()
         groups.define(con)
         counts = con.sql(query("compare/group_words"), params=[profile_id]).pl()
@@ -93,8 +91,8 @@ def discover(db: Database, asked: DiscoveryOptions, resources: Resources) -> pl.
         "seed": asked.seed,
         "min_uses": asked.min_uses,
         "content": content,
-        "corpus_stamp": corpus_stamp,
-        "filter_stamps": stamps,
+        "pooled_content": stamp(content, "pooled"),
+        "input_stamps": stamps,
     }
     with db.waiting().write() as con:
         storage.store_vectors(con, content, vectors)

@@ -1,6 +1,5 @@
 """Checking after an upgrade that each discovery would still be made from the same tweets."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +9,9 @@ from canen_db.compare.grouping import Grouping
 from canen_db.filters import check, definitions
 from canen_db.filters.compose import compose
 from canen_db.models.recipes import Recipe
+from canen_db.models.stamps import InputStamps
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import records, value
+from canen_db.store.rows import records
 from canen_db.text import tokens
 
 
@@ -22,14 +22,12 @@ def restamp_unchanged(db: Database, con: Connection, discovery_ids: Sequence[int
         groups = _groups(con, run)
         if groups and run["is_current"]:
             continue
-        corpus_stamp, filter_stamps = "unchecked", run["filter_stamps"]
+        stamps = ["unchecked"]
         if groups and _content(db, con, run, groups) == run["content"]:
-            corpus_stamp = value(con, "select stamp from internal.corpus")
-            filter_stamps = groups.selection.stamps(con)
+            stamps = InputStamps(con).of(groups.selection)
         con.execute(
-            "update internal.discovery_runs set corpus_stamp = ?, filter_stamps = ? "
-            "where discovery_id = ?",
-            [corpus_stamp, json.dumps(filter_stamps), run["discovery_id"]],
+            "update internal.discovery_runs set input_stamps = ? where discovery_id = ?",
+            [stamps, run["discovery_id"]],
         )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from canen_db.base.digests import stamp
 from canen_db.compare.joint import Vectors
 from canen_db.models import recipes
 from canen_db.models.recipes import Recipe
@@ -19,8 +20,10 @@ _KEY = ("filter", "group_by", "regions", "focus", "profile", "params", "seed", "
 
 
 def read_vectors(con: Connection, content: str, n_groups: int) -> Vectors | None:
-    own = "from internal.discovery_vectors where content = ? order by group_number, rank"
-    if not len(table := con.sql(own, params=[content]).to_arrow_table()):
+    both = [content, stamp(content, "pooled")]
+    own = "select word, vector from internal.vectors join internal.embeddings using (embedding_id) "
+    own += "where content in ? order by group_number nulls first, rank"
+    if not len(table := con.sql(own, params=[both]).to_arrow_table()):
         return None
     values = table["vector"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
     pooled, *by_group = np.split(values, 1 + n_groups)
@@ -28,18 +31,22 @@ def read_vectors(con: Connection, content: str, n_groups: int) -> Vectors | None
 
 
 def store_vectors(con: Connection, content: str, vectors: Vectors) -> None:
-    if value(con, "select 1 from internal.discovery_vectors where content = ? limit 1", [content]):
+    if value(con, "select 1 from internal.embeddings where content = ?", [content]):
         return
-    n_words = len(vectors.words)
+    n_words, first = len(vectors.words), next_id(con, "embeddings", "embedding_id")
+    for key, own in enumerate([stamp(content, "pooled"), content], first):
+        insert_row(
+            con, "embeddings", embedding_id=key, content=own, vocab_size=n_words, versions="{}"
+        )
     for number, matrix in enumerate([vectors.pooled, *vectors.by_group]):
         rows = {
-            "content": pa.repeat(content, n_words),
-            "group_number": pa.repeat(number, n_words),
+            "embedding_id": pa.repeat(first + bool(number), n_words),
+            "group_number": pa.repeat(pa.scalar(number or None, pa.int32()), n_words),
             "rank": np.arange(1, n_words + 1),
             "word": vectors.words,
             "vector": pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1]),
         }
-        insert_frame(con, "discovery_vectors", pa.table(rows))
+        insert_frame(con, "vectors", pa.table(rows))
 
 
 def store(
@@ -50,7 +57,7 @@ def store(
     examples: pl.DataFrame,
 ) -> int:
     """Store a discovery in the place of any like it, and return its id."""
-    row = {k: json.dumps(v) if isinstance(v, list) else v for k, v in about.items()}
+    row = {k: json.dumps(v) if k in ("regions", "group_names") else v for k, v in about.items()}
     discovery_id = next_id(con, "discovery_runs", "discovery_id")
     same = " and ".join(f"{name} = ?" for name in _KEY)
     labels = {"profile": recipe.profile.name, "params": recipe.params.to_json()}
@@ -67,4 +74,5 @@ def store(
             con, f"discovered_{table}", numbered.to_arrow(compat_level=pl.CompatLevel.oldest())
         )
     con.execute(query("compare/delete_orphans"))
+    con.execute(query("models/delete_orphans"))
     return discovery_id

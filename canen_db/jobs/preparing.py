@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from canen_db.models.runs import PreparedRequest, Request, Seen
+from canen_db.models.stamps import InputStamps
 from canen_db.spool import controls
 from canen_db.spool.tweet_index import Documents, TweetIndex
 from canen_db.spool.writer import SpoolWriter
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import value
 from canen_db.text import tokens
 from canen_db.text.profiles import Profile
 
@@ -51,7 +51,7 @@ def texts_needed(requests: Sequence[Request]) -> list[tuple[Profile, tokens.Text
 def _prepare_region(
     con: Connection, requests: list[Request], folders: Iterator[Path]
 ) -> Iterator[PreparedRequest]:
-    corpus_stamp = value(con, "select stamp from internal.corpus")
+    stamps = InputStamps(con)
     tweet_index = TweetIndex(con, requests[0].region)
     for profile in dict.fromkeys(request.recipe.profile for request in requests):
         own = [request for request in requests if request.recipe.profile == profile]
@@ -60,7 +60,7 @@ def _prepare_region(
             con, tweet_index, tokens.profile_id(con, profile), next(folders), documents
         )
         for request in own:
-            yield _prepare_one(con, request, tweet_index, spool, corpus_stamp)
+            yield _prepare_one(con, request, tweet_index, spool, stamps)
 
 
 def _prepare_one(
@@ -68,7 +68,7 @@ def _prepare_one(
     request: Request,
     tweet_index: TweetIndex,
     spool: SpoolWriter,
-    corpus_stamp: str,
+    stamps: InputStamps,
 ) -> PreparedRequest:
     choice, sql, reason = tweet_index.choose(request.selection), request.selection.sql, None
     if request.is_control:
@@ -81,5 +81,5 @@ def _prepare_one(
         reason = reason or "the selection is empty"
     n_words = spool.likely_vocabulary(subset, request.recipe.params.min_count)
     return PreparedRequest(
-        request, subset, Seen.now(con, request, sql, corpus_stamp), n_words, reason
+        request, subset, Seen(sql, stamps.of(request.selection)), n_words, reason
     )

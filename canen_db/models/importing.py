@@ -168,10 +168,11 @@ def _store(con: Connection, name: str, profile: Profile, content: str, found: _F
         "runs",
         model_id=model_id,
         filter=name,
-        region=POOLED,
+        group_by="region",
+        group_name=POOLED,
         recipe_id=recipes.register_imported(con, profile, vectors.shape[1]),
         seed=0,
         content=content,
-        filter_stamps="[]",
+        input_stamps=[],
     )
     return model_id

@@ -19,8 +19,8 @@ from canen_db.store.rows import column, insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query
 
 # What tells one request from another, and the columns of `runs` that hold it.
-Key = tuple[str, str, str, int]
-_KEY = ("filter", "region", "recipe_id", "seed")
+Key = tuple[str, str, str, str, int]
+_KEY = ("filter", "group_by", "group_name", "recipe_id", "seed")
 _RUN = "model_id, content, embedding_id is not null, reason"
 
 
@@ -52,7 +52,7 @@ class Request:
 
     @property
     def key(self) -> Key:
-        return (self.name, self.region, self.recipe.recipe_id, self.seed)
+        return (self.name, "region", self.region, self.recipe.recipe_id, self.seed)
 
     def content(self, digest: str) -> str:
         """Return what identifies the model of the tweets that have this digest."""
@@ -64,14 +64,7 @@ class Seen:
     """The columns of `runs` that say what a request saw when its text was selected."""
 
     selection_sql: str
-    corpus_stamp: str | None
-    filter_stamps: str
-
-    @classmethod
-    def now(cls, con: Connection, request: Request, sql: str, corpus_stamp: str) -> "Seen":
-        selection = request.selection
-        stamps = json.dumps(selection.stamps(con))
-        return cls(sql, corpus_stamp if selection.has_tweets else None, stamps)
+    input_stamps: list[str]
 
 
 @dataclass(frozen=True)

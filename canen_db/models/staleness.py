@@ -11,11 +11,12 @@ from canen_db.filters.compose import compose_mix
 from canen_db.models import runs
 from canen_db.models.recipes import Recipe
 from canen_db.models.runs import Request, Seen
+from canen_db.models.stamps import InputStamps
 from canen_db.spool import controls
 from canen_db.spool.tweet_index import Documents, TweetIndex
 from canen_db.spool.writer import digest_of
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import records, value
+from canen_db.store.rows import records
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,9 @@ def review(db: Database, con: Connection, model_ids: Collection[int]) -> Review:
 
 def restamp(con: Connection, unchanged: Sequence[Stale]) -> None:
     """Make these runs current again."""
-    corpus_stamp = value(con, "select stamp from internal.corpus")
+    stamps = InputStamps(con)
     for one in unchanged:
-        seen = Seen.now(con, one.request, one.sql, corpus_stamp)
+        seen = Seen(one.sql, stamps.of(one.request.selection))
         runs.stamp_anew(con, one.request, one.content, seen)
 
 

@@ -30,6 +30,7 @@ def record(
         engine=study.engine,
         params=params.to_json(),
         settings=params.settings,
+        group_by="region",
         focus=study.focus,
         lookup=lookup_name(study.as_typed),
         has_controls=study.controls,
@@ -48,7 +49,7 @@ def record(
             "selection": request.name,
             "parts": parts(request.name),
             "recipe_id": request.recipe.recipe_id,
-            "region": request.region,
+            "group_name": request.region,
             "seed": request.seed,
         }
         for request in requests

@@ -189,13 +189,22 @@ select
 from used
 group by profile, engine, params;
 
+-- Format 1 kept the stamp of the tweets apart from the others.
+create temp macro stamps_of(of_tweets, of_others) as
+cast(of_others as varchar[])
+|| case when of_tweets is null then [] else ['tweets:' || of_tweets] end;
+
+create temp macro pooled_content_of(of_content) as
+left(sha256(of_content || chr(0) || 'pooled'), 32);
+
 alter table internal.runs rename to old_runs;
 
 create table internal.runs (
     model_id integer not null,
     filter varchar not null,
     control_of varchar,
-    region varchar not null,
+    group_by varchar not null,
+    group_name varchar not null,
     recipe_id varchar not null,
     seed integer not null,
     n_users bigint,
@@ -204,13 +213,17 @@ create table internal.runs (
     content varchar not null,
     reason varchar,
     selection_sql varchar,
-    corpus_stamp varchar,
-    filter_stamps json not null
+    input_stamps varchar[] not null
 );
 
 insert into internal.runs by name
 select
-    * exclude (profile, engine, params, settings, profile_stamp),
+    * exclude (
+        region, profile, engine, params, settings, profile_stamp, corpus_stamp, filter_stamps
+    ),
+    'region' as group_by,
+    region as group_name,
+    stamps_of(corpus_stamp, filter_stamps) as input_stamps,
     recipe_id_of(profile, engine, params) as recipe_id
 from internal.old_runs;
 
@@ -229,17 +242,51 @@ create table internal.discovery_runs (
     seed integer not null,
     min_uses integer not null,
     content varchar not null,
-    corpus_stamp varchar not null,
-    filter_stamps json not null
+    pooled_content varchar not null,
+    input_stamps varchar[] not null
 );
 
 insert into internal.discovery_runs by name
 select
-    * exclude (profile, params, settings, profile_stamp),
+    * exclude (profile, params, settings, profile_stamp, corpus_stamp, filter_stamps),
+    pooled_content_of(content) as pooled_content,
+    stamps_of(corpus_stamp, filter_stamps) as input_stamps,
     recipe_id_of(profile, 'fast', params) as recipe_id
 from internal.old_discovery_runs;
 
 drop table internal.old_discovery_runs;
+
+-- The models of discoveries join the other models. Format 1 did not record when they were trained.
+alter table internal.embeddings alter column trained_at drop not null;
+alter table internal.vectors add column group_number integer;
+
+create temp view moved_vectors as
+select
+    * exclude (content, group_number),
+    case when group_number = 0 then pooled_content_of(content) else content end as content,
+    nullif(group_number, 0) as group_number
+from internal.discovery_vectors;
+
+insert into internal.embeddings by name
+select
+    content,
+    (select coalesce(max(known.embedding_id), 0) from internal.embeddings as known)
+    + row_number() over (order by content) as embedding_id,
+    max(rank) as vocab_size,
+    '{"canen-db": "0.1.0"}' as versions
+from moved_vectors
+group by content;
+
+insert into internal.vectors by name
+select
+    embeddings.embedding_id,
+    moved.* exclude (content)
+from moved_vectors as moved
+inner join internal.embeddings as embeddings on moved.content = embeddings.content
+order by embeddings.embedding_id, moved.group_number, moved.rank;
+
+drop view moved_vectors;
+drop table internal.discovery_vectors;
 
 alter table internal.studies rename to old_studies;
 
@@ -249,6 +296,7 @@ create table internal.studies (
     engine varchar not null,
     params json not null,
     settings varchar not null,
+    group_by varchar not null,
     focus varchar,
     lookup varchar not null,
     has_controls boolean not null,
@@ -259,6 +307,7 @@ insert into internal.studies by name
 select
     *,
     params_of(settings) as params,
+    'region' as group_by,
     case
         when study = 'thesis' then ['men', 'simlex999', 'wordsim353_rel', 'wordsim353_sim']
         else []
@@ -276,13 +325,14 @@ create table internal.study_requests (
     selection varchar not null,
     parts varchar[] not null,
     recipe_id varchar not null,
-    region varchar not null,
+    group_name varchar not null,
     seed integer not null
 );
 
 insert into internal.study_requests by name
 select
-    * exclude (profile, engine, params, model_settings),
+    * exclude (region, profile, engine, params, model_settings),
+    region as group_name,
     recipe_id_of(profile, engine, params) as recipe_id
 from requests_with_params;
 
@@ -396,10 +446,13 @@ from internal.tweets
 group by digest
 having count(*) > 1;
 
-update internal.runs set corpus_stamp = 'unchecked'
-where region = 'all' and corpus_stamp is not null and exists (select 1 from repeated_digests);
+update internal.runs set input_stamps = input_stamps || ['unchecked']
+where
+    group_name = 'all'
+    and contains(array_to_string(input_stamps, ' '), 'tweets:')
+    and exists (select 1 from repeated_digests);
 
-update internal.discovery_runs set corpus_stamp = 'unchecked'
+update internal.discovery_runs set input_stamps = input_stamps || ['unchecked']
 where group_by != 'region' and exists (select 1 from repeated_digests);
 
 

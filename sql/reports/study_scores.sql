@@ -67,7 +67,7 @@ means as (
 ),
 
 selections as (
-    select distinct * exclude (region, seed) from internal.study_requests
+    select distinct * exclude (group_name, seed) from internal.study_requests
 )
 
 select

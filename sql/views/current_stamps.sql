@@ -1,9 +1,3 @@
--- The stamps that a current result's `filter_stamps` are among.
+-- One row, with the stamps of all inputs in a list.
 create or replace view internal.current_stamps as
-with stamped as (
-    select stamp from internal.filter_definitions
-    union all
-    select stamp from internal.input_stamps
-)
-
-select list(stamp) as stamps from stamped
+select list(stamp) as stamps from internal.input_stamps

@@ -1,4 +1,4 @@
--- A model of a filter in a region.
+-- A model of a filter in one group of tweets: by default, in one region.
 create or replace view models as
 select
     runs.model_id,
@@ -23,7 +23,10 @@ select
     embeddings.trained_at,
     embeddings.versions,
     embeddings.content,
-    runs.selection_sql
+    runs.selection_sql,
+    runs.group_by,
+    runs.group_name,
+    runs.recipe_id
 from internal.stamped_runs as runs
 inner join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
 order by runs.model_id

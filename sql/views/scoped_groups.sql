@@ -10,7 +10,8 @@ select
     engine,
     seed,
     settings,
+    group_by,
     list_sort(list(model_id)) as model_ids
 from internal.scoped_runs
-where embedding_id is not null and region not in ('all', 'unknown')
+where embedding_id is not null and is_compared
 group by all

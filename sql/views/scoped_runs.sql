@@ -23,7 +23,8 @@ inner join internal.study_requests as requests on studies.study_id = requests.st
 inner join answered
     on
         requests.selection = answered.filter
-        and requests.region = answered.region
+        and studies.group_by = answered.group_by
+        and requests.group_name = answered.group_name
         and requests.seed = answered.seed
         and requests.recipe_id = answered.recipe_id
 where studies.has_controls or not answered.is_control

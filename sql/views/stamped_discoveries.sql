@@ -6,8 +6,7 @@ select
     array_to_string(
         list_filter(cast(runs.group_names as varchar[]), lambda name: name != runs.focus), ', '
     ) as controls,
-    runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus)
-    and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as is_current
+    list_has_all(inputs.stamps, runs.input_stamps) as is_current
 from internal.discovery_runs as runs
 inner join internal.labelled_recipes as recipes on runs.recipe_id = recipes.recipe_id
 cross join internal.current_stamps as inputs

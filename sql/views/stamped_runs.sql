@@ -8,8 +8,10 @@ with checked as (
         runs.*,
         recipes.* exclude (recipe_id),
         embeddings.embedding_id,
-        coalesce(runs.corpus_stamp = (select corpus.stamp from internal.corpus as corpus), true)
-        and list_has_all(inputs.stamps, cast(runs.filter_stamps as varchar[])) as has_same_inputs
+        case when runs.group_by = 'region' then runs.group_name end as region,
+        -- The pooled tweets and those with no region are not compared with other groups.
+        runs.group_by != 'region' or runs.group_name not in ('all', 'unknown') as is_compared,
+        list_has_all(inputs.stamps, runs.input_stamps) as has_same_inputs
     from internal.runs as runs
     inner join internal.labelled_recipes as recipes on runs.recipe_id = recipes.recipe_id
     cross join internal.current_stamps as inputs
@@ -26,7 +28,8 @@ compared as (
                     then profile_revision + engine_revision
                 else 0
             end
-        ) over (partition by filter, region, seed, profile, engine, params) as is_superseded
+        ) over (partition by filter, group_by, group_name, seed, profile, engine, params)
+            as is_superseded
     from checked
 )
 

@@ -3,6 +3,7 @@ create or replace view internal.study_runs as
 select
     studies.*,
     requests.* exclude (study_id),
+    case when studies.group_by = 'region' then requests.group_name end as region,
     recipes.profile,
     recipes.profile_revision,
     runs.embedding_id,
@@ -23,6 +24,7 @@ left join internal.stamped_runs as runs
     on
         runs.is_current
         and requests.selection = runs.filter
-        and requests.region = runs.region
+        and studies.group_by = runs.group_by
+        and requests.group_name = runs.group_name
         and requests.seed = runs.seed
         and requests.recipe_id = runs.recipe_id

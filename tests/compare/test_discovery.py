@@ -46,7 +46,7 @@ def test_the_order_of_loading_and_the_number_of_cores_change_nothing(spoken, cor
 
 
 def test_another_focus_trains_nothing_and_the_same_again_replaces_it(spoken, capsys):
-    n_vectors = "select count(*) from internal.discovery_vectors"
+    n_vectors = "select count(*) from internal.vectors"
     for _ in range(2):
         spoken.discover("East", **HOW)
     assert capsys.readouterr().err.count("none is trained") == 2
@@ -123,7 +123,7 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
     spoken.add_filter("mine", "year(created_at) > 2019", replace=True)
     assert one(spoken, "select distinct filter from discoveries") == "all_tweets"
     spoken.prune()
-    assert one(spoken, "select count(*) from internal.discovery_vectors") == 4 * 48
+    assert one(spoken, "select count(*) from internal.vectors") == 4 * 48
     Loader(spoken)(text=["one more"])
     assert spoken.sql("from discoveries").is_empty()
     assert spoken.word(REGIONAL).source is None

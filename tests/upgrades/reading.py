@@ -27,7 +27,7 @@ def catalogue(path):
 def public_relations(path, like=None):
     """Return the columns, the types and the rows of each relation outside `internal`.
 
-    Given an earlier result as `like`, leave out the relations and the last columns added since.
+    Given an earlier result as `like`, leave out the relations and the columns added since.
     """
     names = (
         "select table_schema || '.' || table_name from information_schema.tables "
@@ -39,7 +39,7 @@ def public_relations(path, like=None):
             if like and name not in like:
                 continue
             relation = con.sql(f"from {name}")
-            columns = relation.columns[: len(like[name][0])] if like else relation.columns
+            columns = [c for c in relation.columns if not like or c in like[name][0]]
             relation = relation.project(", ".join(f'"{column}"' for column in columns))
             found[name] = (columns, list(map(str, relation.types)), _rows(relation))
     return found

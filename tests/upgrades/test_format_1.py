@@ -31,6 +31,13 @@ def test_every_public_relation_has_the_same_columns_and_rows(format_1, upgraded_
     assert [name for name in before | after if before.get(name) != after.get(name)] == []
 
 
+def test_new_columns_come_after_those_of_the_release(format_1, upgraded_file):
+    before, after = public_relations(format_1), public_relations(upgraded_file)
+    for name in before.keys() - USERS_OWN:
+        columns = before[name][0]
+        assert after[name][0][: len(columns)] == columns, name
+
+
 def test_an_upgraded_file_has_the_catalogue_of_a_new_one_and_the_users_objects(
     format_1, upgraded_file, blank
 ):

@@ -7,6 +7,3 @@ where discovery_id not in (select runs.discovery_id from internal.discovery_runs
 
 delete from internal.discovery_scores
 where discovery_id not in (select runs.discovery_id from internal.discovery_runs as runs);
-
-delete from internal.discovery_vectors
-where content not in (select runs.content from internal.discovery_runs as runs);

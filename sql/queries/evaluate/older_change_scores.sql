@@ -15,7 +15,7 @@ select
     older.focus,
     older.testset,
     older.lookup,
-    list_sort(list((runs.region, runs.model_id))) as models
+    list_sort(list((runs.group_name, runs.model_id))) as models
 from older
 inner join internal.runs as runs on list_contains(older.model_ids, runs.model_id)
 group by older.model_ids, older.focus, older.testset, older.lookup

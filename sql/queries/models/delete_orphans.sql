@@ -16,7 +16,12 @@ where not list_has_all(
 );
 
 delete from internal.embeddings
-where content not in (select runs.content from internal.runs as runs);
+where content not in (
+    select runs.content from internal.runs as runs
+    union all
+    select unnest([discoveries.content, discoveries.pooled_content]) as content
+    from internal.discovery_runs as discoveries
+);
 
 delete from internal.phrases
 where embedding_id not in (select kept.embedding_id from internal.embeddings as kept);
