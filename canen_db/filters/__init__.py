@@ -1,1 +1,5 @@
-"""Filters: checking users' SQL, composing filters, and keeping their views."""
+"""Filters choose tweets. The built-in ones are in sql/filters, and users add their own.
+
+`expressions` parses an expression, `compose` compiles it to SQL, and `selection` checks it against
+the corpus. `catalogue` stores the `definitions` that have passed `check`.
+"""

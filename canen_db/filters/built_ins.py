@@ -15,7 +15,7 @@ from canen_db.store.rows import column
 def broken_filters(con: Connection) -> list[str]:
     """Return the user's filters that no longer run, as when a macro that they call was dropped."""
     broken = []
-    # A query that fails ends its transaction, so these go through another connection.
+    # A query that fails ends its transaction, so try the filters on a second connection.
     with con.cursor() as other:
         other.execute("use canen")
         for name in column(con, "select name from filter_definitions where not is_built_in"):
@@ -27,37 +27,37 @@ def broken_filters(con: Connection) -> list[str]:
 
 
 def install(con: Connection, broken: Collection[str]) -> list[str]:
-    """Replace the built-in filters, rebuild the views, and return warnings about the user's.
+    """Replace the built-in filters, rebuild all filter views, and return any warnings.
 
-    A user's filter that has the name of a new built-in one takes its place.
+    If a new built-in filter has the name of a user's filter, the user's filter is kept instead.
     """
     for old in definitions.stored(con).values():
         if old.is_built_in:
             con.execute(f'drop view if exists filters."{old.name}"')
     con.execute("delete from internal.filter_definitions where is_built_in")
-    users = definitions.stored(con)
-    built_in = [definition for definition in definitions.built_in() if definition.name not in users]
+    custom = definitions.stored(con)
+    built_in = [filter for filter in definitions.built_in() if filter.name not in custom]
     catalogue.insert(con, built_in)
-    for form in built_in:
-        if form.kind == "form":
-            built_in_objects.create(con, form.source)
-    views = [*users, *(one.name for one in built_in if one.kind != "form")]
+    for filter in built_in:
+        if filter.kind == "form":
+            built_in_objects.create(con, filter.source)
+    views = [*custom, *(filter.name for filter in built_in if filter.kind != "form")]
     catalogue.build_views(con, [name for name in views if name not in broken])
 
-    unchecked = [
+    refused = [
         name
-        for name, filter in users.items()
+        for name, filter in custom.items()
         if filter.kind != "expression"
         and not filter.is_refused
         and (name in broken or built_in_objects.users_names_in(con, [filter.query]))
     ]
-    if not unchecked:
+    if not refused:
         return []
     con.execute(
-        "update internal.filter_definitions set stamp = ? where name in ?", [REFUSED, unchecked]
+        "update internal.filter_definitions set stamp = ? where name in ?", [REFUSED, refused]
     )
     return [
         "These filters no longer run, or use a macro or type of your own, which could have "
-        f"changed unnoticed: {listed(unchecked)}. Write each out in plain SQL and add it again "
-        "with --replace. Models whose tweets turn out to be the same are not trained again."
+        f"changed unnoticed: {listed(refused)}. Write each out in plain SQL and add it again "
+        "with --replace. A model is retrained only if its tweets turn out to differ."
     ]

@@ -1,4 +1,4 @@
-"""Adding, replacing and dropping filters, and keeping their views in step."""
+"""Adding, replacing and dropping filters, and keeping their views up to date."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from canen_db.base.wording import listed
 from canen_db.filters import check, definitions, expressions
 from canen_db.filters.compose import compose
 from canen_db.filters.definitions import Definition, Definitions, Kind
-from canen_db.filters.expressions import Named
+from canen_db.filters.expressions import FilterName
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import insert_frame, value
 
@@ -34,15 +34,15 @@ def add(db: Database, name: str, sql_or_file: str | os.PathLike[str], replace: b
         definition = _classify(name, source, known, check.tweet_columns(con))
         if definition.kind != "expression":
             check.check(con, definition, known)
-        n_kept = _try_out(con, definition, {**known, name: definition})
+        n_kept = _count_tweets(con, definition, {**known, name: definition})
         if known.get(name, definition) != definition and not replace:
             raise CanenError(
-                f"There is already a filter '{name}', defined otherwise. Choose another name, or "
-                "pass --replace, which makes the models trained on it stale."
+                f"There is already a filter '{name}' with a different definition. Choose another "
+                "name, or pass --replace, which makes the models trained on it stale."
             )
         con.execute("delete from internal.filter_definitions where name = ?", [name])
         insert(con, [definition])
-        build_views(con, [name, *_users_of(name, known)])
+        build_views(con, [name, *_dependants(name, known)])
     return n_kept
 
 
@@ -54,9 +54,9 @@ def drop(db: Database, name: str) -> None:
             raise unknown("filter", name, known)
         if known[name].is_built_in:
             raise CanenError(f"'{name}' is built in, and cannot be dropped.")
-        if users := _users_of(name, known):
+        if dependants := _dependants(name, known):
             raise CanenError(
-                f"The filter '{name}' is used by: {listed(users)}. Drop or replace those first."
+                f"The filter '{name}' is used by: {listed(dependants)}. Drop or change those first."
             )
         con.execute("delete from internal.filter_definitions where name = ?", [name])
         con.execute(f'drop view if exists filters."{name}"')
@@ -64,9 +64,9 @@ def drop(db: Database, name: str) -> None:
 
 def listing(con: Connection) -> pl.DataFrame:
     known = definitions.stored(con).values()
-    ordered = sorted(known, key=lambda one: (not one.is_built_in, one.kind == "form", one.name))
+    ordered = sorted(known, key=lambda item: (not item.is_built_in, item.kind == "form", item.name))
     return pl.DataFrame(
-        [(one.signature, one.is_built_in, one.description) for one in ordered],
+        [(filter.signature, filter.is_built_in, filter.description) for filter in ordered],
         schema=["filter", "is_built_in", "keeps"],
         orient="row",
     )
@@ -81,7 +81,7 @@ def _read_source(sql_or_file: str | os.PathLike[str]) -> str:
             raise CanenError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
         except OSError as error:
             raise CanenError(f"Could not read {source}: {error.strerror}.") from error
-    # The SQL goes inside parentheses, where a closing semicolon cannot.
+    # Remove trailing semicolons, because the SQL will be put inside parentheses.
     tokens = duckdb.tokenize(source)
     encoded = source.encode()
     while tokens and encoded[(start := tokens.pop()[0]) :].startswith((b";", b"--", b"/*")):
@@ -99,8 +99,8 @@ def _checked_name(con: Connection, name: str, known: Definitions) -> str:
     if name in known and known[name].is_built_in:
         raise CanenError(f"'{name}' is a built-in filter. Choose another name.")
     reserved = "from duckdb_keywords() where keyword_name = ? and keyword_category = 'reserved'"
-    taken = ["tweets", "current_seed", expressions.GENERAL, *check.tweet_columns(con)]
-    if name in taken or name.startswith("filter_step_") or value(con, reserved, [name]):
+    in_use = ["tweets", "current_seed", expressions.GENERAL, *check.tweet_columns(con)]
+    if name in in_use or name.startswith("filter_step_") or value(con, reserved, [name]):
         raise CanenError(
             f"'{name}' already means something in a filter's SQL. Choose another name."
         )
@@ -108,6 +108,7 @@ def _checked_name(con: Connection, name: str, known: Definitions) -> str:
 
 
 def _classify(name: str, source: str, known: Definitions, columns: list[str]) -> Definition:
+    """Decide whether the source is a query, a condition or a filter expression."""
     comments = re.match(_COMMENTS, source, re.DOTALL)
     code = source[comments.end() :] if comments else source
     if not code:
@@ -118,7 +119,7 @@ def _classify(name: str, source: str, known: Definitions, columns: list[str]) ->
     try:
         expression = expressions.parse(re.sub(r"--.*", "", code))
     except CanenError:
-        # Composing filters is not SQL, so the expression's own error says more than DuckDB's would.
+        # If it starts like an expression, the parser's error is more useful than DuckDB's.
         first = re.match(r"[\s(]*(\w+)(?:\([^)]*\))?\s*(?:&|then\b)", code)
         if first and first[1].lower() in known:
             raise
@@ -128,8 +129,8 @@ def _classify(name: str, source: str, known: Definitions, columns: list[str]) ->
     return Definition(name, kind, source)
 
 
-def _try_out(con: Connection, definition: Definition, known: Definitions) -> int:
-    """Run the filter, since a bad cast or pattern shows only then. Return its count of tweets."""
+def _count_tweets(con: Connection, definition: Definition, known: Definitions) -> int:
+    """Count the tweets that the filter keeps. A bad cast or regex fails only when it is run."""
     selection = compose(definition.name, known)
     try:
         if definition.kind == "query":
@@ -142,7 +143,7 @@ def _try_out(con: Connection, definition: Definition, known: Definitions) -> int
 
 
 def _check_returns_tweets(con: Connection, definition: Definition) -> None:
-    """Without a tweet_key of its own, a query would be taken to keep every tweet."""
+    """Require a tweet_key column. Otherwise the name binds to the outer query, and all match."""
     con.execute("set search_path = 'canen.filters,canen.main'")
     returned = con.sql(definition.query).columns
     con.execute("use canen.main")
@@ -153,20 +154,20 @@ def _check_returns_tweets(con: Connection, definition: Definition) -> None:
         )
 
 
-def _users_of(name: str, known: Definitions) -> list[str]:
-    """Return the filters that use this one, directly or not."""
+def _dependants(name: str, known: Definitions) -> list[str]:
+    """Return the user's filters that use the named filter, directly or indirectly."""
     return sorted(
         other.name
         for other in known.values()
         if not other.is_built_in
         and other.name != name
-        and name in (used.name for used in definitions.closure([Named(other.name)], known))
+        and name in (use.name for use in definitions.dependencies([FilterName(other.name)], known))
     )
 
 
 def insert(con: Connection, new: list[Definition]) -> None:
     rows = pl.DataFrame(new).drop("is_refused")
-    rows = rows.with_columns(stamp=pl.Series([one.stamp for one in new]))
+    rows = rows.with_columns(stamp=pl.Series([definition.stamp for definition in new]))
     insert_frame(con, "filter_definitions", rows.to_arrow())
 
 
@@ -177,4 +178,4 @@ def build_views(con: Connection, names: list[str]) -> None:
         try:
             con.execute(f'create or replace view filters."{name}" as\n{sql}')
         except duckdb.ProgrammingError as error:
-            raise CanenError(f"The filter '{name}' would not run: {first_line(error)}") from error
+            raise CanenError(f"The filter '{name}' cannot be run: {first_line(error)}") from error

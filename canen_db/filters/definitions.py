@@ -1,9 +1,9 @@
-"""What a filter is made of, and which other filters it uses."""
+"""The stored definition of a filter, and the other filters that it depends on."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 import sqlglot
@@ -12,13 +12,15 @@ from sqlglot import exp
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, unknown
 from canen_db.filters import expressions
-from canen_db.filters.expressions import Call, Named
+from canen_db.filters.expressions import Call, FilterName
 from canen_db.store import sql_files
 from canen_db.store.database import Connection
 
+# A SELECT, a WHERE condition, an expression of other filters, or a parameterised filter (a "form"),
+# which is a table macro such as cap(n).
 Kind = Literal["query", "condition", "expression", "form"]
 
-# The stored stamp of a filter that `is_refused`. No result has it, so its models are stale.
+# Stored in place of a refused filter's stamp. It matches no result, so its models become stale.
 REFUSED = "refused"
 
 _MACRO = re.compile(r"^create or replace macro \w+\((.*)\) as table\n", re.MULTILINE)
@@ -30,7 +32,7 @@ class Definition:
     kind: Kind
     source: str
     is_built_in: bool = False
-    # Whether an upgrade found that it does not pass this version's checks.
+    # Whether an upgrade found that the filter fails this version's checks.
     is_refused: bool = field(default=False, compare=False)
 
     @property
@@ -39,14 +41,14 @@ class Definition:
 
     @property
     def query(self) -> str:
-        """The SELECT of any kind but an expression. A form's has its parameters unbound."""
+        """The filter as a SELECT, with any parameters unbound. An expression has no query."""
         if self.kind == "condition":
             return f"select * from tweets where (\n{self.source}\n)"
         return _MACRO.split(self.source)[-1] if self.kind == "form" else self.source
 
     @property
     def parameters(self) -> list[str]:
-        """A form's parameters, each as `name` or `name := default`."""
+        """The parameters of a parameterised filter, each as `name` or `name := default`."""
         return _MACRO.split(self.source)[1].split(", ")
 
     @property
@@ -60,32 +62,43 @@ class Definition:
         return first[2:].strip() if first.startswith("--") else " ".join(self.source.split())[:100]
 
     @property
-    def needs(self) -> list[str]:
-        """The columns without which a built-in filter cannot judge a tweet."""
-        return self._declared("Needs")
+    def required_columns(self) -> list[str]:
+        """Declared by `-- Needs: COLUMN`. The filter drops tweets in which the column is null."""
+        return self._declarations("Needs")
 
     @property
-    def trusts(self) -> list[str]:
-        """The columns without which a built-in filter keeps a tweet unjudged."""
-        return self._declared("Trusts")
+    def optional_columns(self) -> list[str]:
+        """Declared by `-- Trusts: COLUMN`. The filter keeps tweets in which the column is null."""
+        return self._declarations("Trusts")
 
     @property
-    def reads(self) -> list[str]:
-        """The rows of internal.input_stamps that a built-in filter depends on."""
-        return self._declared("Reads")
+    def inputs(self) -> list[str]:
+        """Declared by `-- Reads: INPUT`. The filter depends on that row of input_stamps."""
+        return self._declarations("Reads")
 
-    def _declared(self, what: str) -> list[str]:
-        found = re.findall(rf"^-- {what}: (\w+)$", self.source, re.MULTILINE)
+    def _declarations(self, keyword: str) -> list[str]:
+        found = re.findall(rf"^-- {keyword}: (\w+)$", self.source, re.MULTILINE)
         return found if self.is_built_in else []
 
-    def uses(self) -> list[Named | Call]:
+    @cached_property
+    def reads_seed(self) -> bool:
+        """Whether the SQL names the macro or the view that gives the run's seed.
+
+        Any token counts, even a string: a false positive only costs a query for each seed.
+        """
+        tokens = sqlglot.tokenize(self.source, read="duckdb")
+        return any(token.text.lower() in ("run_seed", "current_seed") for token in tokens)
+
+    def uses(self) -> list[FilterName | Call]:
+        """Return the filters that this filter names directly."""
         if self.kind == "expression":
             return expressions.leaves(expressions.parse(self.source))
-        if self.reads:  # It calls the macros of that input, which are no filters.
+        if self.inputs:  # The table macros that it calls belong to the input, and are not filters.
             return []
-        # A tweet's source, and when that was loaded, never change, so they need no stamp.
-        plain = [Named("tweets"), Named("sources")] if self.is_built_in else [Named("tweets")]
-        return [use for use in tables_read(parse_sql(self.query)) if use not in plain]
+        # A tweet's row in `sources` never changes, so built-in filters may read it without a stamp.
+        tables = ("tweets", "sources") if self.is_built_in else ("tweets",)
+        ignored = [FilterName(table) for table in tables]
+        return [use for use in tables_read(parse_sql(self.query)) if use not in ignored]
 
 
 Definitions = Mapping[str, Definition]
@@ -113,7 +126,7 @@ def parse_sql(query: str) -> exp.Expr:
 
 
 def is_cte(table: exp.Table) -> bool:
-    """Whether a table's name is bound by a WITH that is in scope where it stands."""
+    """Whether a table reference names a CTE that is visible at that point of the query."""
     inner: exp.Expr = table
     while not table.db and (outer := inner.parent):
         visible = outer.ctes if isinstance(outer, exp.Query) else []
@@ -127,9 +140,9 @@ def is_cte(table: exp.Table) -> bool:
     return False
 
 
-def tables_read(tree: exp.Expr) -> list[Named | Call]:
+def tables_read(tree: exp.Expr) -> list[FilterName | Call]:
     """Return the relations that a query reads, other than its own CTEs and ranges of numbers."""
-    read: list[Named | Call] = []
+    read: list[FilterName | Call] = []
     for table in tree.find_all(exp.Table):
         if isinstance(call := table.this, exp.Anonymous):
             arguments = tuple(argument.sql("duckdb") for argument in call.expressions)
@@ -137,29 +150,29 @@ def tables_read(tree: exp.Expr) -> list[Named | Call]:
         elif isinstance(call, exp.Func) and not isinstance(call, exp.GenerateSeries):
             read.append(Call(call.sql("duckdb").partition("(")[0].lower(), ()))
         elif isinstance(call, exp.Identifier) and not is_cte(table):
-            read.append(Named(table.name.lower()))
+            read.append(FilterName(table.name.lower()))
     return read
 
 
-def resolve(use: Named | Call, definitions: Definitions) -> Definition:
-    """Return the definition behind a name or a call."""
+def look_up(use: FilterName | Call, definitions: Definitions) -> Definition:
+    """Return the definition of a name or a call, after checking the call's arguments."""
     definition = definitions.get(use.name)
     if use.name == expressions.GENERAL:
         raise CanenError(
-            "General text is no tweet, so a filter cannot choose it. To train on it, give "
-            "'general' alone, or add it last, as in 'cap_100 + general'."
+            "Filters choose tweets, so 'general' cannot be used inside one. To train on general "
+            "text, give 'general' alone, or add it last, as in 'cap_100 + general'."
         )
     if definition is None:
         raise unknown("filter", use.name, definitions)
     if isinstance(use, Call) and definition.kind != "form":
         raise CanenError(f"The filter '{use.name}' takes no values. Write it without parentheses.")
     if definition.kind == "form":
-        bind(use, definition)
+        bind_arguments(use, definition)
     return definition
 
 
-def bind(use: Named | Call, form: Definition) -> dict[str, str]:
-    """Return the value that a call gives each of a form's parameters."""
+def bind_arguments(use: FilterName | Call, form: Definition) -> dict[str, str]:
+    """Return the SQL value of each parameter of a parameterised filter in this call."""
     declared = [parameter.partition(" := ") for parameter in form.parameters]
     required = [name for name, _, default in declared if not default]
     optional = {name: default for name, _, default in declared if default}
@@ -167,19 +180,19 @@ def bind(use: Named | Call, form: Definition) -> dict[str, str]:
     named = dict(argument.split(" := ", 1) for argument in arguments if " := " in argument)
     positional = [argument for argument in arguments if " := " not in argument]
     if len(positional) != len(required) or not named.keys() <= optional.keys():
-        raise CanenError(f"'{use}' does not fit the form {form.signature}. {form.description}")
+        raise CanenError(f"'{use}' does not match {form.signature}. {form.description}")
     return dict(zip(required, positional, strict=True)) | optional | named
 
 
-def closure(uses: Iterable[Named | Call], definitions: Definitions) -> list[Definition]:
-    """Return every definition that is used, directly or not, refusing a circle of them."""
+def dependencies(uses: Iterable[FilterName | Call], definitions: Definitions) -> list[Definition]:
+    """Return every definition that is used, directly or indirectly. A cycle is an error."""
     found: dict[str, Definition] = {}
 
-    def visit(use: Named | Call, path: list[str]) -> None:
+    def visit(use: FilterName | Call, path: list[str]) -> None:
         if use.name in path:
-            circle = " -> ".join([*path[path.index(use.name) :], use.name])
-            raise CanenError(f"The filter is circular: {circle}. A filter cannot use itself.")
-        definition = resolve(use, definitions)
+            cycle = " -> ".join([*path[path.index(use.name) :], use.name])
+            raise CanenError(f"The filter is circular: {cycle}. A filter cannot use itself.")
+        definition = look_up(use, definitions)
         if use.name not in found:
             found[use.name] = definition
             for inner in definition.uses():

@@ -1,4 +1,4 @@
-"""A filter expression applied to the corpus as it stands: whether it can be, and what it keeps."""
+"""Checking that a filter expression can be applied to the corpus, and summarising what it keeps."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,14 +17,15 @@ from canen_db.store.database import Connection
 from canen_db.store.rows import value
 from canen_db.store.sql_files import query
 
-_NEEDED = {"user_id": "author", "created_at": "date", "lang": "language"}
+# The columns that a filter may declare that it needs, and what messages call them.
+_COLUMN_NOUNS = {"user_id": "author", "created_at": "date", "lang": "language"}
 
 
 @dataclass(frozen=True)
 class FilterSummary(Displayable):
     filter: str
     sql: str
-    # The source of each general form that the SQL calls.
+    # The source of each parameterised filter that the SQL calls.
     forms: list[str]
     # The cut-offs of each step that has any.
     cutoffs: dict[str, pl.DataFrame]
@@ -33,37 +34,38 @@ class FilterSummary(Displayable):
 
 
 def resolve(con: Connection, text: str, seed: int, console: Console) -> Selection:
-    """Compose an expression for a use that is about tweets alone."""
+    """Compile and check an expression that must not include the general text."""
     if expressions.parse_mix(text).has_general:
         raise CanenError(f"General text is only for training. Leave it out of '{text}' here.")
     return resolve_all(con, [(text, seed)], console)[0]
 
 
 def resolve_all(
-    con: Connection, asked: Iterable[tuple[str, int]], console: Console
+    con: Connection, texts_and_seeds: Iterable[tuple[str, int]], console: Console
 ) -> list[Selection]:
-    """Compose expressions with seeds, refusing any that needs authors or dates where none are."""
+    """Compile each expression with its seed, and check it against the corpus, warning only once."""
     known = definitions.stored(con)
-    selections = [compose_mix(text, known, seed) for text, seed in asked]
+    selections = [compose_mix(text, known, seed) for text, seed in texts_and_seeds]
     distinct = {selection.name: selection for selection in selections}
-    for field in _NEEDED:
-        needing = [
+    for column in _COLUMN_NOUNS:
+        names = [
             name
             for name, selection in distinct.items()
-            if any(field in definition.needs for definition in selection.definitions)
+            if any(column in definition.required_columns for definition in selection.definitions)
         ]
-        if needing:
-            _check_field(con, field, needing, console)
-    used = {one.name: one for selection in selections for one in selection.definitions}
+        if names:
+            _check_required_column(con, column, names, console)
+    used = {filter.name: filter for selection in selections for filter in selection.definitions}
     check.check_usable(con, used.values())
-    for name, field in ((one.name, field) for one in used.values() for field in one.trusts):
-        if n_lacking := value(con, f"select count(*) - count({field}) from tweets"):
-            console.warn(
-                f"'{name}' cannot judge {counted(n_lacking, 'tweet')} with no {_NEEDED[field]}, "
-                f"and keeps {'it' if n_lacking == 1 else 'them'}."
-            )
+    for name, filter in used.items():
+        for column in filter.optional_columns:
+            if n_null := value(con, f"select count(*) - count({column}) from tweets"):
+                console.warn(
+                    f"'{name}' cannot judge {counted(n_null, 'tweet')} with no "
+                    f"{_COLUMN_NOUNS[column]}, and keeps {'it' if n_null == 1 else 'them'}."
+                )
     if "first_years" in used or "last_years" in used:
-        _warn_of_stray_years(con, console)
+        _warn_about_stray_years(con, console)
     if any("noise" in selection.inputs for selection in selections):
         check_chat_model(con, console)
     for selection in distinct.values():
@@ -75,39 +77,42 @@ def resolve_all(
 def check_chat_model(con: Connection, console: Console) -> None:
     if not value(con, "select count(*) from chat_topics"):
         console.warn(
-            "There is no chit-chat model, so the other noise rules work alone and most chat is "
-            "kept. To train one: canen noise learn DB MESSAGES"
+            "There is no chit-chat model, so only the other noise rules apply and most chat is "
+            "kept. Train the model with `canen noise learn`."
         )
 
 
-def _warn_of_stray_years(con: Connection, console: Console) -> None:
+def _warn_about_stray_years(con: Connection, console: Console) -> None:
     if strays := con.sql(query("filters/stray_years")).fetchall():
         years = listed((f"{year} ({counted(n, 'tweet')})" for year, n in strays), 8)
         console.warn(
-            f"The corpus's first and last years are found without these stray years: {years}. "
+            f"first_years and last_years ignore these stray years: {years}. "
             "To set the range yourself, use years(FIRST, LAST)."
         )
 
 
-def _check_field(con: Connection, field: str, needing: list[str], console: Console) -> None:
-    total, having = value(con, f"select (count(*), count({field})) from tweets")
-    who = f"'{needing[0]}'" + (f", like {len(needing) - 1} more," if needing[1:] else "")
-    if total and not having:
+def _check_required_column(
+    con: Connection, column: str, selection_names: list[str], console: Console
+) -> None:
+    n_tweets, n_null = value(con, f"select (count(*), count(*) - count({column})) from tweets")
+    first, *others = selection_names
+    subject = f"'{first}' (and {len(others)} more)" if others else f"'{first}'"
+    if n_tweets and n_null == n_tweets:
         raise CanenError(
-            f"{who} needs each tweet's {_NEEDED[field]}, and no tweet has one. Drop their "
-            f"sources, and ingest them again with --map {field}=COLUMN. If the files have none, "
-            "use other filters: in a study, `canen study show` prints a file to edit."
+            f"{subject} needs each tweet's {_COLUMN_NOUNS[column]}, and no tweet has one. Drop the "
+            f"sources and ingest them again with --map {column}=COLUMN. If the files have no such "
+            "column, use other filters. For a study, `canen study show` prints a file to edit."
         )
-    if having < total:
+    if n_null:
         console.warn(
-            f"{who} cannot judge {counted(total - having, 'tweet')} with no "
-            f"{_NEEDED[field]}, and leaves {'it' if total - having == 1 else 'them'} out."
+            f"{subject} cannot judge {counted(n_null, 'tweet')} with no "
+            f"{_COLUMN_NOUNS[column]}, and leaves {'it' if n_null == 1 else 'them'} out."
         )
 
 
 @contextmanager
 def explained(selection: Selection) -> Iterator[None]:
-    """Turn an error from running a selection into a message."""
+    """Turn a DuckDB error from running the selection's SQL into a CanenError."""
     try:
         yield
     except (duckdb.ProgrammingError, duckdb.DataError) as error:

@@ -1,6 +1,8 @@
 import pytest
 
 from canen_db import CanenError, Corpus
+from canen_db.filters import definitions
+from canen_db.filters.compose import compose_mix
 from tests.making import one, write
 
 BY_SIZE = "sum(length) desc"
@@ -99,7 +101,7 @@ def test_a_filter_keeps_each_of_its_tweets_once(corpus, sql, expected):
         ("from filters.nothing", "no filter 'nothing'"),
         ("cap_100 & nothing", "no filter 'nothing'"),
         ("cap_100 & ", "expected a filter's name"),
-        ("cap", r"does not fit the form cap\(n"),
+        ("cap", r"does not match cap\(n"),
         ("cap_100(3)", "takes no values"),
         ("sample(10)", "share from 0 to 1"),
         ("nofunction(text)", "nofunction"),
@@ -180,6 +182,43 @@ def test_then_reaches_through_filters_that_name_other_filters(corpus):
 def test_a_filter_of_ones_own_can_follow_the_seed(corpus):
     corpus.add_filter("by_seed", "length = run_seed() + 1 and draw('x', 0, tweet_id) < 1")
     assert (ids(corpus, "by_seed"), ids(corpus, "by_seed", seed=4)) == ("0", "4")
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("length > run_seed()", True),
+        ('length > main."RUN_SEED"()', True),
+        ("from cap_100 where length > 1", True),
+        ("length_q50 then sample(0.5)", True),
+        ("text like '%sunflower_seed%' -- not run_seed()", False),
+        ("length_q50", False),
+    ],
+)
+def test_a_filter_is_random_if_it_or_a_filter_that_it_uses_reads_the_seed(corpus, sql, expected):
+    corpus.add_filter("mine", sql)
+    with corpus._db.read() as con:
+        assert compose_mix("mine + general", definitions.stored(con)).is_random == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_random_sample", "can_have_control"),
+    [
+        ("(ALL_TWEETS)", True, False),
+        ("sample(0.5, seed := 1)", True, True),
+        ("general + all_tweets", False, False),
+        ("general", False, False),
+        ("sample(0.5) + general", False, True),
+        ("sample(0.5) & cap(1)", False, True),
+        ("cap(1)", False, True),
+    ],
+)
+def test_random_samples_and_controls_follow_the_expression(
+    text, is_random_sample, can_have_control
+):
+    selection = compose_mix(text, {filter.name: filter for filter in definitions.built_in()})
+    assert selection.is_random_sample == is_random_sample
+    assert selection.can_have_control == can_have_control
 
 
 def test_replacing_a_filter_is_deliberate_and_reaches_those_that_use_it(corpus):

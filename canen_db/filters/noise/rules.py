@@ -1,4 +1,7 @@
-"""Installing the rules of sql/noise, as one macro that judges whatever `tweets` stands for."""
+"""Installing the rules of sql/noise/rules as one table macro, `judge_noise()`.
+
+The macro reads the unqualified name `tweets`, so after `then` it sees only the remaining tweets.
+"""
 
 import re
 from pathlib import Path
@@ -15,28 +18,27 @@ _THRESHOLDS = re.compile(r"^-- Suspicious: (\S+)\. Noisy: (\S+)\.$", re.MULTILIN
 NEVER = "never"
 
 
-def shipped_lists() -> dict[str, list[str]]:
+def default_word_lists() -> dict[str, list[str]]:
+    """Return the entries of each file in lists/. A list is named after the rule that reads it."""
     paths = sorted(_LISTS.glob("*.txt"))
     return {path.stem: path.read_text(encoding="utf-8").splitlines() for path in paths}
 
 
 def install(con: Connection) -> None:
-    """Replace the rules by this version's. Settings that the user may have edited are kept."""
+    """Install this version's rules. Only a new rule gets its default thresholds and word list."""
     rules, shared = sql_files.folder("noise/rules"), sql_files.folder("noise")
-    known = column(con, "select rule from internal.noise_rules")
-    if not known:
-        for name, entries in shipped_lists().items():
-            con.execute("insert into noise_words select ?, unnest(?)", [name, entries])
-    for name in sorted(rules.keys() - set(known)):
+    for name in sorted(rules.keys() - set(column(con, "select rule from internal.noise_rules"))):
         (defaults,) = _THRESHOLDS.findall(rules[name])
-        thresholds = [None if one == NEVER else float(one) for one in defaults]
+        thresholds = [None if default == NEVER else float(default) for default in defaults]
         con.execute("insert into noise_thresholds values (?, ?, ?)", [name, *thresholds])
+        if entries := default_word_lists().get(name):
+            con.execute("insert into noise_words select ?, unnest(?)", [name, entries])
     con.execute("delete from internal.noise_rules")
     digest = stamp(shared["macros"], shared["word_counts"], *rules.values())
     rows = [{"rule": name, "source": source, "stamp": digest} for name, source in rules.items()]
     insert_rows(con, "noise_rules", rows)
     built_in_objects.create(con, shared["macros"])
-    every = "\nunion all\n".join(
+    all_rules = "\nunion all\n".join(
         f"select tweet_key, {literal(name)} as rule, cast(measure as double) as measure, level "
         f"from (\n{source})"
         for name, source in rules.items()
@@ -44,5 +46,6 @@ def install(con: Connection) -> None:
     built_in_objects.create(
         con,
         "create or replace macro judge_noise() as table "
-        f"with word_counts as materialized (\n{shared['word_counts']})\nselect * from ({every})",
+        f"with word_counts as materialized (\n{shared['word_counts']})\n"
+        f"select * from ({all_rules})",
     )

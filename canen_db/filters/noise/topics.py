@@ -1,4 +1,4 @@
-"""A topic model of conversational messages and tweets, and which of its topics are chat."""
+"""A topic model of conversational messages and tweets, which finds the topics that are chat."""
 
 import warnings
 from collections.abc import Sequence
@@ -13,18 +13,19 @@ from sklearn.feature_extraction.text import CountVectorizer
 from canen_db.base.errors import CanenError
 
 N_TOPICS = 20
-# A topic is chat if the messages use it twice as much as the tweets do.
+# A topic is chat if at least this share of it is in the messages: twice the share in the tweets.
 CHAT_SHARE = 2 / 3
-_FEWEST_TEXTS_A_WORD = 3
-_N_ROUNDS = 60
+_MIN_TEXTS_PER_WORD = 3
+_N_ITERATIONS = 60
 _N_TOP_WORDS = 10
 
 
 @dataclass(frozen=True)
 class Topics:
     words: list[str]
-    # How many uses of each word, across, come from each topic, down.
+    # uses[t, w] is the expected number of uses of word w that come from topic t.
     uses: NDArray[np.float64]
+    # For each topic, the share of its weight that is in the messages.
     message_shares: NDArray[np.float64]
 
     @property
@@ -39,30 +40,31 @@ class Topics:
     @property
     def top_words(self) -> list[list[str]]:
         best = np.argsort(-self.uses, axis=1, kind="stable")[:, :_N_TOP_WORDS]
-        return [[self.words[place] for place in row] for row in best]
+        return [[self.words[index] for index in row] for row in best]
 
 
 def learn(messages: Sequence[str], tweets: Sequence[str], seed: int) -> Topics:
-    """Fit probabilistic latent semantic analysis, as its equal: factorising by KL divergence.
+    """Fit probabilistic latent semantic analysis (PLSA) to texts of space-separated words.
 
-    Each text is words between spaces. The two kinds weigh the same, however many words each has.
+    PLSA is equivalent to non-negative matrix factorisation with a Kullback-Leibler loss. Counts are
+    scaled so that the messages and the tweets have the same total weight.
     """
-    counter = CountVectorizer(analyzer=str.split, min_df=_FEWEST_TEXTS_A_WORD, dtype=np.float64)
+    counter = CountVectorizer(analyzer=str.split, min_df=_MIN_TEXTS_PER_WORD, dtype=np.float64)
     is_message = np.arange(len(messages) + len(tweets)) < len(messages)
     try:
         counts = counter.fit_transform([*messages, *tweets])
     except ValueError as error:
         raise _too_few_words() from error
-    sizes = np.array([counts[is_message].sum(), counts[~is_message].sum()])
-    if not sizes.all():
+    n_tokens = np.array([counts[is_message].sum(), counts[~is_message].sum()])
+    if not n_tokens.all():
         raise _too_few_words()
-    counts = counts.multiply(np.where(is_message, *sizes.mean() / sizes)[:, None]).tocsr()
+    counts = counts.multiply(np.where(is_message, *n_tokens.mean() / n_tokens)[:, None]).tocsr()
     model = NMF(
         N_TOPICS,
         init="random",
         solver="mu",
         beta_loss="kullback-leibler",
-        max_iter=_N_ROUNDS,
+        max_iter=_N_ITERATIONS,
         random_state=seed,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -76,6 +78,6 @@ def learn(messages: Sequence[str], tweets: Sequence[str], seed: int) -> Topics:
 
 def _too_few_words() -> CanenError:
     return CanenError(
-        f"No word is in {_FEWEST_TEXTS_A_WORD} of the messages or of the tweets, so there are no "
-        "topics to learn. Give more of them."
+        f"The messages or the tweets have no word that occurs in {_MIN_TEXTS_PER_WORD} texts, so "
+        "there are no topics to learn. Use more messages or tweets."
     )

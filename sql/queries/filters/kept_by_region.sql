@@ -1,8 +1,8 @@
--- What the view `selection` keeps of a region, or of all regions together. In the latter, a tweet
--- that is stored under several regions counts once.
+-- One row per region, and one for all: the users and tweets that the view `selection` keeps.
+-- In the row for all regions, a tweet that is stored under several regions counts once.
 with copies as materialized (select * from internal.region_overlaps),
 
-whole as (
+corpus as (
     select
         tweets.region,
         count(distinct tweets.user_id) as n_users,
@@ -23,12 +23,12 @@ kept as (
 )
 
 select
-    coalesce(whole.region, 'all') as region,
+    coalesce(corpus.region, 'all') as region,
     coalesce(kept.n_users, 0) as n_users,
-    whole.n_users as of_users,
+    corpus.n_users as of_users,
     coalesce(kept.n_tweets, 0) as n_tweets,
-    whole.n_tweets as of_tweets,
-    coalesce(kept.n_tweets, 0) / nullif(whole.n_tweets, 0) as share
-from whole
-left join kept on whole.region is not distinct from kept.region
-order by whole.region nulls last
+    corpus.n_tweets as of_tweets,
+    coalesce(kept.n_tweets, 0) / nullif(corpus.n_tweets, 0) as share
+from corpus
+left join kept on corpus.region is not distinct from kept.region
+order by corpus.region nulls last

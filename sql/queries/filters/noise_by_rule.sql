@@ -1,4 +1,4 @@
--- A rule, and how many tweets it puts at each level. n_noise is of all the rules together.
+-- One row per rule, with its number of tweets at each level. n_noise and n_tweets are totals.
 with judged as materialized (
     select * exclude (measure) from noise_levels
     where level is distinct from 'normal'

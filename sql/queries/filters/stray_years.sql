@@ -1,4 +1,4 @@
--- A year outside the range that first_years and last_years take for the corpus's, with its tweets.
+-- One row per stray year (a year that first_years and last_years ignore), with its tweet count.
 select
     year(created_at) as year,
     count(*) as n_tweets

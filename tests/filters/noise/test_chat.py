@@ -62,7 +62,7 @@ def test_too_few_or_damaged_messages_are_refused(topics, tmp_path, content, mess
 
 
 def test_real_spam_and_chat_are_marked_and_congress_is_not(corpus, real_data, monkeypatch):
-    monkeypatch.setattr("canen_db.filters.noise.chat.MOST_TEXTS", 8000)
+    monkeypatch.setattr("canen_db.filters.noise.chat.MAX_TEXTS", 8000)
     corpus.ingest(pl.read_parquet(real_data / "tweets/congress.parquet").gather_every(30))
     nus = measured.nus_messages(real_data)
     corpus.learn_noise(nus.remove("is_held_out"))

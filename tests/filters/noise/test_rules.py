@@ -112,6 +112,19 @@ def test_settings_outlast_an_upgrade(corpus):
     assert one(again, "select suspicious from noise_thresholds where rule = 'pronouns'") == 7
 
 
+def test_an_upgrade_gives_a_new_rule_its_word_list(corpus):
+    entries = corpus.edit_noise("pronouns")
+    with duckdb.connect(corpus.path) as con:
+        con.execute(
+            "delete from internal.noise_rules where rule = 'pronouns';"
+            "delete from noise_thresholds where rule = 'pronouns';"
+            "delete from noise_words where list = 'pronouns';"
+            "update internal.canen_db set built_in_stamp = 'older'"
+        )
+    assert "you" in entries
+    assert type(corpus)(corpus.path).edit_noise("pronouns") == entries
+
+
 @pytest.mark.parametrize(
     ("use", "message"),
     [
