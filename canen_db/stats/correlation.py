@@ -1,12 +1,13 @@
-"""Arithmetic on vectors and scores that more than one task uses."""
+"""Correlation coefficients. Each is None where it is undefined."""
 
 import numpy as np
+import scipy
 
 from canen_db.base.arrays import Floats
 
 
 def pearson(x: Floats, y: Floats) -> float | None:
-    """Return None for a constant, and for fewer than three points, since any two lie on a line."""
+    """Return None if x or y is constant, or has under three points: any two lie on a line."""
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return None
     return float(np.corrcoef(x, y)[0, 1])
@@ -17,6 +18,5 @@ def spearman(x: Floats, y: Floats) -> float | None:
 
 
 def ranks(values: Floats) -> Floats:
-    """Return each value's rank from 1. Equal values share the mean of theirs."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[level]
+    """Return each value's rank, from 1. Tied values get the mean of their ranks."""
+    return np.asarray(scipy.stats.rankdata(values))

@@ -1,10 +1,13 @@
-"""A filter's effect against its controls, and how far chance could have moved it.
+"""A filter's effect against its controls, and the standard error of that effect.
 
-The variance of an effect has three parts:
+Over n seeds, let f be the variance of the filter's scores and c that of its controls' scores. The
+variance of the effect has three components:
 
-    seeds   the spread of the filter's scores and of its controls', each over their number
-    luck    of the filter's one draw of tweets, which is how much more its controls spread than it
-    items   the choice of test items, less the share of their noise that those two hold already
+    seeds       (f + c) / n    training is random
+    selection   max(c - f, 0)  a fixed filter is one sample of tweets, while controls are redrawn
+    items       I              the test items are one sample of words
+
+The steps and symbols are those of docs/methods/verdicts.md.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,42 +18,53 @@ import numpy as np
 from canen_db.base.arrays import Floats
 from canen_db.stats.influence import Items
 
-# Spreads are pooled over the selections that have up to this many times more or fewer tokens, or
-# if those are few, over this many that are nearest in size.
-LIKE_SIZE = 3
-FEWEST_POOLED = 12
-# The variance is never under the estimate of luck plus this many of its standard errors.
-_DOUBTS = 1.5
+# Variances are pooled over the contrasts whose number of tokens is within this factor, and over at
+# least this many of the nearest in size.
+SIZE_FACTOR = 3
+MIN_POOLED = 12
+# These two constants were chosen by simulation. benchmarks/calibration.py checks them.
+_SELECTION_MARGIN = 1.5
+_MIN_DEGREES_NUMERATOR = 6
 
 
 @dataclass(frozen=True)
-class Side:
-    """The scores of a filter's models, or of its controls."""
+class SeedScores:
+    """The scores of a filter's models, or of its controls, with one score for each seed."""
 
     scores: Floats
-    # The variance over seeds that is expected from how single items move. It rests on many items,
-    # so it can say how much noisier one selection is than another where three scores cannot.
-    noise: float
-    # The mean over seeds of each item's influence.
+    # p: the variance of the scores, as predicted from how the items' influences vary over seeds. It
+    # rests on many items, so it shows how noisy a selection is where three scores cannot.
+    predicted_variance: float
+    # Each item's influence on the score, averaged over seeds.
     influences: Floats
 
     @classmethod
-    def of(cls, scored: Sequence[tuple[float, Floats]], items: Items) -> "Side":
-        scores, influences = map(np.array, zip(*scored, strict=True))
+    def from_seeds(cls, seeds: Sequence[tuple[float, Floats]], items: Items) -> "SeedScores":
+        """Each seed gives a score, and the influence of each of `items` on that score."""
+        scores, influences = map(np.array, zip(*seeds, strict=True))
         mean = influences.mean(axis=0)
-        noise = sum(items.variance(own - mean) for own in influences) / max(len(scores) - 1, 1)
-        return cls(scores, noise, mean)
+        total = sum(items.variance(deviations) for deviations in influences - mean)
+        return cls(scores, total / max(len(scores) - 1, 1), mean)
+
+    @property
+    def dispersion(self) -> float:
+        """The sample variance divided by p, or NaN if the models agree on every item."""
+        if self.predicted_variance <= 1e-20:
+            return np.nan
+        return float(np.var(self.scores, ddof=1) / self.predicted_variance)
+
+    of = from_seeds
 
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    """A filter's models and as many controls, scored on the same items."""
+    """A filter's models and as many controls, all scored on the same items."""
 
-    filter: Side
-    controls: Side
+    filter: SeedScores
+    controls: SeedScores
     n_tokens: float
     n_items: int
-    # Whether the filter selects other tweets for each seed.
+    # Whether the filter selects different tweets for each seed.
     is_redrawn: bool
 
     @property
@@ -64,105 +78,120 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Uncertainty:
-    error: float
+    standard_error: float
     degrees_of_freedom: float
-    # The standard error that endless seeds would leave, roughly.
-    least_error: float
+    # Roughly the standard error that would remain with infinitely many seeds.
+    limiting_error: float
 
 
 @dataclass(frozen=True)
-class _Chance:
-    """One contrast's variance from seeds and luck."""
+class _Components:
+    """The variance of one contrast's effect that comes from seeds and selection."""
 
+    # V, from the pooled variances f and c.
     variance: float
-    # The same as its items' noise foretells it.
-    expected: float
-    # A cautious figure for the luck alone.
-    luck: float
-    # The share of the controls' degrees of freedom that Satterthwaite's rule leaves the variance.
-    sureness: float
-    # How much each of the pool's contrasts went into it.
-    weights: Floats
+    # P, from the predicted variances. The item variance includes this much already.
+    predicted: float
+    # L, a cautious estimate of the selection component alone.
+    limit: float
+    # k, the Welch-Satterthwaite factor on the degrees of freedom for subtracting f from c.
+    degrees_factor: float
+    # How much of V rests on the controls of each contrast in the pool.
+    shares: Floats
 
 
-class Pool:
-    """Contrasts that lend each other their spread."""
+class VarianceEstimator:
+    """Estimates the variances of effects, pooling over the contrasts of a similar size."""
 
     def __init__(
         self,
         contrasts: Sequence[Contrast],
         items: Items,
-        copies: Mapping[Contrast, int] | None = None,
+        n_sharing_controls: Mapping[Contrast, int] | None = None,
     ) -> None:
-        """Controls are independent, unless `copies` says how many share them and count as one."""
-        pooled = [one for one in dict.fromkeys(contrasts) if one.n_seeds > 1]
+        """Contrasts whose controls have the same tweets count as one, by `n_sharing_controls`."""
+        pool = [contrast for contrast in dict.fromkeys(contrasts) if contrast.n_seeds > 1]
+        n_sharing = [(n_sharing_controls or {}).get(contrast, 1) for contrast in pool]
         self._items = items
-        self._sizes = np.log([one.n_tokens for one in pooled])
-        self._degrees = np.array([(one.n_seeds - 1) / (copies or {}).get(one, 1) for one in pooled])
-        self._is_redrawn = np.array([one.is_redrawn for one in pooled])
-        self._filters = np.array([_excess(one.filter) for one in pooled])
-        self._controls = np.array([_excess(one.controls) for one in pooled])
+        # w: the degrees of freedom that each contrast brings to the pool.
+        self._weights = np.array([contrast.n_seeds - 1 for contrast in pool]) / n_sharing
+        self._log_sizes = np.log([contrast.n_tokens for contrast in pool])
+        self._is_redrawn = np.array([contrast.is_redrawn for contrast in pool])
+        self._filter_dispersions = np.array([contrast.filter.dispersion for contrast in pool])
+        self._control_dispersions = np.array([contrast.controls.dispersion for contrast in pool])
 
     def uncertainty(self, contrasts: Sequence[Contrast]) -> Uncertainty | None:
-        """Return that of the mean effect of some of the pool's contrasts, one for each region."""
-        if (n_seeds := min(one.n_seeds for one in contrasts)) < 2:
+        """Return the uncertainty of the mean effect of some contrasts, or None with one seed.
+
+        There is one contrast for each group. Groups have separate tweets and models, but they
+        share the test items.
+        """
+        n_seeds = min(contrast.n_seeds for contrast in contrasts)
+        if n_seeds < 2:
             return None
-        # Regions have their own tweets and models, but the same test items.
-        n, parts = len(contrasts), [self._chance(one) for one in contrasts]
-        chance = sum(part.variance for part in parts) / n**2
-        expected = sum(part.expected for part in parts) / n**2
-        luck = sum(part.luck for part in parts) / n**2
-        shift = sum(one.filter.influences - one.controls.influences for one in contrasts) / n
-        items = max(self._items.variance(np.asarray(shift)) - expected, 0)
+        n_groups, n_items = len(contrasts), max(contrast.n_items for contrast in contrasts)
+        groups = [self._components(contrast) for contrast in contrasts]
 
-        # Satterthwaite's rule, for the controls' spreads. The items' part is far better known.
-        weights = np.sum([part.weights for part in parts], axis=0)
-        degrees = weights.sum() ** 2 / np.sum(weights**2 / self._degrees)
-        # Luck is a difference of two estimates, so it is less sure than either. Near zero the rule
-        # overstates that, as luck is never negative. benchmarks/calibration.py tries the least cut.
-        sureness = max(np.mean([part.sureness for part in parts]), 6 / max(n_seeds, 3) ** 2)
-        degrees = max(degrees * sureness, n_seeds - 1)
-        uncertain = max(chance, expected)
-        degrees *= (1 + items / uncertain) ** 2 if uncertain else np.inf
-        # Scores that all agree, as accuracies may, do not show that one item could not differ.
-        n_items = max(one.n_items for one in contrasts)
-        floor = 1 / n_items / np.sqrt(n)
+        # Step 5: the item component, and the standard error.
+        variance = sum(group.variance for group in groups) / n_groups**2
+        predicted = sum(group.predicted for group in groups) / n_groups**2
+        limit = sum(group.limit for group in groups) / n_groups**2
+        influences = [c.filter.influences - c.controls.influences for c in contrasts]
+        item_variance = max(self._items.variance(np.mean(influences, axis=0)) - predicted, 0)
+        # Accuracies may be equal for every seed, although one item could easily have differed.
+        min_error = 1 / n_items / np.sqrt(n_groups)
+
+        # Step 6: the Welch-Satterthwaite degrees of freedom. The item component counts as known.
+        shares = np.sum([group.shares for group in groups], axis=0)
+        degrees = shares.sum() ** 2 / np.sum(shares**2 / self._weights)
+        # The factor k is too small where c is near f, because c - f is truncated at zero.
+        min_factor = _MIN_DEGREES_NUMERATOR / max(n_seeds, 3) ** 2
+        degrees *= max(np.mean([group.degrees_factor for group in groups]), min_factor)
+        degrees = max(degrees, n_seeds - 1)
+        estimated = max(variance, predicted)
+        degrees *= (1 + item_variance / estimated) ** 2 if estimated else np.inf
+
         return Uncertainty(
-            float(max(np.sqrt(chance + items), floor)),
-            float(min(degrees, n_items - 1)),
-            float(max(np.sqrt(luck + items), floor)),
+            standard_error=float(max(np.sqrt(variance + item_variance), min_error)),
+            degrees_of_freedom=float(min(degrees, n_items - 1)),
+            limiting_error=float(max(np.sqrt(limit + item_variance), min_error)),
         )
 
-    def _chance(self, one: Contrast) -> _Chance:
-        gaps = abs(self._sizes - np.log(one.n_tokens))
-        reach = max(np.log(LIKE_SIZE), np.sort(gaps)[:FEWEST_POOLED][-1])
-        near = self._degrees * (gaps <= reach)
-        alike = near * (self._is_redrawn == one.is_redrawn)
-        own = one.filter.noise * _mean(self._filters, alike)
-        controls = one.controls.noise * _mean(self._controls, near)
-        # With many seeds, the luck that two unsure spreads could hide outweighs the seeds' part.
-        doubt = own * np.sqrt(2 / near.sum() + 2 / alike.sum())
-        hidden = min(controls - own + _DOUBTS * doubt, controls)
-        variance = max(_seeds_and_luck(own, controls, one.n_seeds), hidden)
-        added, taken = controls * (1 + 1 / one.n_seeds), own * (1 - 1 / one.n_seeds)
-        return _Chance(
-            variance,
-            _seeds_and_luck(one.filter.noise, one.controls.noise, one.n_seeds),
-            min(max(controls - own, 0) + doubt / 2, variance),
-            (added - taken) ** 2 / (added**2 + taken**2) if controls > own else 0,
-            near / near.sum() * max(variance, 1e-12),
+    def _components(self, contrast: Contrast) -> _Components:
+        # Step 3: the pooled variances.
+        distances = abs(self._log_sizes - np.log(contrast.n_tokens))
+        radius = max(np.log(SIZE_FACTOR), np.sort(distances)[:MIN_POOLED][-1])
+        control_weights = self._weights * (distances <= radius)
+        filter_weights = control_weights * (self._is_redrawn == contrast.is_redrawn)
+        p_f, p_c = contrast.filter.predicted_variance, contrast.controls.predicted_variance
+        f = p_f * _weighted_mean(self._filter_dispersions, filter_weights)
+        c = p_c * _weighted_mean(self._control_dispersions, control_weights)
+
+        # Step 4: seeds and selection. With many seeds, (f + c) / n no longer covers the error in
+        # c - f, so V has a lower bound. h is the standard error of c - f if c = f.
+        n = contrast.n_seeds
+        h = f * np.sqrt(2 / control_weights.sum() + 2 / filter_weights.sum())
+        variance = max(_seeds_and_selection(f, c, n), min(c - f + _SELECTION_MARGIN * h, c))
+
+        # Where c > f, the two components add up to a - b.
+        a, b = c * (1 + 1 / n), f * (1 - 1 / n)
+        return _Components(
+            variance=variance,
+            predicted=_seeds_and_selection(p_f, p_c, n),
+            limit=min(max(c - f, 0) + h / 2, variance),
+            degrees_factor=(a - b) ** 2 / (a**2 + b**2) if c > f else 0,
+            shares=control_weights / control_weights.sum() * max(variance, 1e-12),
         )
 
 
-def _excess(side: Side) -> float:
-    """Return how many times its noise a side's variance is. NaN if its models agree on all."""
-    return float(np.var(side.scores, ddof=1) / side.noise) if side.noise > 1e-20 else np.nan
+def _seeds_and_selection(f: float, c: float, n_seeds: int) -> float:
+    return (f + c) / n_seeds + max(c - f, 0)
 
 
-def _mean(values: Floats, weights: Floats) -> float:
+def _weighted_mean(values: Floats, weights: Floats) -> float:
+    """Return the weighted mean of the values that are not NaN, or 0 if there are none."""
     weights = weights * ~np.isnan(values)
     return float(np.nansum(values * weights) / weights.sum()) if weights.any() else 0.0
 
 
-def _seeds_and_luck(own: float, controls: float, n_seeds: int) -> float:
-    return (own + controls) / n_seeds + max(controls - own, 0)
+Side, Pool = SeedScores, VarianceEstimator

@@ -1,74 +1,84 @@
-"""How much a score owes to each test item, and so how it would vary with other items.
+"""The variance of a score over samples of test items, by the infinitesimal jackknife.
 
-An item's influence is the change in the score for a small rise in the item's weight: the
-infinitesimal jackknife. Influences sum to zero, and for independent items their squares sum to the
-score's variance. It gives what a bootstrap would, with no random draws.
+An item's influence u is the derivative of the score with respect to the item's weight, where every
+weight is 1 (Jaeckel 1972; Efron 1982). Influences sum to zero, and for independent items the sum of
+their squares estimates the score's variance. This approximates a bootstrap without random draws.
 """
 
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from canen_db.base.arrays import Floats
-
-
-def of_spearman(x: Floats, y: Floats) -> tuple[float, Floats]:
-    """Return Spearman's correlation and each point's influence. Neither list may be constant."""
-    a, b = _Ranks(x), _Ranks(y)
-    u, v = a.standard, b.standard
-    rho = float(np.mean(u * v))
-    # A point counts as one of the pairs, and it also moves the ranks of those above it.
-    own = u * v - rho * (u**2 + v**2) / 2
-    return rho, (own + a.pull(v - rho * u) + b.pull(u - rho * v)) / len(x)
+from canen_db.base.arrays import Floats, Positions
 
 
 def of_mean(values: Floats) -> tuple[float, Floats]:
+    """Return the mean of n values, and the influence (value - mean) / n of each."""
     mean = float(np.mean(values))
     return mean, (values - mean) / len(values)
 
 
+def of_spearman(x: Floats, y: Floats) -> tuple[float, Floats]:
+    """Return Spearman's correlation and each point's influence. x and y must not be constant.
+
+    With standardised ranks a and b, rho = mean(ab). A point has the influence that it would have
+    on Pearson's correlation, (ab - rho (a^2 + b^2) / 2) / n, and it also shifts the other ranks.
+    """
+    x_ranks, y_ranks = _Ranks(x), _Ranks(y)
+    a, b = x_ranks.standardised, y_ranks.standardised
+    rho = float(np.mean(a * b))
+    direct = a * b - rho * (a**2 + b**2) / 2
+    through_ranks = x_ranks.chain_rule(b - rho * a) + y_ranks.chain_rule(a - rho * b)
+    return rho, (direct + through_ranks) / len(x)
+
+
 class _Ranks:
     def __init__(self, values: Floats) -> None:
-        _, self._level, counts = np.unique(values, return_inverse=True, return_counts=True)
-        ranks = (np.cumsum(counts) - counts / 2)[self._level]
+        _, self._levels, counts = np.unique(values, return_inverse=True, return_counts=True)
+        ranks = (np.cumsum(counts) - counts / 2)[self._levels]
         self._deviation = ranks.std()
-        self.standard = (ranks - ranks.mean()) / self._deviation
+        self.standardised = (ranks - ranks.mean()) / self._deviation
 
-    def pull(self, slopes: Floats) -> Floats:
-        """Return, for each point, the sum of the slopes of those above it and half its equals."""
-        at_level = np.bincount(self._level, slopes)
-        above = at_level.sum() - np.cumsum(at_level) + at_level / 2
-        return np.asarray(above[self._level] / self._deviation)
+    def chain_rule(self, gradient: Floats) -> Floats:
+        """Turn a gradient by the standardised ranks into a gradient by the points' weights.
+
+        Adding 1 to a point's weight adds 1 to the rank of each larger point, and 1/2 to each tie.
+        """
+        by_level = np.bincount(self._levels, gradient)
+        above = by_level.sum() - np.cumsum(by_level) + by_level / 2
+        return np.asarray(above[self._levels] / self._deviation)
 
 
 class Items:
-    """Distinct test items. Each is a pair of words in either order, or one word given twice."""
+    """Distinct test items. An item is an unordered pair of words, or one word given twice."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self._places = {
-            pair: place for place, pair in enumerate(dict.fromkeys(map(_unordered, pairs)))
-        }
-        _, words = np.unique(list(self._places), return_inverse=True)
+        distinct = dict.fromkeys(map(_unordered, pairs))
+        self._places = {pair: place for place, pair in enumerate(distinct)}
+        _, words = np.unique(list(distinct), return_inverse=True)
         self._first, self._second = words.reshape(-1, 2).T
 
     def __len__(self) -> int:
         return len(self._places)
 
-    def places(self, pairs: Iterable[tuple[str, str]]) -> NDArray[np.int64]:
+    def places(self, pairs: Iterable[tuple[str, str]]) -> Positions:
+        """Return the index of each pair among the distinct items."""
         return np.array([self._places[_unordered(pair)] for pair in pairs], dtype=np.int64)
 
     def variance(self, influences: Floats) -> float:
-        """Return a score's variance, where any two items that share a word may move together.
+        """Return Q(u), the sum of u_i u_j over all items i and j that share a word.
 
-        A filter that changes one word's vector changes every pair that the word is in.
+        This is the dyadic cluster-robust variance of Aronow, Samii and Assenova (2015): a change
+        in one word's vector moves every pair that has the word. The result is at least the sum of
+        u_i^2, which is the variance for independent items.
         """
-        two_words = self._first != self._second
+        has_two_words = self._first != self._second
         by_word = np.bincount(
-            np.concatenate([self._first, self._second[two_words]]),
-            np.concatenate([influences, influences[two_words]]),
+            np.concatenate([self._first, self._second[has_two_words]]),
+            np.concatenate([influences, influences[has_two_words]]),
         )
-        clustered = np.sum(by_word**2) - np.sum(influences[two_words] ** 2)
+        # The sums by word count u_i^2 twice for an item with two words.
+        clustered = np.sum(by_word**2) - np.sum(influences[has_two_words] ** 2)
         return float(max(clustered, np.sum(influences**2)))
 
 

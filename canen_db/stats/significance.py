@@ -1,54 +1,103 @@
-"""How far one score of a ranking could be from the truth, and from what chance gives."""
+"""Significance tests for rankings and classifiers."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import gammaln, stdtr, stdtrit
 
 from canen_db.base.arrays import Floats
 from canen_db.stats.correlation import ranks
 from canen_db.stats.intervals import ALPHA, Z, wilson
 
+_ROUNDING_ERROR = 1e-9
+
 
 @dataclass(frozen=True)
-class Chance:
+class Significance:
+    """A ranking's score compared with those of random rankings. None is undefined."""
+
+    # The score's confidence interval.
     low: float | None = None
     high: float | None = None
-    # How often a random ranking would do at least as well.
+    # The probability that a random ranking scores at least as well.
     p_value: float | None = None
     auc: float | None = None
-    # The band in which a random ranking scores at least 95% of the time.
+    # A random ranking scores in this range with a probability of at least 1 - ALPHA.
     chance_low: float | None = None
     chance_high: float | None = None
 
 
-def of_classes(values: Floats, called: NDArray[np.bool_], changed: NDArray[np.bool_]) -> Chance:
-    """Return Wilson's interval for the accuracy of calling some words changed, and an exact p."""
-    n, n_changed = len(values), int(changed.sum())
-    low, high = wilson(float(np.mean(called == changed)), n)
-    # The hypergeometric tail: as many words called at random find at least as many changed ones.
-    n_called = int(called.sum())
-    hits = np.arange(max(n_called + n_changed - n, 0), min(n_called, n_changed) + 1)
-    ways = _log_choose(n_changed, hits) + _log_choose(n - n_changed, n_called - hits)
-    chances = np.exp(ways - _log_choose(n, n_called))
-    p_value = min(chances[hits >= np.sum(called & changed)].sum(), 1)
-    ends = hits[np.searchsorted(np.cumsum(chances), [ALPHA / 2, 1 - ALPHA / 2])]
-    band = ((n - n_called - n_changed + 2 * ends) / n).tolist()
-    auc = (ranks(values)[changed].mean() - (n_changed + 1) / 2) / (n - n_changed)
-    return Chance(low, high, float(p_value), float(auc), *band)
+def of_accuracy(
+    values: Floats, predicted: NDArray[np.bool_], actual: NDArray[np.bool_]
+) -> Significance:
+    """Test the accuracy of binary predictions that were made by cutting a ranking by `values`.
+
+    The interval is Wilson's. The p-value is that of Fisher's exact test, one-sided: under a random
+    ranking, the number of true positives is hypergeometric.
+    """
+    n, n_actual, n_predicted = len(values), int(actual.sum()), int(predicted.sum())
+    low, high = wilson(float(np.mean(predicted == actual)), n)
+    p_value = _hypergeometric_tail(int(np.sum(predicted & actual)), n, n_actual, n_predicted)
+    chance_low, chance_high = _chance_accuracy(n, n_actual, n_predicted)
+    return Significance(low, high, p_value, auc(values, actual), chance_low, chance_high)
 
 
-def of_spearman(rho: float, n: int) -> Chance:
-    """Return Fisher's interval, with Bonett and Wright's variance, and a p from Student's t."""
-    if n < 4 or abs(rho) > 1 - 1e-12:  # Neither approximation says anything there.
-        return Chance()
+# An evaluation makes thousands of calls with the same few counts.
+@cache
+def _hypergeometric_tail(n_hits: int, n: int, n_actual: int, n_predicted: int) -> float:
+    return float(scipy.stats.hypergeom.sf(n_hits - 1, n, n_actual, n_predicted))
+
+
+@cache
+def _chance_accuracy(n: int, n_actual: int, n_predicted: int) -> tuple[float, float]:
+    n_hits = np.array(scipy.stats.hypergeom.interval(1 - ALPHA, n, n_actual, n_predicted))
+    low, high = (n - n_predicted - n_actual + 2 * n_hits) / n
+    return float(low), float(high)
+
+
+def auc(values: Floats, actual: NDArray[np.bool_]) -> float:
+    """Return the area under the ROC curve: U / (n1 n0), with the U of Mann and Whitney (1947).
+
+    SciPy's `mannwhitneyu` also computes a p-value, which makes it several times slower.
+    """
+    n1, n0 = actual.sum(), (~actual).sum()
+    return float((ranks(values)[actual].sum() - n1 * (n1 + 1) / 2) / (n1 * n0))
+
+
+def of_spearman(rho: float, n: int) -> Significance:
+    """Test Spearman's correlation of n points.
+
+    The interval uses Fisher's z = atanh(rho), with the variance (1 + rho^2 / 2) / (n - 3) of Bonett
+    and Wright (2000). The p-value is one-sided, from t = rho sqrt((n - 2) / (1 - rho^2)).
+    """
+    if n < 4 or abs(rho) > 1 - 1e-12:  # Both approximations are undefined there.
+        return Significance()
     margin = Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
     low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin])).tolist()
-    p_value = float(stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2))))
-    reach = float(1 / np.sqrt(1 + (n - 2) / stdtrit(n - 2, ALPHA / 2) ** 2))
-    return Chance(low, high, p_value, None, -reach, reach)
+    p_value = float(scipy.stats.t.sf(rho * np.sqrt((n - 2) / (1 - rho**2)), n - 2))
+    critical_t = scipy.stats.t.isf(ALPHA / 2, n - 2)
+    critical_rho = float(critical_t / np.sqrt(n - 2 + critical_t**2))
+    return Significance(low, high, p_value, chance_low=-critical_rho, chance_high=critical_rho)
 
 
-def _log_choose(n: int, k: int | NDArray[np.int64]) -> Floats:
-    return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
+def mcnemar(a: Floats, b: Floats, clusters: NDArray[np.intp]) -> float:
+    """Return the two-sided p-value of the hypothesis that two classifiers are equally accurate.
+
+    `a` and `b` hold, for each item, the share of seeds with which the classifier is right. Let d be
+    the sum of a - b in each cluster of items, leaving out zeros. If every |d| is equal, this is
+    the exact test of McNemar (1947). Otherwise it is the normal approximation to a test that flips
+    the signs of d, with a continuity correction: z = (|sum d| - min |d|) / sqrt(sum d^2).
+    """
+    d = np.bincount(clusters, a - b)
+    d = d[abs(d) > _ROUNDING_ERROR]
+    if not len(d):
+        return 1.0
+    if np.ptp(abs(d)) < _ROUNDING_ERROR:
+        return float(scipy.stats.binomtest(int(np.sum(d > 0)), len(d)).pvalue)
+    z = max(abs(d.sum()) - abs(d).min(), 0) / np.sqrt(np.sum(d**2))
+    return float(2 * scipy.stats.norm.sf(z))
+
+
+Chance, of_classes = Significance, of_accuracy

@@ -1,10 +1,10 @@
-"""Intervals and verdicts for effects that are judged together."""
+"""Confidence intervals and verdicts for a family of effects: step 7 of docs/methods/verdicts.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import nctdtrinc, stdtr, stdtrit
+import scipy
 
 from canen_db.stats.effects import Uncertainty
 from canen_db.stats.intervals import ALPHA
@@ -21,27 +21,37 @@ class Verdict:
     p_value: float
     p_adjusted: float
     verdict: str
-    # The smallest true effect that gets its verdict with chance POWER, and that with endless seeds.
+    # The smallest true effect that gets a verdict with probability POWER.
     detectable: float
+    # Roughly what `detectable` would be with infinitely many seeds.
     detectable_limit: float
     n_compared: int
 
 
-def judge(effects: Sequence[tuple[float, Uncertainty]]) -> list[Verdict]:
-    """Each interval stands alone. The chance of any false verdict among them is held to ALPHA."""
-    if not effects:
+def judge(family: Sequence[tuple[float, Uncertainty]]) -> list[Verdict]:
+    """Give each effect a two-sided t test, and hold the family-wise error rate to ALPHA.
+
+    The intervals are not adjusted for the size of the family.
+    """
+    if not family:
         return []
-    sizes = np.array([size for size, _ in effects])
-    errors, degrees, least = np.array(
-        [(one.error, one.degrees_of_freedom, one.least_error) for _, one in effects]
-    ).T
-    margins = stdtrit(degrees, 1 - ALPHA / 2) * errors
-    p_values = 2 * stdtr(degrees, -abs(sizes) / errors)
+    t, norm = scipy.stats.t, scipy.stats.norm
+    effects = np.array([effect for effect, _ in family])
+    errors = np.array([uncertainty.standard_error for _, uncertainty in family])
+    degrees = np.array([uncertainty.degrees_of_freedom for _, uncertainty in family])
+    limiting_errors = np.array([uncertainty.limiting_error for _, uncertainty in family])
+
+    margins = t.isf(ALPHA / 2, degrees) * errors
+    p_values = 2 * t.sf(abs(effects) / errors, degrees)
     adjusted = holm(p_values)
-    verdicts = np.where(adjusted > ALPHA, NO_EVIDENCE, np.where(sizes > 0, HELPS, HURTS))
-    strictest = 1 - ALPHA / 2 / len(effects)
-    detectable = nctdtrinc(degrees, 1 - POWER, stdtrit(degrees, strictest)) * errors
-    limit = (stdtrit(np.inf, strictest) + stdtrit(np.inf, POWER)) * least
-    columns = (sizes - margins, sizes + margins, p_values, adjusted, verdicts, detectable, limit)
-    rows = zip(*(column.tolist() for column in columns), [len(effects)] * len(effects), strict=True)
+    verdicts = np.where(adjusted > ALPHA, NO_EVIDENCE, np.where(effects > 0, HELPS, HURTS))
+
+    # Power is computed at Holm's strictest level. `nctdtrinc` solves for the noncentrality at which
+    # a noncentral t exceeds the critical value with probability POWER.
+    tail = ALPHA / 2 / len(family)
+    detectable = scipy.special.nctdtrinc(degrees, 1 - POWER, t.isf(tail, degrees)) * errors
+    limits = (norm.isf(tail) + norm.ppf(POWER)) * limiting_errors
+
+    columns = effects - margins, effects + margins, p_values, adjusted, verdicts, detectable, limits
+    rows = zip(*(column.tolist() for column in columns), [len(family)] * len(family), strict=True)
     return [Verdict(*row) for row in rows]
