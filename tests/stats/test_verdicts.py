@@ -103,7 +103,7 @@ def test_on_real_tweets_random_samples_get_no_verdict_and_scrambled_text_does(co
     for name in placebos:
         corpus.add_filter(name, f"draw('{name}', 0, tweet_id) < 0.25")
     corpus.add_filter("scrambled", "not cast(extra ->> 'is_real' as boolean)")
-    options = {"engine": "fast", "vector_size": 32, "epochs": 3, "alpha": 0.1, "workers": 1}
+    options = {"engine": "fast", "vector_size": 32, "epochs": 6, "alpha": 0.1, "workers": 1}
     corpus.train([*placebos, "scrambled"], seeds=3, controls=True, **options)
 
     effects = corpus.evaluate().effects.filter(region="US")
