@@ -3,16 +3,19 @@ import shlex
 import pytest
 
 from canen_db import CanenError, Corpus
-from canen_db.cli import main
 from canen_db.demo import pipeline, synthetic
-from tests.making import Loader
+from tests.making import Loader, canen
 
 
 @pytest.mark.slow
-def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
-    with pytest.raises(SystemExit, match="0"):
-        main(["demo", str(tmp_path / "a folder")])
-    out = capsys.readouterr().out
+def test_the_demo_finds_its_planted_words_and_fits_one_screen(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    assert canen("demo", "a folder") == 0
+    out, err = capsys.readouterr()
+    lines = (out + err).splitlines()
+    assert len(lines) <= 45
+    assert max(map(len, lines)) <= 80
     corpus = Corpus(tmp_path / "a folder" / "demo.duckdb")
     change = corpus.sql("from change_by_filter")
     assert set(change["filter"]) == set(pipeline.FILTERS)
@@ -36,9 +39,8 @@ def test_the_demo_finds_its_planted_words_and_its_queries_run(tmp_path, capsys):
     ).sum()
     assert n_found >= 27
     assert f"{n_found} are in the top 30" in out
-    suggested = [shlex.split(line) for line in out.splitlines() if line.startswith("  canen sql")]
-    assert len(suggested) == len(pipeline.QUERIES)
-    assert all(len(Corpus(path).sql(query)) for _, _, path, query in suggested)
+    suggested = [shlex.split(line)[1:] for line in lines if line.startswith("  canen ")]
+    assert [canen(*command) for command in suggested] == [0, 0, 0]
 
 
 @pytest.mark.slow
@@ -52,7 +54,7 @@ def test_with_nothing_planted_the_same_words_are_not_separated(tmp_path):
 
 def test_planting_does_not_show_in_frequency():
     def counts(plant):
-        made = synthetic.generate(plant=plant, tweets_a_region=5000)
+        made = synthetic.generate(plant=plant, tweets_per_region=5000)
         texts = made.tweets.filter(region=synthetic.FOCUS)["text"].str.to_lowercase()
         planted = made.change.filter(**{"class": 1})["word"]
         return sum(texts.str.count_matches(rf"\b{word}\b").sum() for word in planted)
@@ -63,4 +65,4 @@ def test_planting_does_not_show_in_frequency():
 def test_the_demo_leaves_a_users_own_database_alone(tmp_path):
     Loader(Corpus(tmp_path / "demo.duckdb"))(text=["mine"])
     with pytest.raises(CanenError, match="other tweets"):
-        pipeline.load(tmp_path, synthetic.generate(tweets_a_region=1))
+        pipeline.load(tmp_path, synthetic.generate(tweets_per_region=1))

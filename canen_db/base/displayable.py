@@ -1,9 +1,15 @@
-"""The base class of results that a notebook can show."""
+"""The base class of results that `print` and a notebook show as the command line does."""
 
 
 class Displayable:
-    def _repr_html_(self) -> str:
-        # This is the one import from a later package. It runs only when a notebook asks.
-        from canen_db.present import notebook
+    # These are the only imports from a later package. They run only when a result is shown.
 
-        return notebook.result_as_html(self)
+    def __str__(self) -> str:
+        from canen_db.present import description
+
+        return description.as_text(self)
+
+    def _repr_html_(self) -> str:
+        from canen_db.present import description
+
+        return description.as_html(self)

@@ -15,16 +15,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from canen_db.base.console import printable
     from canen_db.cli.commands import app
 
-    # A scheduler's request to stop cleans up as Ctrl-C does.
+    # Treat SIGTERM, which job schedulers send, like Ctrl-C, so that temporary files are deleted.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Or Python would spend half a second, on leaving, in collecting the libraries' objects.
+    # Skip the garbage collection at exit, which takes half a second with these libraries loaded.
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         app(arguments, prog_name="canen")
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again on exit.
+        # A reader such as `head` closed the pipe. Silence stdout, or its last flush fails too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CanenError, OSError) as error:
         message = str(error)

@@ -14,15 +14,15 @@ from canen_db.cli import (
     filter_commands,
     model_commands,
     noise_commands,
-    results,
     source_commands,
     study_commands,
     testset_commands,
 )
-from canen_db.cli.common import AsTyped, Db, Focus, group, open_corpus
+from canen_db.cli.common import AsTyped, Db, Focus, command_group, open_corpus
 from canen_db.cli.training_options import with_training_options
+from canen_db.present import terminal
 
-app = group("Train word embeddings on SQL-filtered tweets, and query the scores.")
+app = command_group("Train word embeddings on SQL-filtered tweets, and query the scores.")
 app.add_typer(source_commands.app, name="source")
 app.add_typer(filter_commands.app, name="filter")
 app.add_typer(noise_commands.app, name="noise")
@@ -32,8 +32,8 @@ app.add_typer(model_commands.app, name="model")
 app.add_typer(export_commands.app, name="export")
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+def _print_version(is_requested: bool) -> None:
+    if is_requested:
         print(f"canen-db {__version__}")
         raise typer.Exit
 
@@ -54,12 +54,10 @@ def demo(
 
     Example: canen demo
     """
-    from canen_db.base.console import printable
-    from canen_db.demo.pipeline import run
+    from canen_db.demo import pipeline
+    from canen_db.present.demo import describe
 
-    corpus, evaluation, words = run(folder)
-    results.print_demo(corpus, evaluation, words, folder / corpus.path.name)
-    print(printable(f"\nThe report, to open in a browser: {corpus.report(folder / 'report.html')}"))
+    terminal.show(describe(pipeline.run(folder)))
 
 
 app.command()(source_commands.ingest)
@@ -68,23 +66,35 @@ app.command()(source_commands.ingest)
 @app.command()
 @with_training_options
 def train(db: Db, **options: Any) -> None:
-    """Train a model for each filter and region.
+    """Train a model for each filter and each region or other group.
 
     Example: canen train tweets.duckdb --filter all_tweets --filter 'length_q50 & cap_1000'
     """
+    from canen_db.present.models import describe_models
+
     models = open_corpus(db).train(**options)
     if not models:
         raise CanenError("No selection could have a model. Widen the filter or lower --min-count.")
-    results.print_models(models)
+    terminal.show(describe_models(models))
 
 
 @app.command()
-def evaluate(db: Db, focus: Focus = None, as_typed: AsTyped = False) -> None:
+def evaluate(
+    db: Db,
+    focus: Focus = None,
+    as_typed: AsTyped = False,
+    group_by: Annotated[
+        str | None,
+        Option(metavar="SQL", help="Score only the models of this grouping.  [default: all]"),
+    ] = None,
+) -> None:
     """Score every current model on every test set.
 
     Example: canen evaluate tweets.duckdb --focus Montreal
     """
-    results.print_evaluation(open_corpus(db).evaluate(focus, as_typed=as_typed))
+    from canen_db.present.evaluation import describe
+
+    terminal.show(describe(open_corpus(db).evaluate(focus, as_typed=as_typed, group_by=group_by)))
 
 
 app.command()(study_commands.run)
@@ -98,7 +108,7 @@ app.command()(model_commands.prune)
 def report(
     db: Db,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="The page.  [default: DB's name with .html]")
+        Path | None, Option("--output", "-o", help="The HTML file.  [default: DB with .html]")
     ] = None,
     for_paper: Annotated[
         Path | None,
@@ -109,7 +119,7 @@ def report(
     ] = False,
     authors: Annotated[bool, Option("--authors", help="Show authors' ids and mentions.")] = False,
     replace: Annotated[
-        bool, Option("--replace", help="Replace files that you edited, or that are not a report's.")
+        bool, Option("--replace", help="Overwrite files that you edited or wrote yourself.")
     ] = False,
 ) -> None:
     """Write the results as one page of HTML that works offline.
@@ -132,8 +142,10 @@ def sql(
 
     Example: canen sql tweets.duckdb 'FROM similarity_by_filter' --csv
     """
-    from canen_db.cli import query_output
+    from canen_db.present.query import print_csv, print_json, print_table
 
     if csv and json:
         raise CanenError("Give either --csv or --json, not both.")
-    query_output.print_query(db, query, "csv" if csv else "json" if json else "table")
+    print_result = print_csv if csv else print_json if json else print_table
+    with open_corpus(db).relation(query) as result:
+        print_result(result)

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""The arguments, options and functions that several commands use."""
 
 from collections import Counter
 from pathlib import Path
@@ -15,22 +15,23 @@ if TYPE_CHECKING:
 PROFILE_HELP = "How text is cleaned: canen, li2017 or raw."
 
 Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
+Name = Annotated[str, typer.Argument(metavar="NAME")]
 Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp1252 or utf-16.")]
 Profile = Annotated[str, typer.Option(help=PROFILE_HELP)]
 Skip = Annotated[
-    list[str] | None, typer.Option(metavar="STEP", help="A step to switch off. Repeatable.")
+    list[str] | None, typer.Option(metavar="STEP", help="A profile step to skip. Repeatable.")
 ]
 Focus = Annotated[
-    str | None, typer.Option(help="The region compared with the others.  [default: each in turn]")
+    str | None, typer.Option(help="The group to compare with the others.  [default: each in turn]")
 ]
 AsTyped = Annotated[
     bool, typer.Option("--as-typed", help="Look test words up without applying the profile.")
 ]
-Replace = Annotated[bool, typer.Option("--replace", help="Replace another of the same name.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace one that has the same name.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 
 
-class _Group(TyperGroup):
+class _StrictCommands(TyperGroup):
     """Refuses a repeated option that takes one value, since only its last value would count."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
@@ -52,9 +53,9 @@ def _refuse_repeats(command: Any, ctx: typer.Context, arguments: list[str]) -> N
             )
 
 
-def group(help_text: str) -> typer.Typer:
+def command_group(help_text: str) -> typer.Typer:
     return typer.Typer(
-        cls=_Group,
+        cls=_StrictCommands,
         help=help_text,
         no_args_is_help=True,
         add_completion=False,
@@ -64,13 +65,13 @@ def group(help_text: str) -> typer.Typer:
     )
 
 
-def mapping(pairs: list[str] | None) -> dict[str, str]:
-    """Return what the --map options say."""
+def parse_map(pairs: list[str] | None) -> dict[str, str]:
+    """Return the column of each field that a --map option names."""
     columns = {}
     for pair in pairs or []:
         field, equals, column = pair.partition("=")
         if not equals or field in columns:
-            raise CanenError(f"--map takes FIELD=COLUMN, once for a field, and was given '{pair}'.")
+            raise CanenError(f"--map takes FIELD=COLUMN, once for each field, but got '{pair}'.")
         columns[field] = column
     return columns
 

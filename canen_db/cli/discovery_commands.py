@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from canen_db.cli.common import PROFILE_HELP, Db, Skip, open_corpus
 from canen_db.cli.training_options import with_discovery_options
+from canen_db.present import terminal
 
 GroupBy = Annotated[
     str | None,
@@ -16,26 +17,26 @@ GroupBy = Annotated[
 @with_discovery_options
 def discover(
     db: Db,
-    focus: Annotated[str, Option(help="The region, or other group, compared with the rest.")],
+    focus: Annotated[str, Option(help="The region or other group to compare with the rest.")],
     group_by: GroupBy = None,
-    min_uses: Annotated[int, Option(help="The uses that a word needs in every group.")] = 20,
+    min_uses: Annotated[int, Option(help="Rank only words with this many uses per group.")] = 20,
     top: Annotated[int, Option(min=0, help="How many words to print. All are stored.")] = 20,
     hide_names: Annotated[
-        bool, Option("--hide-names", help="Leave out words that mostly have a capital.")
+        bool, Option("--hide-names", help="Leave out words that are usually capitalised.")
     ] = False,
     **options: Any,
 ) -> None:
-    """Rank the words that one region uses differently from the others.
+    """Rank the words that one region or other group uses differently from the others.
 
     It takes one filter and one seed, and always trains with the fast engine, on this machine.
 
     Example: canen discover tweets.duckdb --focus Montreal --epochs 5
     """
-    from canen_db.cli import discovery_output
+    from canen_db.present.discovery import describe
 
     corpus = open_corpus(db)
     words = corpus.discover(focus, group_by=group_by, min_uses=min_uses, **options)
-    discovery_output.print_discovery(corpus, words, top, hide_names)
+    terminal.show(describe(words, corpus.sql, top, hide_names))
 
 
 def word(
@@ -48,15 +49,15 @@ def word(
     skip: Skip = None,
     examples: Annotated[int, Option(help="Tweets to show for each group.")] = 3,
 ) -> None:
-    """Show a word's use in each region: how often, by how many, its neighbours, and typical tweets.
+    """Show a word's frequency, authors, neighbours and typical tweets in each group.
 
-    What you do not give is taken from the latest discovery.
+    Options that you leave out are taken from the latest discovery.
 
     Example: canen word tweets.duckdb chalet
     """
-    from canen_db.cli import discovery_output
+    from canen_db.present.word import describe
 
-    found = open_corpus(db).word(
+    usage = open_corpus(db).word(
         word,
         filter=filter,
         regions=region or (),
@@ -65,4 +66,4 @@ def word(
         skip=skip or (),
         examples=examples,
     )
-    discovery_output.print_word(found)
+    terminal.show(describe(usage))

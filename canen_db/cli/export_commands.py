@@ -7,9 +7,18 @@ from typer import Argument, Option
 
 from canen_db.base.console import Console
 from canen_db.base.wording import counted
-from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, group, open_corpus
+from canen_db.cli.common import (
+    Db,
+    Encoding,
+    Profile,
+    Replace,
+    Seed,
+    Skip,
+    command_group,
+    open_corpus,
+)
 
-app = group("Write tweets or vectors to a file.")
+app = command_group("Write tweets or vectors to a file.")
 
 
 @app.command()
@@ -51,7 +60,7 @@ def vectors(
         int | None, Option(metavar="ID", help="From `canen model list`.  [default: the only one]")
     ] = None,
     format: Annotated[
-        str | None, Option(metavar="binary|text", help="[default: .bin or .txt decides]")
+        str | None, Option(metavar="binary|text", help="[default: from .bin or .txt]")
     ] = None,
     replace: Replace = False,
 ) -> None:
@@ -65,10 +74,10 @@ def vectors(
 def import_vectors(
     db: Db,
     file: Annotated[Path, Argument(metavar="FILE", help="In word2vec's or GloVe's format.")],
-    name: Annotated[str, Option(help="What stands for a filter's name in the tables.")],
+    name: Annotated[str, Option(help="The model's name, shown in the column `filter`.")],
     profile: Annotated[
         str | None,
-        Option(help="How test words and texts are cleaned.  [default: as the export recorded]"),
+        Option(help="How test words are cleaned.  [default: the profile saved with the file]"),
     ] = None,
     skip: Skip = None,
     encoding: Encoding = "utf-8",
@@ -83,6 +92,6 @@ def import_vectors(
     )
     Console().note(
         f"'{name}' is model {model.model_id}: {counted(model.vocab_size, 'word')} in "
-        f"{model.params['vector_size']} dimensions, under the profile {model.profile}. "
+        f"{model.params['vector_size']} dimensions, with the profile {model.profile}. "
         "`canen evaluate` scores it."
     )

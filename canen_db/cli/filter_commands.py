@@ -4,13 +4,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from canen_db.base.console import Console, printable
-from canen_db.cli import tables
-from canen_db.cli.common import Db, Replace, Seed, group, open_corpus
+from canen_db.base.console import Console
+from canen_db.cli.common import Db, Name, Replace, Seed, command_group, open_corpus
+from canen_db.present import terminal
 
-app = group("Add, list, show and drop filters.")
-
-Name = Annotated[str, Argument(metavar="NAME")]
+app = command_group("Add, list, show and drop filters.")
 
 
 @app.command()
@@ -34,32 +32,29 @@ def add(
 
 @app.command("list")
 def list_filters(db: Db) -> None:
-    """List the filters and the general forms.
+    """List the filters, including those that take arguments, such as cap(n).
 
     Example: canen filter list tweets.duckdb
     """
-    tables.print_frame(open_corpus(db).list_filters())
+    terminal.show_frame(open_corpus(db).list_filters())
 
 
 @app.command()
 def show(db: Db, expression: Annotated[str, Argument(metavar="EXPR")], seed: Seed = 0) -> None:
-    """Show an expression's SQL, its cut-offs, and what it keeps.
+    """Show what a filter expression keeps, its cut-offs and its SQL.
 
     Example: canen filter show tweets.duckdb 'length_q75 then cap(250)'
     """
-    summary = open_corpus(db).show_filter(expression, seed=seed)
-    for statement in (*summary.forms, summary.sql):
-        print(printable(statement.replace("\r\n", "\n").expandtabs(4)), end=";\n\n")
-    for title, cutoffs in summary.cutoffs.items():
-        tables.print_frame(cutoffs, f"Cut-offs of {title}")
-    tables.print_frame(summary.kept, f"Kept by {summary.filter}")
+    from canen_db.present.filters import describe_filter
+
+    terminal.show(describe_filter(open_corpus(db).show_filter(expression, seed=seed)))
 
 
 @app.command()
 def drop(db: Db, name: Name) -> None:
-    """Remove a filter that no other uses.
+    """Remove a filter that no other filter uses.
 
     Example: canen filter drop tweets.duckdb daytime
     """
     open_corpus(db).drop_filter(name)
-    Console().note(f"Dropped the filter '{name}'. Any models of it stay stored, as stale.")
+    Console().note(f"Dropped the filter '{name}'. Its models are kept, but are now stale.")

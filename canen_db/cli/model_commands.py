@@ -4,21 +4,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from canen_db.cli import tables
-from canen_db.cli.common import Db, group, open_corpus
+from canen_db.cli.common import Db, command_group, open_corpus
+from canen_db.present import terminal
 
-app = group("List and drop models.")
+app = command_group("List and drop models.")
 
-DryRun = Annotated[bool, Option("--dry-run", help="Show what would go, and change nothing.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be deleted.")]
 
 
 @app.command("list")
 def list_models(db: Db) -> None:
-    """List the models, stale ones included.
+    """List the models, including stale models.
 
     Example: canen model list tweets.duckdb
     """
-    tables.print_frame(open_corpus(db).list_models())
+    terminal.show_frame(open_corpus(db).list_models())
 
 
 @app.command()
@@ -34,7 +34,7 @@ def drop(
 
     Example: canen model drop tweets.duckdb --where "engine = 'fast'" --dry-run
     """
-    tables.print_frame(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
+    terminal.show_frame(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
 
 
 def prune(db: Db, dry_run: DryRun = False) -> None:
@@ -43,4 +43,4 @@ def prune(db: Db, dry_run: DryRun = False) -> None:
     Example: canen prune tweets.duckdb --dry-run
     """
     if len(dropped := open_corpus(db).prune(dry_run=dry_run)):
-        tables.print_frame(dropped.drop("is_current"))
+        terminal.show_frame(dropped.drop("is_current"))

@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import printable
-from canen_db.cli import tables
-from canen_db.cli.common import Db, Encoding, Seed, group, mapping, open_corpus
+from canen_db.cli.common import Db, Encoding, Seed, command_group, open_corpus, parse_map
+from canen_db.present import terminal
 
-app = group("Show and adjust the rules of the filter without_noise.")
+app = command_group("Show and adjust the rules of the filter without_noise.")
 
-Threshold = Annotated[str | None, Option(metavar="N|never", help="The least measure that is so.")]
+Entries = Annotated[list[str] | None, Option(metavar="ENTRY", help="An entry. Repeatable.")]
+Threshold = Annotated[str | None, Option(metavar="N|never", help="The level's minimum measure.")]
 
 
 @app.command()
@@ -20,24 +21,16 @@ def show(db: Db) -> None:
 
     Example: canen noise show tweets.duckdb
     """
-    summary = open_corpus(db).show_noise()
-    rows = [
-        (rule, *("never" if one is None else f"{one:g}" for one in (suspicious, noisy)), *rest)
-        for rule, suspicious, noisy, *rest in summary.rules.rows()
-    ]
-    tables.print_rows(summary.rules.columns, rows, "Noise rules")
-    share = summary.n_noise / max(summary.n_tweets, 1)
-    tables.print_paragraph(
-        f"{summary.n_noise:,} of {summary.n_tweets:,} tweets ({share:.1%}) are noise: one rule "
-        "calls them noisy, or two suspicious. To read them: FROM noise_marks WHERE is_noise"
-    )
+    from canen_db.present.filters import describe_noise
+
+    terminal.show(describe_noise(open_corpus(db).show_noise()))
 
 
 @app.command()
 def learn(
     db: Db,
     paths: Annotated[
-        list[str], Argument(metavar="PATH...", help="A message a line, a table, or NUS's XML.")
+        list[str], Argument(metavar="PATH...", help="A message per line, a table, or NUS SMS XML.")
     ],
     map: Annotated[
         list[str] | None, Option(metavar="text=COLUMN", help="A table's column of messages.")
@@ -49,9 +42,10 @@ def learn(
 
     Example: canen noise learn tweets.duckdb messages.txt
     """
-    topics = open_corpus(db).learn_noise(paths, map=mapping(map), encoding=encoding, seed=seed)
-    shown = topics.select("topic", "message_share", "is_chat", topics["top_words"].list.join(" "))
-    tables.print_frame(shown, "Topics")
+    from canen_db.present.filters import describe_topics
+
+    topics = open_corpus(db).learn_noise(paths, map=parse_map(map), encoding=encoding, seed=seed)
+    terminal.show(describe_topics(topics))
 
 
 @app.command("set")
@@ -72,9 +66,9 @@ def set_thresholds(
 def edit(
     db: Db,
     name: Annotated[str, Argument(metavar="LIST", help="advertising, profanity or pronouns.")],
-    add: Annotated[list[str] | None, Option(metavar="ENTRY", help="Repeatable.")] = None,
-    remove: Annotated[list[str] | None, Option(metavar="ENTRY", help="Repeatable.")] = None,
-    file: Annotated[Path | None, Option(help="Entries to add, one a line.")] = None,
+    add: Entries = None,
+    remove: Entries = None,
+    file: Annotated[Path | None, Option(help="Entries to add, one per line.")] = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Change a word list or, with no option, print it.

@@ -1,21 +1,16 @@
 """`canen ingest` and `canen source`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from canen_db.base.console import Console, printable
-from canen_db.base.wording import counted, listed
-from canen_db.cli import tables
-from canen_db.cli.common import Db, Encoding, group, mapping, open_corpus
+from canen_db.base.console import Console
+from canen_db.cli.common import Db, Encoding, command_group, open_corpus, parse_map
+from canen_db.present import terminal
 
-if TYPE_CHECKING:
-    from canen_db.ingest.preview import Preview
-
-app = group("List the files that were loaded, and take a load back.")
+app = command_group("List the files that were loaded, and undo a load.")
 
 _FROM_PATH = "file|folder|PATTERN"
-_MOST_PREVIEWS = 30
 
 
 def ingest(
@@ -40,25 +35,27 @@ def ingest(
     encoding: Encoding = "utf-8",
     date_format: Annotated[str | None, Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
     timezone: Annotated[
-        str | None, Option(help="Of times that state none, as in America/Toronto.  [default: UTC]")
+        str | None, Option(help="For times with no zone, as in America/Toronto.  [default: UTC]")
     ] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     general: Annotated[
-        bool, Option("--general", help="Not tweets: a paragraph a line, or JSON Lines.")
+        bool, Option("--general", help="Load general text: a paragraph per line, or JSON Lines.")
     ] = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show the format, mapping and first rows; store nothing.")
     ] = False,
 ) -> None:
-    """Load tweets from what a collection tool wrote or from a table, or load general text.
+    """Load tweets from a collection tool's files or from a table, or load general text.
 
     Example: canen ingest tweets.duckdb cities/ --region-from folder
     """
+    from canen_db.present.sources import describe_previews, describe_regions
+
     options: dict[str, Any] = {
         "region": region,
         "region_from": region_from,
         "author_from": author_from,
-        "map": mapping(map),
+        "map": parse_map(map),
         "keep_retweets": keep_retweets,
         "encoding": encoding,
         "date_format": date_format,
@@ -67,17 +64,16 @@ def ingest(
     }
     if general:
         open_corpus(db, create=True).ingest(paths, general=True, dry_run=dry_run, **options)
-        return
-    if dry_run:
-        # Not through a Corpus, which would create the database.
-        from canen_db.ingest.options import Options
+    elif dry_run:
+        # This does not open a Corpus, which would create the database.
+        from canen_db.ingest.options import IngestOptions
         from canen_db.ingest.preview import preview
 
-        _print_previews(preview(paths, Options(**options), Console()))
-        return
-    corpus = open_corpus(db, create=True)
-    corpus.ingest(paths, **options)
-    tables.print_frame(corpus.sql("from corpus_by_region"), "The corpus")
+        terminal.show(describe_previews(preview(paths, IngestOptions(**options), Console())))
+    else:
+        corpus = open_corpus(db, create=True)
+        corpus.ingest(paths, **options)
+        terminal.show(describe_regions(corpus.sql))
 
 
 @app.command("list")
@@ -86,7 +82,7 @@ def list_sources(db: Db) -> None:
 
     Example: canen source list tweets.duckdb
     """
-    tables.print_frame(open_corpus(db).list_sources())
+    terminal.show_frame(open_corpus(db).list_sources())
 
 
 @app.command()
@@ -96,29 +92,8 @@ def drop(
         list[str], Argument(metavar="SOURCE...", help="Ids, files, folders or patterns.")
     ],
 ) -> None:
-    """Take loads back, leaving what the other files would have given.
+    """Undo loads, leaving the database as if only the other files had been loaded.
 
     Example: canen source drop tweets.duckdb toronto.csv
     """
     open_corpus(db).drop_source(*sources)
-
-
-def _print_previews(previews: list["Preview"]) -> None:
-    shown = None
-    for one in previews[:_MOST_PREVIEWS]:
-        lines = [f"{one.path}: {one.format}"]
-        if (one.mapping, one.extra) != shown:
-            shown = (one.mapping, one.extra)
-            lines += [f"  {field:<11} {' | '.join(names)}" for field, names in one.mapping.items()]
-            lines += [f"  {'extra':<11} {listed(one.extra)}"] * bool(one.extra)
-        lines.append(
-            f"  Of {'its' if one.is_whole else 'its first'} {counted(one.n_read, 'record')}, "
-            f"{one.n_skipped:,} would be skipped and {one.n_rejected:,} rejected."
-        )
-        print(printable("\n".join(lines)), end="\n\n")
-        if len(one.rows):
-            tables.print_frame(one.rows.drop("extra", "length"))
-            print()
-    if len(previews) > _MOST_PREVIEWS:
-        print(f"... and {len(previews) - _MOST_PREVIEWS:,} more files.")
-    Console().note("This was a dry run: nothing was stored.")

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from canen_db.cli import tables
-from canen_db.cli.common import AsTyped, Db, Focus, group, open_corpus
+from canen_db.cli.common import AsTyped, Db, Focus, Name, command_group, open_corpus
 from canen_db.cli.training_options import with_training_options
+from canen_db.present import terminal
 
-app = group("Print a built-in study, and list or drop those that were run.")
+app = command_group("Print a built-in study, and list or drop those that were run.")
 
 
 @with_training_options
@@ -25,14 +25,13 @@ def run(
     as_typed: AsTyped = False,
     **options: Any,
 ) -> None:
-    """Train and score every selection of a study, or go on with one that was interrupted.
+    """Train and score every selection of a study, or resume an interrupted study.
 
-    An option overrides the study's own setting. The defaults below are for what neither gives.
+    Options override the study's settings. A default below applies if neither gives a value.
 
     Example: canen run tweets.duckdb thesis --engine fast --focus Montreal
     """
-    from canen_db.cli import study_output
-    from canen_db.jobs.estimate import Plan
+    from canen_db.present.description import describe
     from canen_db.present.study import Unfinished
 
     try:
@@ -40,16 +39,13 @@ def run(
             study, plan=plan, testsets=testset, focus=focus, as_typed=as_typed or None, **options
         )
     except Unfinished as error:
-        study_output.print_results(error.results)
+        terminal.show(describe(error.results))
         raise
-    if isinstance(outcome, Plan):
-        study_output.print_plan(outcome)
-    else:
-        study_output.print_results(outcome)
+    terminal.show(describe(outcome))
 
 
 @app.command()
-def show(name: Annotated[str, Argument(metavar="NAME")]) -> None:
+def show(name: Name) -> None:
     """Print a built-in study's file, to edit.
 
     Example: canen study show thesis > my_study.toml
@@ -61,16 +57,16 @@ def show(name: Annotated[str, Argument(metavar="NAME")]) -> None:
 
 @app.command("list")
 def list_studies(db: Db) -> None:
-    """List the studies that were run, and how far each has come.
+    """List the studies that were run, with the progress of each.
 
     Example: canen study list tweets.duckdb
     """
-    tables.print_frame(open_corpus(db).list_studies())
+    terminal.show_frame(open_corpus(db).list_studies())
 
 
 @app.command()
-def drop(db: Db, name: Annotated[str, Argument(metavar="NAME")]) -> None:
-    """Take a study out of the reporting views. Its models and scores stay.
+def drop(db: Db, name: Name) -> None:
+    """Remove a study from the reporting views. Its models and scores are kept.
 
     Example: canen study drop tweets.duckdb my_study
     """

@@ -6,12 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import Console
-from canen_db.cli import tables
-from canen_db.cli.common import Db, Encoding, Replace, group, mapping, open_corpus
+from canen_db.cli.common import Db, Encoding, Name, Replace, command_group, open_corpus, parse_map
+from canen_db.present import terminal
 
-app = group("Add, list, fetch and drop test sets.")
-
-Name = Annotated[str, Argument(metavar="NAME")]
+app = command_group("Add, list, fetch and drop test sets.")
 
 
 @app.command()
@@ -20,13 +18,13 @@ def add(
     name: Name,
     files: Annotated[
         list[Path],
-        Argument(metavar="FILE...", help="For classification, several may be named by split."),
+        Argument(metavar="FILE...", help="For classification, there can be one file per split."),
     ],
     kind: Annotated[
         str, Option(metavar="similarity|change|classification", help="The task that it tests.")
     ],
     synthetic: Annotated[
-        bool, Option("--synthetic", help="It is made up: never average it with real sets.")
+        bool, Option("--synthetic", help="Artificial data, never averaged with real sets.")
     ] = False,
     replace: Replace = False,
     encoding: Encoding = "utf-8",
@@ -60,7 +58,7 @@ def add(
         encoding=encoding,
         dev=dev or (),
         test=test or (),
-        map=mapping(map),
+        map=parse_map(map),
         label=label or (),
         hide_labels=hide_labels,
         classifier=classifier,
@@ -73,7 +71,7 @@ def list_testsets(db: Db) -> None:
 
     Example: canen testset list tweets.duckdb
     """
-    tables.print_frame(open_corpus(db).list_testsets())
+    terminal.show_frame(open_corpus(db).list_testsets())
 
 
 @app.command()
@@ -92,4 +90,4 @@ def drop(db: Db, name: Name) -> None:
     Example: canen testset drop tweets.duckdb quebec
     """
     open_corpus(db).drop_testset(name)
-    Console().note(f"Dropped the test set '{name}'. Any scores on it stay stored, as stale.")
+    Console().note(f"Dropped the test set '{name}'. Its scores are kept, but are now stale.")

@@ -1,59 +1,94 @@
-"""The result of an evaluation."""
+"""Reads and describes the result of `evaluate`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from canen_db.base.displayable import Displayable
 from canen_db.evaluate.lookup import lookup_name
-from canen_db.present.evidence_summary import summarise
-from canen_db.store.database import Connection, Database
+from canen_db.present import classification, discovery, evidence, labels
+from canen_db.present.blocks import Block, Caveat, Table
+from canen_db.store.database import Database
+
+_SIMILARITY_COLUMNS = (
+    *("filter", "group_name", "spearman", "spearman_sd", "pearson", "oov_pct", "common_spearman"),
+    *("common_sd", "n_common", "n_tokens", "n_seeds", "testsets"),
+)
+_CHANGE_COLUMNS = (
+    *("filter", "focus", "avg", "diff", "ratio", "pair_mean", "best_split_tuned", "best_split_cv"),
+    *("neighbours", "frequency", "rarity", "n_words", "n_missing", "n_seeds", "measure"),
+    *("controls", "testset"),
+)
 
 
 @dataclass(frozen=True)
 class Evaluation(Displayable):
-    # The rows of similarity_by_region, change_by_filter, filter_effects and change_evidence for the
-    # look-up and focus asked for.
-    similarity: pl.DataFrame
-    change: pl.DataFrame
-    effects: pl.DataFrame
-    change_evidence: pl.DataFrame
-    # The rows of change_scores that are discoveries'.
-    discovery_scores: pl.DataFrame
-    # The rows of classification_by_filter.
-    classification: pl.DataFrame
+    """Each frame has a view's rows for the look-up, focus and grouping that were evaluated."""
+
+    similarity: pl.DataFrame  # similarity_by_region
+    change: pl.DataFrame  # change_by_filter
+    effects: pl.DataFrame  # filter_effects
+    change_evidence: pl.DataFrame  # change_evidence
+    discovery_scores: pl.DataFrame  # the discoveries' rows of change_scores
+    classification: pl.DataFrame  # classification_by_filter
     summary: str
     focus: str | None
 
 
 def read(db: Database, focus: str | None, as_typed: bool, group_by: str | None) -> Evaluation:
-    lookup = lookup_name(as_typed)
     with db.read() as con:
-        similarity, change, effects, evidence = (
-            con.sql(f"from {view} where lookup = ?", params=[lookup]).pl()
-            for view in (
-                "similarity_by_region",
-                "change_by_filter",
-                "filter_effects",
-                "change_evidence",
-            )
-        )
-        found = "from change_scores where lookup = ? and is_current and metric = 'discovery'"
-        discoveries = con.sql(found, params=[lookup]).pl()
-        classification = con.sql("from classification_by_filter").pl()
-        on_labels = compare_classifiers(con, classification)
+
+        def rows(relation: str) -> pl.DataFrame:
+            frame = labels.with_new_columns(con.sql(f"from {relation}").pl())
+            wanted = {"lookup": lookup_name(as_typed), "focus": focus, "group_by": group_by}
+            for column, value in wanted.items():
+                if value and column in frame.columns:
+                    frame = frame.filter(pl.col(column) == value)
+            return frame
+
+        similarity, change = rows("similarity_by_region"), rows("change_by_filter")
+        effects, change_evidence = rows("filter_effects"), rows("change_evidence")
+        discovery_scores = rows("change_scores where is_current and metric = 'discovery'")
+        accuracies = rows("classification_by_filter")
+        on_classification = classification.summarise(con, accuracies)
     if focus:
-        discoveries = discoveries.filter(focus=focus)
-        change, evidence = change.filter(focus=focus), evidence.filter(focus=focus)
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
-    summary = "\n".join(summarise(effects, evidence, focus, similarity, change) + on_labels)
-    tables = (similarity, change, effects, evidence, discoveries, classification)
-    return Evaluation(*tables, summary, focus)
+    paragraphs = evidence.summarise(effects, change_evidence, focus, similarity, change)
+    summary = "\n".join(paragraphs + on_classification)
+    return Evaluation(
+        similarity, change, effects, change_evidence, discovery_scores, accuracies, summary, focus
+    )
 
 
-def compare_classifiers(con: Connection, scores: pl.DataFrame) -> list[str]:
-    if scores.is_empty():
-        return []
-    from canen_db.present import classification_summary
+def describe(result: Evaluation) -> Iterator[Block]:
+    yield from evidence.describe(
+        result.summary, result.effects, result.change_evidence, result.focus
+    )
+    yield from _tables(result.similarity, _SIMILARITY_COLUMNS, "Word similarity")
+    if result.similarity["filter"].n_unique() > 1:
+        yield Caveat(
+            "spearman is computed on the pairs that each model knows. Filters are ranked by "
+            "common_spearman, which uses only the pairs that all the models know. The view "
+            "similarity_by_tier compares the models that know too few of those pairs."
+        )
+    yield from _tables(result.change, _CHANGE_COLUMNS, "Semantic change")
+    if result.change["best_split_tuned"].count():
+        yield Caveat(
+            "best_split_tuned is optimistic, because its threshold is tuned on the test words. "
+            "best_split_cv is cross-validated."
+        )
+    yield from discovery.score_tables(result.discovery_scores)
+    yield from classification.tables(result.classification)
 
-    return classification_summary.summarise(con, scores)
+
+def _tables(scores: pl.DataFrame, columns: tuple[str, ...], title: str) -> Iterator[Table]:
+    columns += ("is_synthetic", *labels.RECIPE_COLUMNS, "lookup")
+    if scores["n_seeds"].max() == 1:
+        columns = tuple(name for name in columns if name != "n_seeds")
+        title += ", from one seed"
+    for rows in scores.partition_by("group_by"):
+        yield labels.score_table(rows, columns, title)
+
+
+compare_classifiers = classification.summarise

@@ -1,6 +1,6 @@
 """How the values in a table are written for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from canen_db.base.console import printable
@@ -20,6 +20,13 @@ def format_column(name: str, values: Sequence[object], null: str = "") -> list[s
     is_large = any(isinstance(value, int) and abs(value) >= 10_000 for value in values)
     with_commas = is_large and not name.lower().endswith(("id", "key", "seed"))
     return [null if value is None else _format_value(value, with_commas) for value in values]
+
+
+def format_range(values: Iterable[float], digits: int = 3) -> str:
+    """Return 'MINIMUM to MAXIMUM', or one number if they round to the same."""
+    ordered = sorted(values)
+    low, high = f"{ordered[0]:.{digits}f}", f"{ordered[-1]:.{digits}f}"
+    return low if low == high else f"{low} to {high}"
 
 
 def _format_value(value: object, with_commas: bool) -> str:

@@ -1,29 +1,36 @@
-"""The results of a study."""
+"""Reads and describes the results of a study."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
+from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.wording import counted, set_name
 from canen_db.evaluate import papers
-from canen_db.present.evaluation import compare_classifiers
-from canen_db.present.evidence_summary import summarise
+from canen_db.present import classification, evidence, labels
+from canen_db.present.blocks import Block, Caveat, Column, Paragraph, Table
 from canen_db.store.database import Database
-from canen_db.store.rows import records
+from canen_db.store.rows import records, value
 
-_VIEWS = (
-    "study_models",
-    "study_scores",
-    "study_effects",
-    "study_change_evidence",
-    "study_classification",
-)
+# The statuses that a table shows in place of a score.
+_STATUSES = {
+    "empty": "'empty' means that the selection can have no model",
+    "undefined": "'undefined' means that the model knows too few test words",
+    "waiting": "'waiting' means that the model is not trained",
+}
+# A score is marked with ~ if a larger percentage of its test set is missing.
+_MAX_MISSING_PCT = 50
+_CHANGE_METRICS = ["avg", "diff", "ratio", "pair_mean", "neighbours", "frequency"]
 
 
 @dataclass(frozen=True)
 class Results(Displayable):
-    # The study's rows of each of _VIEWS.
+    """Each frame has the study's rows of the view of that name: `models` of study_models."""
+
     models: pl.DataFrame
     scores: pl.DataFrame
     effects: pl.DataFrame
@@ -42,23 +49,133 @@ class Unfinished(CanenError):
 def read(db: Database, study_id: int, failure: str | None) -> Results:
     """Return a study's results. `failure` says which of its models failed, if any did."""
     with db.read() as con:
+        focus = value(con, "select focus from internal.studies where study_id = ?", [study_id])
         (study,) = records(con, "from internal.studies where study_id = ?", [study_id])
-        own = "study = ? and engine = ? and settings = ?"
-        labels = [study["study"], study["engine"], study["settings"]]
-        models, scores, effects, change, classification = (
-            con.sql(f"from {view} where {own}", params=labels).pl() for view in _VIEWS
+        key = [study["study"], study["engine"], study["settings"]]
+        models, scores, effects, change_evidence, accuracies = (
+            labels.with_new_columns(
+                con.sql(
+                    f"from study_{name} where (study, engine, settings) = (?, ?, ?)", params=key
+                ).pl()
+            )
+            for name in ("models", "scores", "effects", "change_evidence", "classification")
         )
-        on_labels = compare_classifiers(con, classification)
-        departures = papers.departures(con, study_id)
-    said = summarise(effects, change, study["focus"], scores.drop_nulls("score"))
-    summary = "\n".join(said + on_labels + departures)
-    results = Results(models, scores, effects, change, classification, summary, study["focus"])
+        paragraphs = [
+            *evidence.summarise(effects, change_evidence, focus, scores.drop_nulls("score")),
+            *classification.summarise(con, accuracies, _is_numbered(models)),
+            *papers.departures(con, study_id),
+        ]
+    summary = "\n".join(paragraphs)
+    results = Results(models, scores, effects, change_evidence, accuracies, summary, focus)
     if failure or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(
             failure
             or "The tweets, a filter or a test set changed while the study ran. Run it again: "
-            "only what changed is trained."
+            "only the models that changed will be trained."
         )
         error.results = results
         raise error
     return results
+
+
+def describe(results: Results) -> Iterator[Block]:
+    yield from evidence.describe(
+        results.summary, results.effects, results.change_evidence, results.focus
+    )
+    label, profile = labels.filter_and_profile(results.models), labels.usual_profile(results.models)
+    models = results.models.with_columns(filter=label)
+    scores = results.scores.with_columns(filter=label, profile=pl.lit(profile))
+    accuracies = results.classification
+    if _is_numbered(results.models):
+        label = pl.format("{} {}", pl.col("position").cast(pl.String).str.pad_start(2), "filter")
+        models, scores, accuracies = (
+            frame.with_columns(filter=label) for frame in (models, scores, accuracies)
+        )
+    # The regions `all` and `unknown` are in no mean, so they get separate tables.
+    separate = pl.when(pl.col("region").is_in([POOLED, UNKNOWN])).then("region").alias("separate")
+    keys = ("task", "testsets", "is_synthetic", separate)
+    for _, rows in scores.group_by(keys, maintain_order=True):
+        yield _task_table(rows)
+    yield from _notes(scores)
+    yield from classification.tables(accuracies)
+    if len(empty := models.filter(status="empty")):
+        groups = pl.col("group_name").unique(maintain_order=True)
+        yield Table.from_frame(
+            empty.group_by("filter", maintain_order=True).agg(empty_in=groups),
+            "Selections with no model",
+            "The view study_models gives the reasons.",
+        )
+
+
+def _is_numbered(models: pl.DataFrame) -> bool:
+    """Selections that have their own parameters are easier to tell apart by number."""
+    return bool((models["filter"] != models["selection"]).any())
+
+
+def _task_table(scores: pl.DataFrame) -> Table:
+    first = scores.row(0, named=True)
+    testsets = set_name(first["testsets"], first["is_synthetic"])
+    measure = "accuracy" if "accuracy" in scores["measure"] else "Spearman"
+    groups = scores["group_name"].unique(maintain_order=True).to_list()
+    # A null group is the mean over groups, which says nothing new if there is only one.
+    groups = [group for group in groups if group is not None or len(groups) > 2]
+    if first["task"] == "similarity":
+        title = f"Word similarity: mean Spearman on {testsets}"
+        return _pivot(scores.filter(metric="spearman"), "group_name", groups, title)
+    if len(groups) == 1:
+        metrics = [metric for metric in _CHANGE_METRICS if metric in scores["metric"]]
+        title = f"Change in {groups[0]}: {measure} on {testsets}"
+        return _pivot(scores.drop_nulls("group_name"), "metric", metrics, title)
+    metric = "diff" if "diff" in scores["metric"] else "avg"
+    noun = labels.group_noun(first["group_by"])
+    title = f"Change with each {noun} as the focus: {measure} of {metric} on {testsets}"
+    return _pivot(scores.filter(metric=metric), "group_name", groups, title)
+
+
+def _pivot(scores: pl.DataFrame, across: str, headings: list[str | None], title: str) -> Table:
+    """Return a table with a row for each selection, and a column for each group or metric."""
+    selections = [
+        {row[across]: row for row in rows.iter_rows(named=True)}
+        for rows in scores.partition_by("position")
+    ]
+    totals = [selection.get(None) or selection[headings[0]] for selection in selections]
+    first = scores.row(0, named=True)
+    # A change table has no column for the spread, because each metric has its own.
+    extras = ["score_sd", "common_score"] if first["task"] == "similarity" else []
+    columns = [
+        Column("filter", [total["filter"] for total in totals]),
+        *(Column(name or "mean", [_cell(rows[name]) for rows in selections]) for name in headings),
+        *(
+            Column(name, [total[name] for total in totals])
+            for name in (*extras, "missing_pct", "n_tokens")
+        ),
+    ]
+    details = [
+        f"{first['engine']} engine, {first['profile']} profile, {first['settings']}",
+        "words as typed" if first["lookup"] == "as typed" else "",
+        counted(first["n_seeds"], "seed"),
+        labels.grouping(first["group_by"]),
+    ]
+    return Table(columns, title, ", ".join(filter(None, details))).drop_empty_columns()
+
+
+def _cell(row: dict[str, Any]) -> str | float:
+    if row["score"] is None:
+        return str(row["status"])
+    score = round(float(row["score"]), 3) + 0.0  # Adding zero turns -0.0 into 0.0.
+    return f"~{score:.3f}" if row["missing_pct"] > _MAX_MISSING_PCT else score
+
+
+def _notes(scores: pl.DataFrame) -> Iterator[Block]:
+    if meanings := [text for status, text in _STATUSES.items() if status in scores["status"]]:
+        yield Paragraph(f"Where there is no score, {'; '.join(meanings)}.")
+    if (scores.drop_nulls("score")["missing_pct"] > _MAX_MISSING_PCT).any():
+        yield Caveat(
+            "A score marked with a tilde uses less than half of its test set, and may be chance."
+        )
+    if scores["position"].n_unique() > 1 and scores["common_score"].count():
+        yield Caveat(
+            "Each selection is scored on the pairs that its models know. common_score uses only "
+            "the pairs that all the selections know, and is blank for a selection that knows too "
+            "few. The view size_correlations shows how far size alone explains the order."
+        )

@@ -66,7 +66,7 @@ def test_from_a_file_to_scores(canen, topics, tmp_path):
     ],
 )
 def test_a_mistake_gets_a_message_and_a_status(canen, topics, arguments, cause):
-    printed = canen(*(topics.path if one == "DB" else one for one in arguments), status=1)
+    printed = canen(*(topics.path if part == "DB" else part for part in arguments), status=1)
     assert cause in printed.err.partition("Error: ")[2]
     assert printed.out == ""
 

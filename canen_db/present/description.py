@@ -1,0 +1,46 @@
+"""Finds the blocks of any result. A new kind of result needs one entry in `describe`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from canen_db.base.displayable import Displayable
+from canen_db.compare.word import Word
+from canen_db.filters.noise.settings import NoiseSummary
+from canen_db.filters.selection import FilterSummary
+from canen_db.jobs.estimate import Plan
+from canen_db.models.vectors import Model
+from canen_db.present import evaluation, filters, models, notebook, plan, study, terminal, word
+from canen_db.present.blocks import Block
+
+
+@dataclass(frozen=True, repr=False)
+class Description(Displayable):
+    """The blocks of a result that has no class to describe it, such as a frame."""
+
+    blocks: list[Block]
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def describe(result: Displayable) -> Iterable[Block]:
+    functions: dict[type, Callable[[Any], Iterable[Block]]] = {
+        Description: lambda description: description.blocks,
+        evaluation.Evaluation: evaluation.describe,
+        FilterSummary: filters.describe_filter,
+        Model: models.describe_model,
+        NoiseSummary: filters.describe_noise,
+        Plan: plan.describe,
+        study.Results: study.describe,
+        Word: word.describe,
+    }
+    return functions[type(result)](result)
+
+
+def as_text(result: Displayable) -> str:
+    return terminal.as_text(describe(result))
+
+
+def as_html(result: Displayable) -> str:
+    return notebook.as_html(describe(result))

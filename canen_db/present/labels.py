@@ -1,0 +1,77 @@
+"""How recipes and groupings are named in titles, sentences and tables."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from canen_db.compare.grouping import BY_REGION
+from canen_db.present.blocks import Table
+
+# The columns that name a recipe. They are for display only: rows are matched by their ids.
+RECIPE_COLUMNS = ("profile", "engine", "settings")
+
+
+def group_noun(group_by: str) -> str:
+    return "region" if group_by == BY_REGION else "group"
+
+
+def grouping(group_by: str) -> str:
+    """Return 'by EXPRESSION', or nothing for the default grouping by region."""
+    return "" if group_by == BY_REGION else f"by {group_by}"
+
+
+def tweets(filter: str, group_by: str, regions: Sequence[str]) -> str:
+    """Name the tweets that are compared, as in 'cap_100 of North, by year(created_at)'."""
+    if group_by == BY_REGION:
+        return filter
+    selection = f"{filter} of {', '.join(regions)}" if regions else filter
+    return f"{selection}, {grouping(group_by)}"
+
+
+def usual_profile(rows: pl.DataFrame) -> str:
+    return str(rows["profile"].mode().sort()[0])
+
+
+def filter_and_profile(rows: pl.DataFrame) -> pl.Expr:
+    """Return each filter's name, with its profile if that is not the most common in `rows`."""
+    with_profile = pl.format("{} ({})", "filter", "profile")
+    return pl.when(profile=usual_profile(rows)).then("filter").otherwise(with_profile)
+
+
+def qualifier(
+    rows: pl.DataFrame, all_rows: pl.DataFrame, columns: Iterable[str] = RECIPE_COLUMNS
+) -> str:
+    """Return the labels that distinguish `rows` within `all_rows`, as in ' (fast; epochs=5)'."""
+    parts = [rows[name][0] for name in columns if all_rows[name].n_unique() > 1]
+    if (all_rows["group_by"] != BY_REGION).any():
+        parts.append(f"by {rows['group_by'][0]}")
+    return f" ({'; '.join(parts)})" if parts else ""
+
+
+def score_table(
+    rows: pl.DataFrame,
+    columns: Iterable[str | pl.Expr],
+    title: str,
+    subtitle: str = "",
+    n_keys: int = 2,
+) -> Table:
+    """Return a table of some columns of one grouping's rows, without empty or constant labels."""
+    group_by = rows["group_by"][0]
+    noun = group_noun(group_by)
+    shown = rows.select(columns).rename({"group_name": noun, "regions": f"{noun}s"}, strict=False)
+    if group_by != BY_REGION:
+        title += f", with groups by {group_by}"
+    return Table.from_frame(shown, title, subtitle, n_keys).drop_empty_columns().fold()
+
+
+def with_new_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """Add the columns about groups and cohorts that the views do not have yet."""
+    columns = {
+        "group_by": pl.lit(BY_REGION),
+        "group_name": pl.col("region" if "region" in frame.columns else "filter"),
+        "cohort_id": pl.concat_str("engine", "settings"),
+        "is_unfiltered": pl.col("filter").str.contains(
+            r"^(?:all_tweets(?: \+ general)?|general)(?: \[|$)"
+        ),
+    }
+    return frame.with_columns(**{k: v for k, v in columns.items() if k not in frame.columns})

@@ -1,0 +1,45 @@
+"""Describes a study's plan: its jobs, and what they would cost."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from canen_db.base.wording import counted, in_bytes, in_time
+from canen_db.jobs.estimate import Plan
+from canen_db.present import labels
+from canen_db.present.blocks import Block, Caveat, Paragraph, Table
+
+_STATUSES = {
+    "shared": Paragraph("A shared job has the same tweets as an earlier job, and uses its model."),
+    "too close": Paragraph(
+        "A control that is too close is not trained, because its filter keeps nearly every token."
+    ),
+    "too large": Caveat("A job that is too large needs more than --memory allows, and would fail."),
+}
+
+
+def describe(plan: Plan) -> Iterator[Block]:
+    jobs = labels.with_new_columns(plan.jobs.with_columns(engine=pl.lit(""), settings=pl.lit("")))
+    counts = ", ".join(f"{n:,} {name}" for name, n in jobs["status"].value_counts(sort=True).rows())
+    yield Paragraph(f"{counted(len(jobs), 'job')}: {counts}.")
+    if plan.workers:
+        yield Paragraph(
+            f"Training would take about {in_time(plan.seconds)} with "
+            f"{counted(plan.workers, 'worker')}, not counting storing and scoring, and "
+            f"{in_bytes(plan.memory)} of memory. The models would take "
+            f"{in_bytes(plan.model_disk)} of disk and the spools {in_bytes(plan.spool_disk)}; "
+            f"{in_bytes(plan.free_disk)} is free. These estimates come from a few seconds of "
+            "training on this machine."
+        )
+        if plan.model_disk + plan.spool_disk > plan.free_disk:
+            yield Caveat("There is not enough free disk space.")
+    name = pl.format("{} in {}", labels.filter_and_profile(jobs), "group_name")
+    if jobs["seed"].n_unique() > 1:
+        name = pl.format("{}, seed {}", name, "seed")
+    shown = jobs.select(
+        *(name.alias("job"), "status", "n_tweets", "n_tokens"),
+        time=pl.col("seconds").map_elements(in_time, pl.String),
+        memory=pl.col("memory").map_elements(in_bytes, pl.String),
+    )
+    yield Table.from_frame(shown, "The jobs", "n_tokens is counted before --min-count is applied.")
+    yield from (block for status, block in _STATUSES.items() if status in jobs["status"])
