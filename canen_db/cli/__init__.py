@@ -9,8 +9,10 @@ import sys
 from collections.abc import Sequence
 
 from canen_db.base.errors import CanenError
+from canen_db.base.option_names import command_line
 
 
+@command_line()
 def main(arguments: Sequence[str] | None = None) -> None:
     from canen_db.base.console import printable
     from canen_db.cli.commands import app

@@ -14,6 +14,7 @@ from canen_db.present import labels
 from canen_db.present.blocks import Table
 from canen_db.stats.intervals import ALPHA
 from canen_db.stats.multiple_testing import holm
+from canen_db.stats.significance import mcnemar
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
 
@@ -80,8 +81,6 @@ def summarise(con: Connection, scores: pl.DataFrame, numbered: bool = False) -> 
 
 
 def _sentences(labelled: Labelled, candidates: list[_Candidate]) -> Iterator[str]:
-    from canen_db.present.classification_summary import p_value as mcnemar
-
     wordings = labelled.wordings[labelled.tested]
     best, *others = sorted(candidates, key=lambda candidate: -candidate.correct.mean())
     yield (

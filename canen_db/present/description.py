@@ -1,17 +1,18 @@
 """Finds the blocks of any result. A new kind of result needs one entry in `describe`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from canen_db.base.displayable import Displayable
+from canen_db.base.option_names import for_python
 from canen_db.compare.word import Word
 from canen_db.filters.noise.settings import NoiseSummary
 from canen_db.filters.selection import FilterSummary
 from canen_db.jobs.estimate import Plan
 from canen_db.models.vectors import Model
 from canen_db.present import evaluation, filters, models, notebook, plan, study, terminal, word
-from canen_db.present.blocks import Block
+from canen_db.present.blocks import Block, Caveat, Paragraph
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,7 +25,8 @@ class Description(Displayable):
         return str(self)
 
 
-def describe(result: Displayable) -> Iterable[Block]:
+def describe(result: Displayable) -> Iterator[Block]:
+    """Yield a result's blocks. For a Python caller, their prose names arguments, not options."""
     functions: dict[type, Callable[[Any], Iterable[Block]]] = {
         Description: lambda description: description.blocks,
         evaluation.Evaluation: evaluation.describe,
@@ -35,7 +37,11 @@ def describe(result: Displayable) -> Iterable[Block]:
         study.Results: study.describe,
         Word: word.describe,
     }
-    return functions[type(result)](result)
+    for block in functions[type(result)](result):
+        if isinstance(block, Paragraph | Caveat):
+            yield replace(block, text=for_python(block.text))
+        else:
+            yield block
 
 
 def as_text(result: Displayable) -> str:

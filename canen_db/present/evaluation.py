@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.base.displayable import Displayable
+from canen_db.base.option_names import for_python
 from canen_db.evaluate.lookup import lookup_name
 from canen_db.present import classification, discovery, evidence, labels
 from canen_db.present.blocks import Block, Caveat, Table
@@ -55,7 +56,7 @@ def read(db: Database, focus: str | None, as_typed: bool, group_by: str | None) 
     if focus:
         effects = effects.filter((pl.col("task") != "change") | (pl.col("regions") == focus))
     paragraphs = evidence.summarise(effects, change_evidence, focus, similarity, change)
-    summary = "\n".join(paragraphs + on_classification)
+    summary = for_python("\n".join(paragraphs + on_classification))
     return Evaluation(
         similarity, change, effects, change_evidence, discovery_scores, accuracies, summary, focus
     )

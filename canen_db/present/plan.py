@@ -9,7 +9,7 @@ from canen_db.jobs.estimate import Plan
 from canen_db.present import labels
 from canen_db.present.blocks import Block, Caveat, Paragraph, Table
 
-_STATUSES = {
+_STATUSES: dict[str, Block] = {
     "shared": Paragraph("A shared job has the same tweets as an earlier job, and uses its model."),
     "too close": Paragraph(
         "A control that is too close is not trained, because its filter keeps nearly every token."
@@ -41,5 +41,5 @@ def describe(plan: Plan) -> Iterator[Block]:
         time=pl.col("seconds").map_elements(in_time, pl.String),
         memory=pl.col("memory").map_elements(in_bytes, pl.String),
     )
-    yield Table.from_frame(shown, "The jobs", "n_tokens is counted before --min-count is applied.")
+    yield Table.from_frame(shown, "The jobs", "n_tokens is counted before rare words are removed.")
     yield from (block for status, block in _STATUSES.items() if status in jobs["status"])

@@ -1,6 +1,6 @@
 """Reads and describes the results of a study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import polars as pl
 
 from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
+from canen_db.base.option_names import for_python
 from canen_db.base.regions import POOLED, UNKNOWN
 from canen_db.base.wording import counted, set_name
 from canen_db.evaluate import papers
@@ -65,7 +66,7 @@ def read(db: Database, study_id: int, failure: str | None) -> Results:
             *classification.summarise(con, accuracies, _is_numbered(models)),
             *papers.departures(con, study_id),
         ]
-    summary = "\n".join(paragraphs)
+    summary = for_python("\n".join(paragraphs))
     results = Results(models, scores, effects, change_evidence, accuracies, summary, focus)
     if failure or "waiting" in models["status"] or "waiting" in scores["status"]:
         error = Unfinished(
@@ -91,13 +92,6 @@ def describe(results: Results) -> Iterator[Block]:
         models, scores, accuracies = (
             frame.with_columns(filter=label) for frame in (models, scores, accuracies)
         )
-    # The regions `all` and `unknown` are in no mean, so they get separate tables.
-    separate = pl.when(pl.col("region").is_in([POOLED, UNKNOWN])).then("region").alias("separate")
-    keys = ("task", "testsets", "is_synthetic", separate)
-    for _, rows in scores.group_by(keys, maintain_order=True):
-        yield _task_table(rows)
-    yield from _notes(scores)
-    yield from classification.tables(accuracies)
     if len(empty := models.filter(status="empty")):
         groups = pl.col("group_name").unique(maintain_order=True)
         yield Table.from_frame(
@@ -105,6 +99,13 @@ def describe(results: Results) -> Iterator[Block]:
             "Selections with no model",
             "The view study_models gives the reasons.",
         )
+    # The regions `all` and `unknown` are in no mean, so they get separate tables.
+    separate = pl.when(pl.col("region").is_in([POOLED, UNKNOWN])).then("region").alias("separate")
+    keys = ("task", "testsets", "is_synthetic", separate)
+    for _, rows in scores.group_by(keys, maintain_order=True):
+        yield _task_table(rows)
+    yield from _notes(scores)
+    yield from classification.tables(accuracies)
 
 
 def _is_numbered(models: pl.DataFrame) -> bool:
@@ -132,7 +133,7 @@ def _task_table(scores: pl.DataFrame) -> Table:
     return _pivot(scores.filter(metric=metric), "group_name", groups, title)
 
 
-def _pivot(scores: pl.DataFrame, across: str, headings: list[str | None], title: str) -> Table:
+def _pivot(scores: pl.DataFrame, across: str, headings: Sequence[str | None], title: str) -> Table:
     """Return a table with a row for each selection, and a column for each group or metric."""
     selections = [
         {row[across]: row for row in rows.iter_rows(named=True)}

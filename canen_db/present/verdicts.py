@@ -68,7 +68,7 @@ def tables(effects: pl.DataFrame, focus: str | None) -> Iterator[Table]:
     for verdicts in partition(effects, focus):
         # The summary explains the filters that have no effect to show.
         if len(rows := verdicts.headline.drop_nulls("effect")):
-            columns = [
+            columns: list[str | pl.Expr] = [
                 *("filter", "effect", "low", "high", "verdict"),
                 pl.when(verdict=NO_EVIDENCE).then("detectable"),
                 *("n_items", "missing_pct", "control_missing_pct", "n_seeds", "regions"),

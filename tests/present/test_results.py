@@ -1,7 +1,7 @@
 """What the results of real commands say."""
 
 from tests.labelling import add_labelled, labelled
-from tests.making import QUICK, write
+from tests.making import QUICK, canen, write
 
 
 def test_the_classification_summary_tells_a_real_gap_from_none(topics):
@@ -16,6 +16,12 @@ def test_the_classification_summary_tells_a_real_gap_from_none(topics):
     accuracy = dict(evaluation.classification.filter(filter="dull")["pooling", "accuracy"].rows())
     row = ["dull", *(f"{accuracy[pooling]:.3f}" for pooling in ("max", "min", "concat", "mean"))]
     assert row in [line.split()[:5] for line in table.splitlines()]
+
+
+def test_a_summary_names_options_for_the_command_and_arguments_for_python(studied, capsys):
+    assert canen("evaluate", studied.path) == 0
+    assert "train with --seeds 3 --controls." in " ".join(capsys.readouterr().out.split())
+    assert "train with seeds=3 controls=True." in studied.evaluate().summary
 
 
 def test_a_study_shows_the_pooled_region_separately_and_names_its_measures(rated, tmp_path):
