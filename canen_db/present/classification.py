@@ -52,7 +52,6 @@ def tables(scores: pl.DataFrame) -> Iterator[Table]:
             f"by pooling, with {first['classifier']}",
             f"{counted(first['n_tested'], 'text')} tested; the majority class scores "
             f"{first['majority']:.3f}. The interval and f1 are for mean pooling.",
-            n_keys=2 if rows["group_name"].n_unique() > 1 else 1,
         )
 
 

@@ -47,11 +47,11 @@ def title(words: pl.DataFrame) -> str:
 def score_tables(scores: pl.DataFrame) -> Iterator[Table]:
     """Describe the discoveries' rows of change_scores."""
     columns = [
-        *("testset", "focus", "accuracy", "spearman", "low", "high", "p_value", "auc", "n_words"),
-        *("n_missing", "filter", "controls", "profile", "settings", "seed", "discovery_id"),
+        *("testset", "focus", "discovery_id", "accuracy", "spearman", "low", "high", "p_value"),
+        *("auc", "n_words", "n_missing", "filter", "controls", "profile", "settings", "seed"),
     ]
     for rows in scores.sort("discovery_id", "testset").partition_by("group_by"):
-        yield labels.score_table(rows, columns, "Discovery's scores on the test sets")
+        yield labels.score_table(rows, columns, "Discovery's scores on the test sets", n_keys=3)
 
 
 def _significance(words: pl.DataFrame) -> str:

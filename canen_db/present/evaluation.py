@@ -63,9 +63,7 @@ def read(db: Database, focus: str | None, as_typed: bool, group_by: str | None) 
 
 
 def describe(result: Evaluation) -> Iterator[Block]:
-    yield from evidence.describe(
-        result.summary, result.effects, result.change_evidence, result.focus
-    )
+    yield from evidence.describe(result.summary, result.effects, result.focus)
     yield from _tables(result.similarity, _SIMILARITY_COLUMNS, "Word similarity")
     if result.similarity["filter"].n_unique() > 1:
         yield Caveat(
@@ -79,6 +77,7 @@ def describe(result: Evaluation) -> Iterator[Block]:
             "best_split_tuned is optimistic, because its threshold is tuned on the test words. "
             "best_split_cv is cross-validated."
         )
+    yield from evidence.change_tables(result.change_evidence)
     yield from discovery.score_tables(result.discovery_scores)
     yield from classification.tables(result.classification)
 
@@ -89,7 +88,7 @@ def _tables(scores: pl.DataFrame, columns: tuple[str, ...], title: str) -> Itera
         columns = tuple(name for name in columns if name != "n_seeds")
         title += ", from one seed"
     for rows in scores.partition_by("group_by"):
-        yield labels.score_table(rows, columns, title)
+        yield labels.score_table(rows, columns, title, n_keys=2)
 
 
 compare_classifiers = classification.summarise

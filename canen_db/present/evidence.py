@@ -17,21 +17,22 @@ from canen_db.stats.multiple_testing import holm
 _MIN_TOKENS = 1_000_000
 
 
-def describe(
-    summary: str, effects: pl.DataFrame, change_evidence: pl.DataFrame, focus: str | None
-) -> Iterator[Block]:
+def describe(summary: str, effects: pl.DataFrame, focus: str | None) -> Iterator[Block]:
     """Yield the answer that an evaluation or a study opens with."""
     if summary:
         yield Heading("What the evidence shows")
         yield from map(Paragraph, summary.split("\n"))
     yield from verdicts.tables(effects, focus)
+
+
+def change_tables(change_evidence: pl.DataFrame) -> Iterator[Block]:
     columns = [
         *("filter", "focus", "score", "low", "high", "p_value", "auc", "frequency_baseline"),
         *("n_words", "metric", "measure", "controls", "testset", *labels.RECIPE_COLUMNS),
     ]
     title = "Semantic change against chance, from distances averaged over seeds"
     for rows in _main_metric(change_evidence).drop_nulls("score").partition_by("group_by"):
-        yield labels.score_table(rows, columns, title)
+        yield labels.score_table(rows, columns, title, n_keys=2)
 
 
 def summarise(

@@ -53,15 +53,21 @@ def score_table(
     columns: Iterable[str | pl.Expr],
     title: str,
     subtitle: str = "",
-    n_keys: int = 2,
+    n_keys: int = 1,
 ) -> Table:
-    """Return a table of some columns of one grouping's rows, without empty or constant labels."""
+    """Return a table of one grouping's rows. The labels that tell its rows apart come first."""
     group_by = rows["group_by"][0]
     noun = group_noun(group_by)
-    shown = rows.select(columns).rename({"group_name": noun, "regions": f"{noun}s"}, strict=False)
+    shown = rows.select(columns)
+    keys = shown.columns[:n_keys]
+    for name in shown.select(pl.col(pl.String)).columns:
+        if name not in keys and shown.n_unique([*keys, name]) > shown.n_unique(keys):
+            keys.append(name)
+    shown = shown.select(*keys, pl.exclude(keys))
+    shown = shown.rename({"group_name": noun, "regions": f"{noun}s"}, strict=False)
     if group_by != BY_REGION:
         title += f", with groups by {group_by}"
-    return Table.from_frame(shown, title, subtitle, n_keys).drop_empty_columns().fold()
+    return Table.from_frame(shown, title, subtitle, len(keys)).drop_empty_columns().fold()
 
 
 def with_new_columns(frame: pl.DataFrame) -> pl.DataFrame:

@@ -80,9 +80,7 @@ def read(db: Database, study_id: int, failure: str | None) -> Results:
 
 
 def describe(results: Results) -> Iterator[Block]:
-    yield from evidence.describe(
-        results.summary, results.effects, results.change_evidence, results.focus
-    )
+    yield from evidence.describe(results.summary, results.effects, results.focus)
     label, profile = labels.filter_and_profile(results.models), labels.usual_profile(results.models)
     models = results.models.with_columns(filter=label)
     scores = results.scores.with_columns(filter=label, profile=pl.lit(profile))
@@ -105,6 +103,7 @@ def describe(results: Results) -> Iterator[Block]:
     for _, rows in scores.group_by(keys, maintain_order=True):
         yield _task_table(rows)
     yield from _notes(scores)
+    yield from evidence.change_tables(results.change_evidence)
     yield from classification.tables(accuracies)
 
 

@@ -69,7 +69,7 @@ def tables(effects: pl.DataFrame, focus: str | None) -> Iterator[Table]:
         # The summary explains the filters that have no effect to show.
         if len(rows := verdicts.headline.drop_nulls("effect")):
             columns: list[str | pl.Expr] = [
-                *("filter", "effect", "low", "high", "verdict"),
+                *("filter", "verdict", "effect", "low", "high"),
                 pl.when(verdict=NO_EVIDENCE).then("detectable"),
                 *("n_items", "missing_pct", "control_missing_pct", "n_seeds", "regions"),
                 *("testsets", "measure", *labels.RECIPE_COLUMNS),
@@ -77,7 +77,7 @@ def tables(effects: pl.DataFrame, focus: str | None) -> Iterator[Table]:
             # Adding zero turns -0.0 into 0.0.
             rows = rows.with_columns(pl.col(pl.Float64).round(3) + 0.0)
             title = f"Filters against random samples of the same size: {verdicts.subject}"
-            yield labels.score_table(rows, columns, title, n_keys=1)
+            yield labels.score_table(rows, columns, title, n_keys=2)
 
 
 def sentences(verdicts: Verdicts, qualifier: str) -> Iterator[str]:
