@@ -1,4 +1,4 @@
-"""The main job on the tweets of the US Congress, from Python.
+"""The steps of docs/tutorial.md in Python, on the tweets of the US Congress.
 
 Usage: CANEN_TEST_DATA=/path/to/data python examples/congress.py [DB]
 """
@@ -22,7 +22,7 @@ corpus.add_testset("men", data / "testsets" / "EN-MEN-TR-3k.txt", kind="similari
 corpus.add_testset("wordsim353_sim", data / "testsets" / "EN-WS-353-SIM.txt", kind="similarity")
 corpus.add_testset("wordsim353_rel", data / "testsets" / "EN-WS-353-REL.txt", kind="similarity")
 
-models = corpus.train(filters=["all_tweets", "length_q50 & cap_1000"], epochs=5)
+models = corpus.train(filters=["all_tweets", "length_q50 & cap_1000"], engine="fast", epochs=5)
 corpus.evaluate()
 
 print(corpus.sql("SELECT filter, region, spearman, oov_pct, n_tokens FROM similarity_by_region"))

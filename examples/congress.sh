@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The main job on the tweets of the US Congress, from the command line.
+# The commands of docs/tutorial.md, on the tweets of the US Congress.
 # Usage: CANEN_TEST_DATA=/path/to/data bash examples/congress.sh [DB]
 set -euo pipefail
 
@@ -17,11 +17,9 @@ canen testset add "$db" men "$sets/EN-MEN-TR-3k.txt" --kind similarity
 canen testset add "$db" wordsim353_sim "$sets/EN-WS-353-SIM.txt" --kind similarity
 canen testset add "$db" wordsim353_rel "$sets/EN-WS-353-REL.txt" --kind similarity
 
-canen train "$db" --filter all_tweets --filter 'length_q50 & cap_1000' --epochs 5
-canen evaluate "$db"
-
-canen sql "$db" "SELECT filter, spearman, oov_pct, mean_tokens, regions FROM similarity_by_filter"
+canen train "$db" --filter all_tweets --filter 'length_q50 & cap_1000' --engine fast --epochs 5
 canen sql "$db" "FROM neighbours(3, 'hurricane', k := 5)"
+canen evaluate "$db"
 
 canen train "$db" --filter 'length_q50 & cap_1000' --filter cap_100 --filter length_q75 \
     --seeds 3 --controls --engine fast --epochs 5

@@ -1,125 +1,214 @@
-"""The manual's examples run, and it leaves out no command, method or relation."""
+"""The manual's examples run and print what it shows, and its reference matches the code."""
 
 import gzip
 import re
 import shlex
 import shutil
-from itertools import product
+from dataclasses import dataclass
+from itertools import pairwise, product
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from canen_db import Corpus
-from canen_db.cli import main
-from canen_db.text import li2017
-from canen_db.text.steps import CANEN
+from canen_db.text.profiles import get_profile
 from scripts import make_reference
 from tests.labelling import labelled
-from tests.making import topic_tweets, write
+from tests.making import TOPICS, canen, topic_tweets, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+    for path in sorted(
+        [ROOT / "README.md", ROOT / "benchmarks/README.md", *ROOT.glob("docs/**/*.md")]
+    )
 }
-# The list of commands is made from the code, so it cannot vouch for it.
-MANUAL = "\n".join(text for name, text in PAGES.items() if name != "commands.md")
+GENERATED = ["docs/reference/commands.md", "docs/reference/views.md"]
+HAND_WRITTEN = "\n".join(text for page, text in PAGES.items() if page not in GENERATED)
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
 
 
-def commands(page):
-    sessions = ("\n".join(re.findall(r"(?m)^\$ (.*)", one)) for one in blocks(page, "console"))
-    for block in [*blocks(page, "sh"), *sessions]:
-        for line in re.findall(
-            r"""^canen ((?:[^\n"']|"[^"]*"|'[^']*')*)""", block.replace("\\\n", ""), re.MULTILINE
-        ):
-            # The one command that needs the network is tested against a local server,
-            # and a cluster against a local one.
+@dataclass(frozen=True)
+class Example:
+    arguments: list[str]
+    # What the manual shows under the command. It has `…` wherever text is left out.
+    output: str = ""
+
+
+def examples(page):
+    """Yield the page's `canen` commands, in order."""
+    for language, block in re.findall(r"(?ms)^```(sh|console)\n(.*?)^```", PAGES[page]):
+        if language == "console":
+            found = re.findall(r"(?m)^\$ canen (.*)\n((?:(?!\$ ).*\n)*)", block)
+        else:
+            command = r"""(?m)^canen ((?:[^\n"']|"[^"]*"|'[^']*')*)"""
+            found = [(line, "") for line in re.findall(command, block.replace("\\\n", ""))]
+        for line, output in found:
+            # Other tests cover these two, with a local server and a local cluster.
             if not line.startswith("testset fetch") and "--scheduler" not in line:
-                yield shlex.split(line, comments=True)
+                yield Example(shlex.split(line.partition(" > ")[0], comments=True), output)
 
 
-@pytest.fixture
-def workplace(page, blank, tmp_path, monkeypatch):
-    """The files that the examples name, and a database with a model of two cities."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("loky.cpu_count", lambda: 1)
+def words(text):
+    """Return the whole words of a text, so that `--seed` is not found in `--seeds`."""
+    return set(re.findall(r"[\w-]+", text))
+
+
+def code_words(text):
+    return words(" ".join(re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", text))))
+
+
+def column_names(output):
+    """Return the words that stand above the rule of any table."""
+    lines = pairwise(output.splitlines())
+    return words(" ".join(line for line, following in lines if following.startswith("──")))
+
+
+def shows(shown, printed):
+    """Whether the two texts are equal, apart from white space and the gaps marked `…`."""
+    parts = [re.escape(" ".join(part.split())) for part in shown.split("…")]
+    return re.fullmatch(".*".join(parts), " ".join(printed.split())) is not None
+
+
+def write_small_congress(folder):
+    """Write a few tweets with the columns, regions and words that the manual's examples need."""
+    test_words = re.findall(r"(?m)^(\w+) [01]$", (ROOT / "examples/party_words.txt").read_text())
+    topic_words = [word for topic in TOPICS for word in topic]
+    replacements = dict(zip(topic_words, ["keystone", "hurricane", *test_words], strict=False))
+    pl.DataFrame(topic_tweets()).with_columns(
+        pl.col("region").replace({"East": "Northeast", "North": "South"}),
+        pl.col("text").str.replace_many(replacements),
+        party=pl.when(pl.col("id").cast(int) % 2 == 0).then(pl.lit("D")).otherwise(pl.lit("R")),
+    ).write_parquet(folder / "congress.parquet")
+
+
+@pytest.fixture(scope="session")
+def example_files(blank, tmp_path_factory):
+    """A folder of the files that the examples name. tweets.duckdb has models of two cities."""
+    folder = tmp_path_factory.mktemp("examples")
     tweets = topic_tweets()
     rows = zip(tweets["user"], tweets["created_at"], tweets["text"], strict=True)
     table = "user,date,body\n" + "".join(f"{user},{at},chalet {text}\n" for user, at, text in rows)
-    (tmp_path / "montreal").mkdir()
-    write(tmp_path, "montreal/1.csv.gz", gzip.compress(table.encode()))
-    write(tmp_path, "words.txt", "chalet N 1\nrain N 0\npear N 1\nharp N 0\n")
-    write(tmp_path, "wikipedia.txt", "\n".join(tweets["text"][:200]))
+    (folder / "montreal").mkdir()
+    write(folder, "montreal/1.csv.gz", gzip.compress(table.encode()))
+    write(folder, "words.txt", "chalet N 1\nrain N 0\npear N 1\nharp N 0\n")
+    write(folder, "wikipedia.txt", "\n".join(tweets["text"][:200]))
     chat = product(["haha", "lol", "okay", "later"], repeat=3)
-    write(tmp_path, "messages.txt", "\n".join(map(" ".join, chat)))
-    labelled(60, with_splits=True).write_csv(tmp_path / "labelled.csv")
-    corpus = Corpus(shutil.copy(blank, "tweets.duckdb"))
+    write(folder, "messages.txt", "\n".join(map(" ".join, chat)))
+    labelled(60, with_splits=True).write_csv(folder / "labelled.csv")
+    shutil.copytree(ROOT / "examples", folder / "examples")
+
+    corpus = Corpus(shutil.copy(blank, folder / "tweets.duckdb"))
     for city in ("Montreal", "Toronto"):
-        corpus.ingest(write(tmp_path, f"{city.lower()}.csv", table), region=city)
-    corpus.train(epochs=1)
-    if "congress.duckdb" in PAGES[page]:
-        regions = {"East": "Northeast", "North": "South"}
-        words = {"pear": "keystone", "rain": "hurricane"}
-        pl.DataFrame(tweets).with_columns(
-            pl.col("region").replace(regions), pl.col("text").str.replace_many(words)
-        ).write_parquet("congress.parquet")
-        Corpus(shutil.copy(blank, "congress.duckdb")).ingest("congress.parquet")
+        corpus.ingest(write(folder, f"{city.lower()}.csv", table), region=city)
+    corpus.train(epochs=1, workers=1)
+    write_small_congress(folder)
+    Corpus(shutil.copy(blank, folder / "congress.duckdb")).ingest(folder / "congress.parquet")
+    return folder
 
 
-@pytest.mark.usefixtures("workplace")
 @pytest.mark.parametrize(
-    "page", sorted(p for p in PAGES if any(commands(p)) or blocks(p, "python"))
+    "page", [page for page in PAGES if any(examples(page)) or blocks(page, "python")]
 )
 @pytest.mark.slow
-def test_the_examples_run(page):
+def test_the_examples_run_and_print_the_columns_shown(
+    page, example_files, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(shutil.copytree(example_files, tmp_path / "work"))
+    monkeypatch.setattr("loky.cpu_count", lambda: 1)
     for block in blocks(page, "toml"):
         write(Path(), "my_study.toml", block)
-    for arguments in commands(page):
-        with pytest.raises(SystemExit) as ended:
-            main(arguments[: arguments.index(">")] if ">" in arguments else arguments)
-        assert ended.value.code == 0, arguments
+    for example in examples(page):
+        assert canen(*example.arguments) == 0, example.arguments
+        printed = capsys.readouterr().out
+        assert column_names(example.output) - words(printed) == set(), example.arguments
     for block in blocks(page, "python"):
         exec(block, {})
 
 
-def test_everything_public_is_in_the_manual(corpus):
-    names = [f"`{name}(" for name in vars(Corpus) if not name.startswith("_") and name != "path"]
-    names += [f"`{step.name}`" for step in (*CANEN, *li2017.STEPS)]
-    for name, one in make_reference.every_command():
-        names.append(f"canen {name}")
-        names += [option for p in one.params for option in p.opts if option.startswith("--")]
-    relations = corpus.sql(
-        "select table_name from information_schema.tables where table_schema = 'main' "
-        "union select name from filter_definitions"
-    )
-    names += [f"`{name}" for name in relations.to_series()]
-    assert [name for name in names if name not in MANUAL] == []
+def test_output_that_needs_no_model_is_that_of_the_real_tweets(
+    real_data, tmp_path, monkeypatch, capsys
+):
+    """Vectors vary with the processor, so output that depends on them is checked only above."""
+    monkeypatch.chdir(tmp_path)
+    Path("congress.parquet").symlink_to(real_data / "tweets" / "congress.parquet")
+    for page in ("docs/tutorial.md", "docs/guides/filtering.md", "docs/guides/queries.md"):
+        first = next(example for example in examples(page) if example.output)
+        assert canen(*first.arguments) == 0
+        printed = capsys.readouterr()
+        assert shows(first.output, printed.err + printed.out), printed
 
 
-def test_the_list_of_commands_is_that_of_the_code():
-    assert PAGES["commands.md"] == make_reference.reference()
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [("a  1\nb 2", True), ("a 1\n…", True), ("… 2", True), ("a 1", False), ("a 3 …", False)],
+)
+def test_shown_output_may_differ_only_in_spacing_and_marked_gaps(shown, expected):
+    assert shows(shown, "a 1\nb   2\n") is expected
+
+
+def test_the_generated_pages_are_up_to_date(corpus):
+    """If this fails, run scripts/make_reference.py."""
+    assert PAGES["docs/reference/commands.md"] == make_reference.commands_page()
+    assert PAGES["docs/reference/views.md"] == make_reference.views_page(corpus)
+
+
+def test_the_page_of_views_has_every_public_relation(corpus):
+    public = "select table_name from information_schema.tables where table_schema = 'main'"
+    described = re.findall(r"(?m)^### (\w+)$", PAGES["docs/reference/views.md"])
+    assert set(corpus.sql(public).to_series()) - set(described) == set()
+
+
+def test_the_reference_names_every_method_step_and_filter(corpus):
+    methods = {name for name in vars(Corpus) if not name.startswith("_")}
+    assert methods - code_words(PAGES["docs/reference/python.md"]) == set()
+    steps = {*get_profile("canen").steps, *get_profile("li2017").steps}
+    assert steps - code_words(PAGES["docs/reference/profiles.md"]) == set()
+    filters = set(corpus.sql("select name from filter_definitions").to_series())
+    assert filters - code_words(PAGES["docs/reference/filters.md"]) == set()
+
+
+def test_the_manual_explains_every_command_and_option_and_invents_none():
+    commands = dict(make_reference.every_command())
+    assert [name for name in commands if not re.search(rf"canen {name}\b", HAND_WRITTEN)] == []
+    options = {
+        option
+        for command in commands.values()
+        for parameter in command.params
+        for option in [*parameter.opts, *parameter.secondary_opts]
+        if option.startswith("--")
+    }
+    assert options - words(HAND_WRITTEN) == set()
+    user_pages = [text for page, text in PAGES.items() if page != "docs/development.md"]
+    named = {word for text in user_pages for word in code_words(text) if re.match(r"--\w", word)}
+    dask_options = {"--local-directory", "--memory-limit"}
+    assert named - options - dask_options == {"--help", "--version"}
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
-    for name, text in PAGES.items():
+    for page, text in PAGES.items():
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
-            target = (ROOT if name == "README.md" else ROOT / "docs") / (path or name)
-            headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(target.name, ""))
-            anchors = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+            target = ((ROOT / page).parent / path).resolve() if path else ROOT / page
+            target_text = PAGES.get(target.relative_to(ROOT).as_posix(), "")
+            headings = re.findall(r"(?m)^#+ (.*)", target_text)
+            anchors = [re.sub(r"[^\w -]", "", name).lower().replace(" ", "-") for name in headings]
             if not target.exists() or anchor not in ("", *anchors):
-                broken.append((name, path, anchor))
+                broken.append((page, path, anchor))
     assert broken == []
 
 
-def test_the_diagram_joins_real_relations_on_real_columns(corpus):
-    (diagram,) = blocks("database.md", "mermaid")
-    lines = re.findall(r'(\w+) \S+ (\w+) : "?(?:named in )?([^"\n]+)', diagram)
-    assert len(lines) == diagram.count(" : ")
-    for one, other, keys in lines:
-        columns = [name for side in (one, other) for name in corpus.sql(f"from {side}").columns]
-        assert set(keys.split(", ")) <= set(columns)
+def test_the_diagram_joins_relations_on_columns_that_each_side_has(corpus):
+    """A key is a column of both sides, `left = right`, or `left in right` for a list."""
+    (diagram,) = blocks("docs/reference/database.md", "mermaid")
+    joins = re.findall(r'(\w+) \S+ (\w+) : "?([^"\n]+)', diagram)
+    assert len(joins) == diagram.count(" : ")
+    for left, right, keys in joins:
+        for key in keys.split(", "):
+            sides = re.split(" = | in ", key)
+            assert sides[0] in corpus.sql(f"from {left}").columns, (left, key)
+            assert sides[-1] in corpus.sql(f"from {right}").columns, (right, key)
