@@ -74,8 +74,9 @@ def shows(shown, printed):
     return re.fullmatch(".*".join(parts), " ".join(printed.split())) is not None
 
 
-def write_small_congress(folder):
-    """Write a few tweets with the columns, regions and words that the manual's examples need."""
+def load_small_congress(corpus):
+    """Load a few tweets with the columns, regions and words that the manual's examples need."""
+    folder = corpus.path.parent
     test_words = re.findall(r"(?m)^(\w+) [01]$", (ROOT / "examples/party_words.txt").read_text())
     topic_words = [word for topic in TOPICS for word in topic]
     replacements = dict(zip(topic_words, ["keystone", "hurricane", *test_words], strict=False))
@@ -84,6 +85,9 @@ def write_small_congress(folder):
         pl.col("text").str.replace_many(replacements),
         party=pl.when(pl.col("id").cast(int) % 2 == 0).then(pl.lit("D")).otherwise(pl.lit("R")),
     ).write_parquet(folder / "congress.parquet")
+    corpus.ingest(folder / "congress.parquet")
+    pairs = "".join(f"{a} {b} {n}\n" for n, (a, b) in enumerate(pairwise(sorted(test_words))))
+    corpus.add_testset("pairs", write(folder, "pairs.txt", pairs), kind="similarity")
 
 
 @pytest.fixture(scope="session")
@@ -106,8 +110,7 @@ def example_files(blank, tmp_path_factory):
     for city in ("Montreal", "Toronto"):
         corpus.ingest(write(folder, f"{city.lower()}.csv", table), region=city)
     corpus.train(epochs=1, workers=1)
-    write_small_congress(folder)
-    Corpus(shutil.copy(blank, folder / "congress.duckdb")).ingest(folder / "congress.parquet")
+    load_small_congress(Corpus(shutil.copy(blank, folder / "congress.duckdb")))
     return folder
 
 
