@@ -4,12 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-
-
-Matrix = NDArray[np.float32]
-
-
-Positions = NDArray[np.int64]
-
-
-Codes = NDArray[np.int32]
+Matrix = NDArray[np.float32]  # One vector per row.
+Positions = NDArray[np.int64]  # Indexes into another array.
+Codes = NDArray[np.int32]  # Numbers that stand for words, authors or groups.

@@ -4,5 +4,5 @@ import hashlib
 
 
 def stamp(*parts: str) -> str:
-    """Return a digest that changes when any part does."""
+    """Return 128 bits of the SHA-256 digest of the parts, in hexadecimal."""
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Ctrl-C around libraries that would lose it, or turn it into an error of their own."""
+"""Handling Ctrl-C around libraries that would swallow it or turn it into another error."""
 
 import signal
 import threading
@@ -8,40 +8,41 @@ from types import FrameType
 
 
 @contextmanager
-def caught(react: Callable[[], None] | None = None) -> Iterator[Callable[[], None]]:
-    """End the block with KeyboardInterrupt if Ctrl-C came during it, however else it would end.
+def caught(on_interrupt: Callable[[], None] | None = None) -> Iterator[Callable[[], None]]:
+    """Make sure that Ctrl-C during the block ends in a KeyboardInterrupt.
 
-    Given `react`, Ctrl-C calls that and raises at once. Otherwise it waits for the block's end,
-    or for a call to the function that is yielded. A program's own signal handlers are left alone.
+    With `on_interrupt`, the signal handler calls that function and raises at once. Without it, the
+    exception is deferred to the end of the block, or until the yielded function is called. Signal
+    handlers that the program has installed itself are left in place.
     """
-    has_come = False
+    was_interrupted = False
 
     def handle(*_: object) -> None:
-        nonlocal has_come
-        has_come = True
-        if react:
-            # What is raised here may skip the block's own clearing up.
-            use(signal.default_int_handler)
-            react()
+        nonlocal was_interrupted
+        was_interrupted = True
+        if on_interrupt:
+            # Restore the default handler first, since the exception may skip the `finally` below.
+            install(signal.default_int_handler)
+            on_interrupt()
             raise KeyboardInterrupt
 
-    def use(handler: Callable[[int, FrameType | None], object]) -> None:
-        for number in stopping:
+    def install(handler: Callable[[int, FrameType | None], object]) -> None:
+        for number in signals:
             signal.signal(number, handler)
 
-    def raise_if_come() -> None:
-        if has_come:
+    def raise_if_interrupted() -> None:
+        if was_interrupted:
             raise KeyboardInterrupt
 
-    is_main = threading.current_thread() is threading.main_thread()
-    stopping = [
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    signals = [
         number
         for number in (signal.SIGINT, signal.SIGTERM)
-        if is_main and signal.getsignal(number) is signal.default_int_handler
+        if is_main_thread and signal.getsignal(number) is signal.default_int_handler
     ]
     try:
-        use(handle)
-        yield raise_if_come
+        install(handle)
+        yield raise_if_interrupted
     finally:
-        use(signal.default_int_handler)
-        raise_if_come()
+        install(signal.default_int_handler)
+        raise_if_interrupted()

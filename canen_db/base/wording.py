@@ -1,13 +1,13 @@
-"""The wording that messages share."""
+"""Formatting lists, sizes, durations and counts for messages."""
 
 from collections.abc import Iterable
 
 
-def listed(names: Iterable[str], most: int = 40) -> str:
-    """Join names with commas, cutting a long list short."""
+def listed(names: Iterable[str], limit: int = 40) -> str:
+    """Join names with commas. Beyond the limit, end with 'and 3 more'."""
     names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest
 
 
 def in_bytes(n: float) -> str:
@@ -25,8 +25,8 @@ def in_time(seconds: float) -> str:
 
 
 def set_name(name: str, is_synthetic: bool) -> str:
-    """A score on a made-up test set is never shown without saying so."""
-    return name + " (synthetic)" * is_synthetic
+    """Return a test set's name for display. A synthetic set is always labelled as such."""
+    return f"{name} (synthetic)" if is_synthetic else name
 
 
 def counted(n: int, noun: str, plural: str | None = None) -> str:

@@ -1,6 +1,6 @@
-"""The views and macros that canen-db installs, told from a user's own by a comment on each.
+"""The views and macros that canen-db installs. Each has a comment that marks it as built in.
 
-Replacing a view or a macro removes its comment, so whatever has the comment is still as installed.
+Replacing a view or a macro removes its comment, so an object with the comment is unmodified.
 """
 
 import json
@@ -29,13 +29,13 @@ def drop_all(con: Connection) -> None:
 
 
 def make_room_for(con: Connection, statements: Sequence[str]) -> list[str]:
-    """Rename any table or view of the user's whose name a built-in view needs, and say so."""
+    """Rename any user's table or view whose name a built-in view needs. Return the warnings."""
     listing = (
         "select lower(table_name), table_type from information_schema.tables "
         "where table_catalog = current_database() and table_schema = 'main'"
     )
     existing = dict(con.sql(listing).fetchall())
-    needed = [found["name"] for one in statements for found in CREATION.finditer(one)]
+    needed = [found["name"] for found in CREATION.finditer("\n".join(statements))]
     messages = []
     for name in (name for name in needed if name in existing):
         kind = "view" if existing[name] == "VIEW" else "table"
@@ -51,17 +51,17 @@ def make_room_for(con: Connection, statements: Sequence[str]) -> list[str]:
 def users_names_in(con: Connection, queries: Sequence[str]) -> list[str]:
     """Return the user's own macros and types that any of these queries would use.
 
-    A user's macro also takes the place of any DuckDB function that has its name.
+    A user's macro hides any DuckDB function of the same name, so those names count too.
     """
-    own = set(column(con, query("store/users_macros_and_types"), [MARK]))
-    if not own:
+    users_names = set(column(con, query("store/users_macros_and_types"), [MARK]))
+    if not users_names:
         return []
     used: set[str] = set()
 
-    def note_names(node: dict[str, Any]) -> None:
+    def collect_names(node: dict[str, Any]) -> None:
         used.update(node[key].lower() for key in ("function_name", "type_name") if key in node)
 
     for sql in queries:
-        # DuckDB's own syntax tree has each name as DuckDB will look it up.
-        json.loads(value(con, "select json_serialize_sql(?)", [sql]), object_hook=note_names)
-    return sorted(own & used)
+        # sqlglot renames some functions. DuckDB's syntax tree has the names that it will look up.
+        json.loads(value(con, "select json_serialize_sql(?)", [sql]), object_hook=collect_names)
+    return sorted(users_names & used)

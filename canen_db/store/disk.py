@@ -1,4 +1,4 @@
-"""Disks that are full or read-only, which each library reports in its own way."""
+"""Clear errors for a disk that is full or read-only. Each library reports these differently."""
 
 import errno
 import os
@@ -16,7 +16,7 @@ class DiskFull(CanenError):
 
 
 def why_not_writable(path: Path) -> str | None:
-    """Say why a folder, or a file together with its folder, cannot be changed, if it cannot."""
+    """Return why a folder, or a file and its folder, cannot be written to, or None if it can."""
     if path.is_file() and not os.access(path, os.W_OK):
         return f"the file {path} is read-only"
     folder = path if path.is_dir() else path.parent
@@ -33,15 +33,15 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def explained(folder: Path) -> Iterator[None]:
-    """Turn any error that comes of having no room to write into DiskFull."""
+    """Turn any error caused by a full disk, a quota or a file size limit into DiskFull."""
     try:
         yield
     except DiskFull:
         raise
     except Exception as error:
-        if cause := next((one for one in _CAUSES if one in str(error)), None):
+        if cause := next((cause for cause in _CAUSES if cause in str(error)), None):
             raise DiskFull(
-                f"There is no room to write in {folder} ({cause}). Nothing is half stored, and "
-                "what was finished is kept. Free some space and run the command again."
+                f"There is no room to write in {folder} ({cause}). Finished results are kept, and "
+                "nothing partial was stored. Free some space and run the command again."
             ) from error
         raise

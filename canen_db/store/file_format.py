@@ -13,20 +13,20 @@ from canen_db.store import disk, sql_files
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
 
-# The format that schema.sql writes, and that the last file of sql/migrations leads to.
+# The format that schema.sql creates, and that the last file in sql/migrations upgrades to.
 FORMAT_VERSION = 2
 
 # Format 1 did not record the version that wrote it.
 _FIRST_VERSION = "0.1.0"
 _BUILT_IN_FOLDERS = ("views", "filters", "noise", "noise/rules", "noise/views", "reports")
 
-# A DuckDB client names a database after its file, and then cannot tell it from these schemas.
+# DuckDB clients name a database after its file, and that name must not clash with these schemas.
 _SCHEMAS = ("filters", "internal")
 
 
 @dataclass(frozen=True)
 class Marker:
-    """What a file records of the code that last created or upgraded it."""
+    """A file's format, and the version and built-in SQL of the canen-db that last upgraded it."""
 
     format_version: int
     version: str
@@ -46,7 +46,7 @@ class Marker:
 
 
 def create(db: Database, populate: Callable[[Connection], None]) -> None:
-    """Build the database under another name and move it into place, so none is ever half made."""
+    """Build the database under a temporary name and rename it, so that it is never incomplete."""
     if db.path.name.lower().partition(".")[0] in _SCHEMAS:
         raise CanenError(
             f"DuckDB would confuse a file named {db.path.name} with a schema inside it. "
@@ -60,25 +60,25 @@ def create(db: Database, populate: Callable[[Connection], None]) -> None:
         with draft.write() as con:
             con.execute(sql_files.schema())
             populate(con)
-        # Another process may have made it meanwhile, and stored tweets in it.
+        # Another process may have created the database meanwhile, and stored tweets in it.
         if not db.path.exists():
             draft.path.rename(db.path)
 
 
 def read_marker(con: Connection, path: Path) -> Marker:
-    """Refuse a file that is not ours, or whose format is newer than this version can read."""
-    is_ours = "from duckdb_tables() where schema_name = 'internal' and table_name = 'canen_db'"
-    if not value(con, f"select count(*) {is_ours}"):
+    """Read the marker. Refuse a file that is not canen-db's, or whose format is too new."""
+    marker_table = "from duckdb_tables() where schema_name = 'internal' and table_name = 'canen_db'"
+    if not value(con, f"select count(*) {marker_table}"):
         raise CanenError(
             f"{path} is not a canen-db database, though it is a DuckDB file. It is unchanged. "
-            "Name a new file, and ingest the tweets from an export: "
-            "COPY my_table TO 'tweets.parquet'."
+            "Export your tweets with COPY my_table TO 'tweets.parquet', and ingest that file into "
+            "a new database."
         )
     return _marker(con, path)
 
 
 def refuse_newer(con: Connection, path: Path) -> None:
-    """Stop this version from writing to a file that a newer one has upgraded."""
+    """Stop this version from writing to a file that a newer version has upgraded."""
     if (marker := _marker(con, path)).is_newer:
         raise CanenError(
             f"{path} has been upgraded by canen-db {marker.version}, so canen-db {__version__} "

@@ -1,6 +1,7 @@
-"""DuckDB instances, one of which is kept between operations.
+"""In-memory DuckDB instances, to which the database file is attached for one operation at a time.
 
-Starting and ending one takes longer than attaching a file and running a small query.
+Starting and closing an instance takes about twice as long as attaching the file and running a small
+query, so one idle instance is kept for the next operation.
 """
 
 import atexit
@@ -8,9 +9,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 from weakref import WeakSet
 
 import duckdb
@@ -22,106 +21,75 @@ from canen_db.store.sql_files import literal
 
 Connection = duckdb.DuckDBPyConnection
 
-# After a longer operation the instance is ended, which gives its memory back.
-_MOST_SECONDS = 1.0
+# After a longer operation the instance is closed, which returns its memory to the system.
+_MAX_SECONDS_FOR_REUSE = 1.0
 
-
-@dataclass(frozen=True)
-class _Instance:
-    root: Connection
-    database: Path
-    memory_limit: str
-    spill: Path
-
-
-_idle: list[_Instance] = []
-_spoiled: WeakSet[Connection] = WeakSet()
+# At most one idle instance, under the memory limit that it was started with.
+_idle: dict[str, Connection] = {}
+_not_reusable: WeakSet[Connection] = WeakSet()
 
 
 def connect(database: Path) -> Connection:
-    """Return the only connection of a new instance, with nothing attached."""
-    return _set_up(_start(database).root)
+    """Return the only connection to a new instance, with nothing attached."""
+    return _configure(_new_instance(_memory_limit()), database)
 
 
 @contextmanager
-def borrowed(database: Path) -> Iterator[Connection]:
-    """Yield a new connection to an instance that nobody else is using. Then let the file go."""
-    instance, started = _take(database), time.monotonic()
+def borrow(database: Path) -> Iterator[Connection]:
+    """Yield a connection to an instance that nobody else is using. Detach the file afterwards."""
+    memory_limit = _memory_limit()
+    instance = _idle.pop(memory_limit, None) or _new_instance(memory_limit)
+    started = time.monotonic()
     try:
-        with instance.root.cursor() as con:
-            yield _set_up(con)
+        with instance.cursor() as con:
+            yield _configure(con, database)
     except BaseException:
-        instance.root.close()
+        instance.close()
         raise
-    is_light = time.monotonic() - started < _MOST_SECONDS and not instance.spill.exists()
-    if is_light and con not in _spoiled and not _idle:
-        # What cannot be detached is let go by ending the instance.
+    if time.monotonic() - started < _MAX_SECONDS_FOR_REUSE and con not in _not_reusable:
+        # This fails if the instance has spilled to disk, and then the instance is closed instead.
         with suppress(duckdb.Error), interrupts.caught():
-            instance.root.execute("detach canen")
-            _idle.append(instance)
+            instance.execute("detach canen; set temp_directory = ''")
+            _close_idle()
+            _idle[memory_limit] = instance
             return
-    instance.root.close()
+    instance.close()
 
 
-def spoil(con: Connection) -> None:
-    """Have this connection's instance end with it, as it may have been changed."""
-    _spoiled.add(con)
-
-
-def _take(database: Path) -> _Instance:
-    with suppress(IndexError):
-        instance = _idle.pop()
-        if instance.memory_limit == _memory_limit():
-            return instance if instance.database == database else _moved(instance, database)
-        instance.root.close()
-    return _start(database)
-
-
-def _moved(instance: _Instance, database: Path) -> _Instance:
-    spill = scratch.spill_path(database)
-    try:
-        with interrupts.caught():
-            instance.root.execute(f"set temp_directory = {literal(str(spill))}")
-    except duckdb.Error:
-        instance.root.close()
-        return _start(database)
-    return replace(instance, database=database, spill=spill)
+def prevent_reuse(con: Connection) -> None:
+    """Close this connection's instance after the operation, because its state may have changed."""
+    _not_reusable.add(con)
 
 
 def _memory_limit() -> str:
     return os.environ.get("CANEN_MEMORY_LIMIT", "4GB")
 
 
-def _start(database: Path) -> _Instance:
-    limit, spill = _memory_limit(), scratch.spill_path(database)
-    config: dict[str, Any] = {
-        "memory_limit": limit,
-        "temp_directory": str(spill),
-        "autoinstall_known_extensions": False,
-    }
+def _new_instance(limit: str) -> Connection:
     try:
-        return _Instance(duckdb.connect(config=config), database, limit, spill)
+        return duckdb.connect(config={"memory_limit": limit, "autoinstall_known_extensions": False})
     except duckdb.Error as error:
         raise CanenError(f"CANEN_MEMORY_LIMIT is '{limit}', not a size such as 8GB.") from error
 
 
-def _set_up(con: Connection) -> Connection:
+def _configure(con: Connection, database: Path) -> Connection:
     # DuckDB would turn Ctrl-C into a RuntimeError.
     with interrupts.caught():
         con.execute(
+            f"set temp_directory = {literal(str(scratch.spill_path(database)))};"
             "set timezone = 'UTC'; set enable_progress_bar = false;"
             "set python_enable_replacements = false"
         )
     return con
 
 
-def _end_idle() -> None:
-    with suppress(IndexError):
+def _close_idle() -> None:
+    with suppress(KeyError):
         while True:
-            _idle.pop().root.close()
+            _idle.popitem()[1].close()
 
 
-# A forked process would have the instance without its threads.
+# A forked process would inherit the idle instance without its threads.
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_end_idle)
-atexit.register(_end_idle)
+    os.register_at_fork(before=_close_idle)
+atexit.register(_close_idle)

@@ -16,13 +16,13 @@ Parameters = Sequence[object] | Mapping[str, object] | None
 def run(
     db: Database, query: str, parameters: Parameters = None
 ) -> Iterator[duckdb.DuckDBPyRelation]:
-    """Yield the query's result, to be read before the file is let go."""
+    """Yield the query's result. Read it inside the block, while the file is still attached."""
     with db.read() as con:
         try:
             if not (statements := con.extract_statements(query)):
                 raise CanenError("The query is empty. Try: FROM models")
-            if any(one.type != duckdb.StatementType.SELECT for one in statements):
-                instances.spoil(con)
+            if any(statement.type != duckdb.StatementType.SELECT for statement in statements):
+                instances.prevent_reuse(con)
             yield con.sql(query, params=parameters)
         except duckdb.OutOfMemoryException:
             raise

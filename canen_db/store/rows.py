@@ -8,7 +8,7 @@ from canen_db.store.database import Connection
 
 
 def value(con: Connection, query: str, parameters: Sequence[object] = ()) -> Any:
-    """Return the one value that a query gives, or None where it gives no row."""
+    """Return the first value of a query's first row, or None if there are no rows."""
     return next(iter(column(con, query, parameters)), None)
 
 
@@ -17,7 +17,7 @@ def column(con: Connection, query: str, parameters: Sequence[object] = ()) -> li
 
 
 def records(con: Connection, query: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
-    """Return a query's rows by column name, with JSON columns parsed."""
+    """Return a query's rows as dictionaries, with JSON columns parsed."""
     rows = con.execute(query, parameters).fetchall()
     return [
         {
@@ -34,8 +34,10 @@ def next_id(con: Connection, table: str, key: str) -> int:
 
 def insert_row(con: Connection, table: str, **row: object) -> None:
     names = ", ".join(f'"{name}"' for name in row)
-    marks = ", ".join("?" * len(row))
-    con.execute(f"insert into internal.{table} ({names}) values ({marks})", list(row.values()))
+    placeholders = ", ".join("?" * len(row))
+    con.execute(
+        f"insert into internal.{table} ({names}) values ({placeholders})", list(row.values())
+    )
 
 
 def insert_rows(con: Connection, table: str, rows: Sequence[Mapping[str, object]]) -> None:

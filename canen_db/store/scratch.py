@@ -1,7 +1,7 @@
-"""Temporary folders beside a database or an output, and deleting those that a crash has left.
+"""Temporary folders beside a database or an output file, and cleaning them up after a crash.
 
-A folder's owner holds a lock on a file in it. The system frees that lock however the owner ends,
-so a folder whose lock can be taken is nobody's.
+A process locks a file in each folder that it is using. The operating system releases the lock when
+the process ends, even in a crash, so a folder whose lock is free has been abandoned.
 """
 
 import os
@@ -19,13 +19,13 @@ from canen_db.base import interrupts
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_OWNED, _SPILLED = "tmp-", "tmp-spill-"
-# The drafts of output files are all named after this, so that any later command finds them.
+_TEMPORARY, _SPILL = "tmp-", "tmp-spill-"
+# The folders for all output files share this base name, so that any later command can find them.
 _DRAFTS = "canen-output"
 
 
 def try_lock(path: Path) -> "BaseFileLock | None":
-    """Return the lock on a file, taken, or None if someone else has it."""
+    """Acquire and return the lock on a file, or return None if it is already held."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(path, thread_local=False)
@@ -37,8 +37,8 @@ def try_lock(path: Path) -> "BaseFileLock | None":
 
 
 def delete_and_release(lock: "BaseFileLock") -> None:
-    """Delete a lock's file while it is still held, so that nobody else can have taken it."""
-    # Windows deletes no file that is open. There, releasing the lock deletes its file.
+    """Delete a lock's file while it is still held, when no other process can have acquired it."""
+    # Windows cannot delete an open file, but there releasing the lock deletes it.
     with suppress(OSError):
         Path(lock.lock_file).unlink()
     lock.release()
@@ -48,8 +48,8 @@ def delete_and_release(lock: "BaseFileLock") -> None:
 def folder(database: Path) -> Iterator[Path]:
     """Yield a private temporary folder."""
     sweep(database)
-    # Another process's sweep may take a new folder's lock first.
-    while not (lock := try_lock((path := _new(database, _OWNED)) / "owner")):
+    # Another process's sweep may lock and delete the new folder first. If so, try another name.
+    while not (lock := try_lock((path := _new_path(database, _TEMPORARY)) / "owner")):
         pass
     try:
         path.chmod(0o700)
@@ -65,43 +65,45 @@ def draft_folder(destination: Path) -> AbstractContextManager[Path]:
 
 
 def spill_path(database: Path) -> Path:
-    """Name a folder for DuckDB to make if a query outgrows its memory."""
-    return _new(database, _SPILLED)
+    """Return the path of a folder that DuckDB will create if a query does not fit in memory."""
+    return _new_path(database, _SPILL)
 
 
 def sweep(database: Path) -> None:
-    """Delete the temporary folders that dead processes left for this file or for any output."""
+    """Delete the abandoned temporary folders of this database and of output files beside it."""
     base_paths = {database, database.with_name(_DRAFTS)}
-    for path in (path for base in base_paths for path in _existing(base, _OWNED)):
-        with suppress(OSError):  # It may be another user's.
+    for path in (path for base in base_paths for path in _existing_folders(base, _TEMPORARY)):
+        with suppress(OSError):  # The folder may belong to another user.
             if lock := try_lock(path / "owner"):
                 _remove(path, lock)
 
 
 def sweep_spills(database: Path) -> None:
-    """Delete what DuckDB has spilled. Only a writer may, since then no other query is running."""
-    for path in _existing(database, _SPILLED):
+    """Delete DuckDB's spill folders. Call this under the write lock, when no other query runs."""
+    for path in _existing_folders(database, _SPILL):
         shutil.rmtree(path, ignore_errors=True)
 
 
-def _home(database: Path) -> Path:
-    """Beside the file where possible, since /tmp may be small or held in memory."""
+def _parent_folder(database: Path) -> Path:
+    """Prefer the database's folder, since the system's temporary folder may be small or in RAM."""
     return database.parent if os.access(database.parent, os.W_OK) else Path(tempfile.gettempdir())
 
 
-def _new(database: Path, kind: str) -> Path:
-    return _home(database) / f"{database.name}.{kind}{uuid.uuid4().hex[:12]}"
+def _new_path(database: Path, prefix: str) -> Path:
+    return _parent_folder(database) / f"{database.name}.{prefix}{uuid.uuid4().hex[:12]}"
 
 
-def _existing(database: Path, kind: str) -> list[Path]:
-    ours = re.compile(re.escape(f"{database.name}.{kind}") + "[0-9a-f]{12}")
-    with os.scandir(_home(database)) as entries:
-        return [Path(one) for one in entries if ours.fullmatch(one.name) and one.is_dir()]
+def _existing_folders(database: Path, prefix: str) -> list[Path]:
+    pattern = re.compile(re.escape(f"{database.name}.{prefix}") + "[0-9a-f]{12}")
+    with os.scandir(_parent_folder(database)) as entries:
+        return [
+            Path(entry) for entry in entries if pattern.fullmatch(entry.name) and entry.is_dir()
+        ]
 
 
 def _remove(path: Path, lock: "BaseFileLock") -> None:
     shutil.rmtree(path, ignore_errors=True)
     lock.release()
-    # Windows keeps a locked file, and so its folder, until now.
+    # On Windows the folder could not be deleted while its lock file was open.
     with suppress(OSError):
         path.rmdir()

@@ -5,14 +5,15 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel holds the SQL inside the package. A checkout holds it beside the package.
+# The SQL is inside the package in a wheel, and beside the package in a checkout.
 _ROOT = _PACKAGE if (_PACKAGE / "schema.sql").exists() else _PACKAGE.parent
 
-# The start of a statement that creates one of our views or macros.
+# The start of a statement that creates a built-in view or macro.
 CREATION = re.compile(
     r"^create or replace (?P<kind>view|macro) (?P<name>[\w.]+)(?P<as_table>\(.*\) as table\b)?",
     re.MULTILINE,
 )
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)
 
 
 def schema() -> str:
@@ -31,22 +32,28 @@ def folder(name: str) -> dict[str, str]:
 
 
 def definitions(*names: str) -> list[str]:
-    """Return the views and macros of some folders of sql, each file after those that it reads."""
-    texts = {_qualified_name(text): text for name in names for text in folder(name).values()}
-    reads = {
-        own: [used for used in re.findall(r"\w+\.\w+", text) if used in texts and used != own]
-        for own, text in texts.items()
+    """Return the files of some folders of sql/, ordered so that each follows those that it uses.
+
+    A file uses another if its code, apart from comments and strings, has the qualified name of a
+    view or macro that the other creates. So always write `main.models`, and never just `models`.
+    """
+    texts = [text for name in names for text in folder(name).values()]
+    creators = {
+        found["name"] if "." in found["name"] else f"main.{found['name']}": text
+        for text in texts
+        for found in CREATION.finditer(text)
     }
-    return [texts[own] for own in TopologicalSorter(reads).static_order()]
-
-
-def _qualified_name(text: str) -> str:
-    name = next(CREATION.finditer(text))["name"]
-    return name if "." in name else f"main.{name}"
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for text in texts:
+        references = re.findall(r"\w+\.\w+", _COMMENT_OR_STRING.sub(" ", text))
+        sorter.add(
+            text, *(creators[name] for name in references if creators.get(name, text) != text)
+        )
+    return list(sorter.static_order())
 
 
 def migrations(after: int) -> list[str]:
-    """Return the migrations that lead on from a format, in order. Each is named for its target."""
+    """Return the migrations from this format on. A file's name starts with its target format."""
     return [text for stem, text in folder("migrations").items() if int(stem[:4]) > after]
 
 
@@ -56,6 +63,6 @@ def literal(text: str) -> str:
 
 
 def parquet_parts(folder: Path, name: str) -> str:
-    """Return the table function that reads the files <name>-* of a folder, in order."""
+    """Return the SQL call that reads a folder's Parquet files <name>-*, in order."""
     parts = ", ".join(literal(str(part)) for part in sorted(folder.glob(f"{name}-*")))
     return f"read_parquet([{parts}], hive_partitioning = 0)"

@@ -1,4 +1,4 @@
--- A view or macro that has the comment $1, with the words that DROP takes for its kind.
+-- One row per view or macro that has the comment $1. `kind` is the keyword for dropping it.
 select
     'view' as kind,
     format('"{}"."{}"', schema_name, view_name) as name

@@ -1,4 +1,4 @@
--- The name of a macro or a type that the user has put in the database. Ours have the comment $1.
+-- One row per macro or type that the user has created. Built-in macros have the comment $1.
 select system.main.lower(function_name) as name
 from duckdb_functions()
 where not internal and comment is distinct from $1
