@@ -51,8 +51,8 @@ def main() -> None:
     stop_words = stopwords.words("english")
     pairs = ((form, lemma(form)) for form in sorted(inflected_forms() - set(stop_words)))
     table = "".join(f"{form}\t{base}\n" for form, base in pairs if form != base)
-    (DATA / "noun_lemmas.tsv.gz").write_bytes(gzip.compress(table.encode(), mtime=0))
-    (DATA / "stop_words.txt").write_text("\n".join(stop_words) + "\n", encoding="utf-8")
+    (DATA / "en" / "noun_lemmas.tsv.gz").write_bytes(gzip.compress(table.encode(), mtime=0))
+    (DATA / "en" / "stop_words.txt").write_text("\n".join(stop_words) + "\n", encoding="utf-8")
     (DATA / "LICENSES.txt").write_text(NOTICE + wordnet.license(), encoding="utf-8")
 
 

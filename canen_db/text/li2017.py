@@ -1,12 +1,12 @@
-"""The steps of Li et al. (2017). A text is one sentence, and keeps its stop words."""
+"""The `li2017` profile, after Li et al. (2017). Each text is one sentence, with its stop words."""
 
 import polars as pl
 
 from canen_db.text import patterns
-from canen_db.text.pieces import (
+from canen_db.text.segments import (
     FINAL,
     TEXT,
-    Pieces,
+    Segments,
     Step,
     extract,
     keep_whole,
@@ -35,37 +35,40 @@ _DATE = (
 _INTEGER = r"\b\d+(?:,\d{3})*"
 
 
-def keep_hashtags(pieces: Pieces) -> Pieces:
-    """A hashtag loses its underscores, which are left to join phrases."""
+def keep_hashtags(segments: Segments) -> Segments:
+    """Keep each hashtag as one token, without underscores, which are reserved for phrases."""
     is_hashtag = FINAL & TEXT.str.starts_with("#")
-    return keep_whole(r"#\w*\pL\w*")(pieces).with_columns(
+    return keep_whole(r"#\w*\pL\w*")(segments).with_columns(
         text=pl.when(is_hashtag).then(TEXT.str.replace_all("_", "")).otherwise(TEXT)
     )
 
 
-def remove_special_characters(pieces: Pieces) -> Pieces:
-    """An apostrophe closes up, as in "dont". Any other such character parts two words."""
-    pieces = rewrite(pieces, TEXT.str.replace_all("'", "", literal=True))
-    return split(pieces, TEXT.str.contains(r"[^\pL\d]|^$"), extract(r"[\pL\d][\pL\pM\d]*"))
+def remove_special_characters(segments: Segments) -> Segments:
+    """Delete apostrophes ("don't" becomes "dont"), and split at any other special character."""
+    segments = rewrite(segments, TEXT.str.replace_all("'", "", literal=True))
+    return split(segments, TEXT.str.contains(r"[^\pL\d]|^$"), extract(r"[\pL\d][\pL\pM\d]*"))
 
 
-def _symbol(kind: str, pattern: str, across_spaces: tuple[str, str] | None = None) -> Step:
+def _placeholder_step(
+    kind: str, pattern: str, across_spaces: tuple[str, str] | None = None
+) -> Step:
+    """Return the step `replace_<kind>s`, which replaces each match by the token <kind>."""
     replace = keep_whole(pattern, f"<{kind}>")
     return Step(f"replace_{kind}s", replace, keep_whole(pattern), across_spaces)
 
 
-# A longer kind of number goes before those that it is made of.
+# Dates, ratios and decimals contain years and integers, so they must be replaced first.
 STEPS = (
     removal("links", patterns.LINK),
     Step("remove_retweet_prefix", None, across_spaces=(r"(?i-u:\bRT):?\s*@", " @")),
     Step("lowercase", lowercase),
     removal("mentions", patterns.MENTION),
     Step("keep_hashtags", keep_hashtags),
-    # A date in words is first turned into one in digits.
-    _symbol("date", _DATE, (_WRITTEN_DATE, "${before}2000-01-01")),
-    _symbol("ratio", r"\b\d+/\d+\b"),
-    _symbol("decimal", rf"{_INTEGER}\.\d+\b"),
-    _symbol("year", rf"\b{_YEAR}\b"),
-    _symbol("integer", rf"{_INTEGER}\b"),
+    # A written date such as "May 5" is first rewritten in digits, so that it has no spaces.
+    _placeholder_step("date", _DATE, (_WRITTEN_DATE, "${before}2000-01-01")),
+    _placeholder_step("ratio", r"\b\d+/\d+\b"),
+    _placeholder_step("decimal", rf"{_INTEGER}\.\d+\b"),
+    _placeholder_step("year", rf"\b{_YEAR}\b"),
+    _placeholder_step("integer", rf"{_INTEGER}\b"),
     Step("remove_special_characters", remove_special_characters, split_at_spaces),
 )

@@ -1,15 +1,15 @@
-"""What a link, a mention and the like look like, in the syntax of polars' regular expressions."""
+"""Regular expressions for links, mentions, emoji and so on, in polars' (Rust's) syntax."""
 
 _URL_TAIL = r"[A-Za-z0-9_./:?&=%#~+@,;!*$-]*[A-Za-z0-9_/=#-]"
 
-# A link leaves a final full stop or bracket to its sentence. The last form has no scheme, as in
-# pic.twitter.com/x.
+# A final full stop or bracket is not part of a link. The last alternative matches links without a
+# scheme, such as pic.twitter.com/x.
 LINK = (
     rf"(?i-u:https?:){_URL_TAIL}|(?i-u:\bwww\.){_URL_TAIL}"
     rf"|(?-u:\b)(?:[A-Za-z0-9-]+\.)+(?:com|org|net|gov|edu|ly|co|be|me|ca|io|gl|tt)/{_URL_TAIL}"
 )
 
-# \B leaves e-mail addresses alone.
+# \B excludes e-mail addresses.
 MENTION = r"\B@\w+(?:@\w+)*"
 
 HASHTAG = r"#\w+"
@@ -25,11 +25,11 @@ EMOTICON = (
     r"[:;=][-'^]?(?:[)(\]\[/\\|*]+|[DPpOo]+\b)|\b[xX]D+\b|</?3+\b|\^_*\^|-_+-|\b(?:[oO]_[oO]|T_T)\b"
 )
 
-# What may follow the mark that ends a sentence.
+# Closing quotes and brackets, which may follow the punctuation that ends a sentence.
 CLOSERS = r"""["')\]}»]*"""
 
-# Words whose full stop does not end a sentence. Those that are also ordinary words, such as "no",
-# "sat" and "ill", are not here.
+# English abbreviations, whose full stop does not end a sentence. Abbreviations that are also
+# ordinary words, such as "no", "sat" and "ill", are left out.
 ABBREVIATIONS = "|".join(
     [
         "mr|mrs|ms|dr|prof|jr|sr|st|rev|ph\\.d",

@@ -1,6 +1,10 @@
-"""Phrases, as word2vec finds them (Mikolov et al. 2013), on arrays of word ids.
+"""Finding and joining phrases as word2vec does (Mikolov et al. 2013), on arrays of word ids.
 
-The ids are as stored: the first of each sentence is negated, so no pair spans two sentences.
+Each pass joins the adjacent words a and b if their score exceeds that pass's threshold:
+
+    score(a, b) = (count(a b) - DISCOUNT) / (count(a) * count(b)) * n_tokens
+
+As in `Tokens`, a negative id starts a sentence. No pair spans two sentences.
 """
 
 from dataclasses import dataclass
@@ -15,7 +19,7 @@ DISCOUNT = 5
 MOST_WORDS = 4
 JOINER = "_"
 
-# A row for each pair that a pass joins. `count` is of the pair, before that pass.
+# One row per pair that a pass joins. `count` is the pair's count before that pass.
 SCHEMA = {
     "pass": pl.Int32,
     "first_word": pl.String,
@@ -29,26 +33,27 @@ Ids = NDArray[np.int32]
 Integers = NDArray[np.int64]
 
 
-def scores(together: Integers, first: Integers, second: Integers, n_tokens: int) -> np.ndarray:
-    return np.asarray((together - DISCOUNT) / first / second * n_tokens)
+def scores(pair_counts: Integers, first: Integers, second: Integers, n_tokens: int) -> np.ndarray:
+    return np.asarray((pair_counts - DISCOUNT) / first / second * n_tokens)
 
 
 def could_join(counts: Integers, threshold: float) -> NDArray[np.bool_]:
-    """Return which words could be in a pair that scores over the threshold.
+    """Return which words could be in a pair whose score exceeds the threshold.
 
-    A pair is no commoner than either word, so it scores under n_tokens / count for both of them.
+    Since count(a b) <= min(count(a), count(b)), score(a, b) < n_tokens / max(count(a), count(b)).
     """
     return np.asarray((counts > DISCOUNT) & (counts * threshold <= counts.sum()))
 
 
 def pairs(ids: Ids, firsts: NDArray[np.bool_], seconds: NDArray[np.bool_]) -> tuple[Integers, ...]:
-    """Return where each pair of such a first and such a second word begins, and its key."""
+    """Return the position and key of each adjacent pair (a, b) with firsts[a] and seconds[b]."""
     words = np.abs(ids)
-    places = np.flatnonzero(firsts.take(words[:-1]) & seconds.take(words[1:]) & (ids[1:] > 0))
-    return places, keys_of(words.take(places), words.take(places + 1))
+    positions = np.flatnonzero(firsts.take(words[:-1]) & seconds.take(words[1:]) & (ids[1:] > 0))
+    return positions, keys_of(words.take(positions), words.take(positions + 1))
 
 
 def keys_of(firsts: NDArray[np.integer], seconds: NDArray[np.integer]) -> Integers:
+    """Pack each pair of 32-bit word ids into one 64-bit key. `words_of` unpacks them."""
     return firsts.astype(np.int64) << 32 | seconds
 
 
@@ -58,7 +63,7 @@ def words_of(keys: Integers) -> tuple[Integers, Integers]:
 
 @dataclass(frozen=True)
 class Pass:
-    """The pairs that one pass joins, in the order of their keys, and the id that each becomes."""
+    """The sorted keys of the pairs that one pass joins, and the word id of each pair's phrase."""
 
     keys: Integers
     phrase_ids: Ids
@@ -67,16 +72,16 @@ class Pass:
 
     @classmethod
     def of(cls, rows: pl.DataFrame, words: pl.Series) -> tuple["Pass", pl.Series]:
-        """Return the pass of some rows of phrases, and the words with any new phrases after them.
+        """Build a pass from rows in SCHEMA. Also return `words` with the new phrases appended.
 
-        Id n is words[n - 1]. A phrase is one word with whatever is spelled like it.
+        Id n stands for words[n - 1]. If a phrase is already in `words`, it gets that word's id.
         """
         rows = rows.filter(pl.all_horizontal(pl.col("^.*_word$").is_in(words.implode())))
-        spelled = rows.select(PHRASE).to_series()
-        new = spelled.filter(~spelled.is_in(words.implode())).unique(maintain_order=True)
+        phrases = rows.select(PHRASE).to_series()
+        new = phrases.filter(~phrases.is_in(words.implode())).unique(maintain_order=True)
         words = pl.concat([words, new])
-        every = pl.concat([rows["first_word"], rows["second_word"], spelled])
-        ids = every.replace_strict(words, np.arange(1, len(words) + 1), return_dtype=pl.Int32)
+        names = pl.concat([rows["first_word"], rows["second_word"], phrases])
+        ids = names.replace_strict(words, np.arange(1, len(words) + 1), return_dtype=pl.Int32)
         firsts, seconds, phrase_ids = np.split(ids.to_numpy().astype(np.int32), 3)
         keys = keys_of(firsts, seconds)
         order = np.argsort(keys)
@@ -85,24 +90,24 @@ class Pass:
         return cls(keys[order], phrase_ids[order], is_first, is_second), words
 
     def join(self, ids: Ids, ends: Integers) -> tuple[Ids, Integers]:
-        """Join pairs from left to right. Return the ids, and where the texts that end so now do."""
-        places, keys = pairs(ids, self.is_first, self.is_second)
+        """Join pairs from left to right. Return the new ids, and the texts' new end offsets."""
+        positions, keys = pairs(ids, self.is_first, self.is_second)
         rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         is_phrase = self.keys.take(rows) == keys
-        places, rows = places[is_phrase], rows[is_phrase]
-        # In a run of pairs that overlap, the first is joined, and then every other one.
-        starts_run = np.diff(places, prepend=-2) > 1
-        is_free = (places - np.maximum.accumulate(np.where(starts_run, places, 0))) % 2 == 0
-        places, rows = places[is_free], rows[is_free]
+        positions, rows = positions[is_phrase], rows[is_phrase]
+        # In a run of overlapping pairs, join the first, the third, the fifth and so on.
+        starts_run = np.diff(positions, prepend=-2) > 1
+        is_joined = (positions - np.maximum.accumulate(np.where(starts_run, positions, 0))) % 2 == 0
+        positions, rows = positions[is_joined], rows[is_joined]
         joined = ids.copy()
-        joined[places] = self.phrase_ids[rows] * np.sign(ids[places])
-        return np.delete(joined, places + 1), ends - np.searchsorted(places + 1, ends)
+        joined[positions] = self.phrase_ids[rows] * np.sign(ids[positions])
+        return np.delete(joined, positions + 1), ends - np.searchsorted(positions + 1, ends)
 
 
 def apply(tokens: Tokens, phrases: pl.DataFrame) -> Tokens:
-    """Join a model's phrases in other texts, as they were joined in its own."""
+    """Join a model's phrases in new texts, exactly as they were joined in its training text."""
     words, ids, offsets = tokens.words, tokens.ids, tokens.offsets
     for rows in phrases.sort("pass", maintain_order=True).partition_by("pass"):
-        one, words = Pass.of(rows, words)
-        ids, offsets = one.join(ids, offsets)
+        phrase_pass, words = Pass.of(rows, words)
+        ids, offsets = phrase_pass.join(ids, offsets)
     return Tokens(words, ids, offsets)

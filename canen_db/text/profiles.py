@@ -1,4 +1,4 @@
-"""Profiles: named sequences of steps."""
+"""Profiles: named lists of cleaning steps, any of which the user can skip."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ import polars as pl
 
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, unknown
-from canen_db.text import li2017, steps
-from canen_db.text.pieces import Action, Pieces, Step
+from canen_db.text import canen, li2017, steps
+from canen_db.text.segments import Action, Segments, Step
 
 
 @dataclass(frozen=True)
-class _Base:
-    # The step that cannot be skipped, and the others.
+class _ProfileSteps:
+    # Runs before the steps, and cannot be skipped.
     first: Action
     steps: tuple[Step, ...]
     # Raise this with any change to the steps, patterns or word lists that can change a token.
@@ -21,22 +21,27 @@ class _Base:
 
 
 _BUILT_IN = {
-    "canen": _Base(steps.unify_characters, steps.CANEN, revision=1),
-    "li2017": _Base(steps.unify_characters, li2017.STEPS, revision=1),
-    "raw": _Base(steps.split_at_spaces, (), revision=1),
+    "canen": _ProfileSteps(steps.unify_characters, canen.STEPS, revision=1),
+    "li2017": _ProfileSteps(steps.unify_characters, li2017.STEPS, revision=1),
+    "raw": _ProfileSteps(steps.split_at_spaces, (), revision=1),
 }
+
+# A profile's name is its identifier in the database, in exported files and in --profile. It has the
+# form BASE or BASE-skip-STEP-STEP..., which `Profile.name` writes and `get_profile` parses. So the
+# names of profiles and steps must not contain a hyphen.
+_SKIP = "-skip-"
 
 
 @dataclass(frozen=True)
 class Profile:
     base: str
     skipped: tuple[str, ...]
-    # An earlier revision only identifies stored results. The steps are always this version's.
+    # An earlier revision only identifies stored results. The steps that run are always the current.
     revision: int
 
     @property
     def name(self) -> str:
-        return f"{self.base}-skip-{'-'.join(self.skipped)}" if self.skipped else self.base
+        return self.base + _SKIP + "-".join(self.skipped) if self.skipped else self.base
 
     @property
     def stamp(self) -> str:
@@ -51,31 +56,32 @@ class Profile:
 
     @property
     def for_general_text(self) -> "Profile":
-        """General text has no hashtags, so its # is a special character like any other."""
-        return get_profile(self.name, ["keep_hashtags"]) if self.does("keep_hashtags") else self
+        """General text has no hashtags, so # is treated like any other special character."""
+        skipped = [*self.skipped, "keep_hashtags"]
+        return get_profile(self.base, skipped) if self.does("keep_hashtags") else self
 
     def rewrite(self, texts: pl.Series) -> pl.Series:
-        """Do what the steps do to whole texts."""
+        """Apply the steps' `across_spaces` patterns to whole texts."""
         for step in _BUILT_IN[self.base].steps:
             if step.across_spaces and step.name not in self.skipped:
                 texts = texts.str.replace_all(*step.across_spaces)
         return texts
 
-    def apply(self, pieces: Pieces) -> Pieces:
-        pieces = _BUILT_IN[self.base].first(pieces)
+    def apply(self, segments: Segments) -> Segments:
+        segments = _BUILT_IN[self.base].first(segments)
         for step in _BUILT_IN[self.base].steps:
             if action := step.when_skipped if step.name in self.skipped else step.apply:
-                pieces = action(pieces)
-        return pieces
+                segments = action(segments)
+        return segments
 
 
 def get_profile(name: str, skip: Sequence[str] = ()) -> Profile:
     """Return the profile of this name, with any further steps skipped."""
-    base, _, in_name = name.partition("-skip-")
+    base, _, skipped_in_name = name.partition(_SKIP)
     if base not in _BUILT_IN:
         raise unknown("profile", base, _BUILT_IN)
     names = [step.name for step in _BUILT_IN[base].steps]
-    skipped = [*skip, *filter(None, in_name.split("-"))]
+    skipped = [*skip, *filter(None, skipped_in_name.split("-"))]
     for step in skipped:
         if step not in names:
             raise unknown(f"step of the {base} profile named", step, names)

@@ -1,7 +1,8 @@
 """Applying a profile to a batch of texts.
 
-Few patterns span a space. After those, the texts are cut at spaces, each distinct form is cleaned
-once, and the results are gathered back. Tweets have twenty times more forms than distinct ones.
+After the few patterns that span spaces, the texts are split at spaces into chunks. Each distinct
+chunk is cleaned once, and the results are copied back to its occurrences. This is fast because
+tweets have about twenty occurrences for each distinct chunk.
 """
 
 from dataclasses import dataclass
@@ -13,23 +14,26 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from canen_db.text import patterns
-from canen_db.text.pieces import BREAK
 from canen_db.text.profiles import Profile
+from canen_db.text.segments import BREAK
 
 # The arrays for this many texts stay in the processor's cache.
-_TEXTS_A_SLICE = 16_384
+_TEXTS_PER_SLICE = 16_384
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Text i is ids[offsets[i]:offsets[i + 1]]. Id n is words[n - 1]; -n starts a sentence too."""
+    """Tokenised texts. Text i has the word ids ids[offsets[i]:offsets[i + 1]].
+
+    Id n stands for words[n - 1]. The first id of each sentence is negated.
+    """
 
     words: pl.Series
     ids: NDArray[np.int32]
     offsets: NDArray[np.int64]
 
     def sentences(self) -> list[list[list[str]]]:
-        """Spell out each text as a list of sentences."""
+        """Return each text as a list of sentences, and each sentence as a list of words."""
         words = self.words.to_list()
         texts: list[list[list[str]]] = []
         for start, end in zip(self.offsets, self.offsets[1:], strict=False):
@@ -43,32 +47,32 @@ class Tokens:
 
 def tokenise(texts: pl.Series, profile: Profile) -> Tokens:
     texts = profile.rewrite(texts)
-    # Forms are numbered within each slice, and then across them: small hash tables are faster.
+    # Number the chunks within each slice and then across slices, as small hash tables are faster.
     slices = []
-    for start in range(0, max(len(texts), 1), _TEXTS_A_SLICE):
-        forms, first_form = _cut_after_spaces(texts.slice(start, _TEXTS_A_SLICE))
-        slices.append((forms.dictionary_encode(), first_form))
-    distinct = [_blank_links(forms.dictionary, profile) for forms, _ in slices]
+    for start in range(0, max(len(texts), 1), _TEXTS_PER_SLICE):
+        chunks, first_chunks = _split_into_chunks(texts.slice(start, _TEXTS_PER_SLICE))
+        slices.append((chunks.dictionary_encode(), first_chunks))
+    distinct = [_blank_links(chunks.dictionary, profile) for chunks, _ in slices]
     overall = pa.concat_arrays(distinct).dictionary_encode()
-    words, ids_by_form = _clean(pl.Series(overall.dictionary), profile)
+    words, ids_by_chunk = _clean(pl.Series(overall.dictionary), profile)
 
-    ids, lengths, done = [], [], 0
-    for forms, first_form in slices:
-        own = overall.indices.slice(done, len(forms.dictionary))
-        gathered = ids_by_form.take(own).take(forms.indices)
+    ids, lengths, n_done = [], [], 0
+    for chunks, first_chunks in slices:
+        slice_indices = overall.indices.slice(n_done, len(chunks.dictionary))
+        gathered = ids_by_chunk.take(slice_indices).take(chunks.indices)
         signed, offsets = _mark_sentences(
-            gathered.values.to_numpy(), gathered.offsets.to_numpy()[first_form]
+            gathered.values.to_numpy(), gathered.offsets.to_numpy()[first_chunks]
         )
         ids.append(signed)
         lengths.append(np.diff(offsets))
-        done += len(own)
+        n_done += len(slice_indices)
     return Tokens(words, np.concatenate(ids), np.concatenate([[0], *lengths]).cumsum())
 
 
-def _cut_after_spaces(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
-    """Return every form, with the space or line feed that ends it, and where each text's begin.
+def _split_into_chunks(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
+    """Return every chunk with its trailing space or line feed, and the index of each text's first.
 
-    The forms are new offsets into the texts' own bytes, which is much quicker than a split.
+    The chunks are new offsets into the texts' buffer, which is much faster than copying them.
     """
     array = texts.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
     _, offsets, data = array.buffers()
@@ -78,37 +82,37 @@ def _cut_after_spaces(texts: pl.Series) -> tuple[pa.Array, NDArray[np.intp]]:
     np.logical_or(content == ord(" "), content == ord("\n"), out=is_cut[1:])
     is_cut[bounds] = True
     cuts = np.flatnonzero(is_cut)
-    forms = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
-    return forms, np.searchsorted(cuts, bounds)
+    chunks = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
+    return chunks, np.searchsorted(cuts, bounds)
 
 
-def _blank_links(forms: pa.Array, profile: Profile) -> pa.Array:
-    """Blank the forms that are only a link, if links go anyway. Half of all distinct ones are."""
+def _blank_links(chunks: pa.Array, profile: Profile) -> pa.Array:
+    """Blank the chunks that are just a link, early on. They are half of all distinct chunks."""
     if not profile.does("remove_links"):
-        return forms
-    is_link = pl.Series(forms).str.contains(rf"^(?:{patterns.LINK}) ?$")
-    return pc.if_else(is_link.to_arrow(), "", forms)
+        return chunks
+    is_link = pl.Series(chunks).str.contains(rf"^(?:{patterns.LINK}) ?$")
+    return pc.if_else(is_link.to_arrow(), "", chunks)
 
 
 def _mark_sentences(
     ids: NDArray[np.int32], offsets: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """Drop the zeros that stand for breaks, and negate the first id after each and of each text."""
+    """Negate the first id of each sentence, and drop the zeros that marked sentence breaks."""
     breaks = np.flatnonzero(ids == 0)
     sign = np.ones(len(ids) + 1, dtype=np.int32)
     sign[breaks + 1] = sign[offsets] = -1
     return (ids * sign[:-1])[ids != 0], offsets - np.searchsorted(breaks, offsets)
 
 
-def _clean(forms: pl.Series, profile: Profile) -> tuple[pl.Series, pa.Array]:
-    """Return the distinct words, and each form's list of word ids, with 0 for a sentence break."""
-    start = pl.DataFrame({"text": forms}).with_row_index("form").with_columns(is_final=False)
-    pieces = profile.apply(start)
-    words = pieces["text"].unique(maintain_order=True)
+def _clean(chunks: pl.Series, profile: Profile) -> tuple[pl.Series, pa.Array]:
+    """Return the distinct words, and each chunk's list of word ids, with 0 for a sentence break."""
+    start = pl.DataFrame({"text": chunks}).with_row_index("chunk").with_columns(is_final=False)
+    segments = profile.apply(start)
+    words = segments["text"].unique(maintain_order=True)
     words = words.filter(words != BREAK)
-    ids = pieces["text"].replace_strict(
+    ids = segments["text"].replace_strict(
         words, np.arange(1, len(words) + 1), default=0, return_dtype=pl.Int32
     )
-    offsets = np.zeros(len(forms) + 1, dtype=np.int64)
-    np.cumsum(np.bincount(pieces["form"].to_numpy(), minlength=len(forms)), out=offsets[1:])
+    offsets = np.zeros(len(chunks) + 1, dtype=np.int64)
+    np.cumsum(np.bincount(segments["chunk"].to_numpy(), minlength=len(chunks)), out=offsets[1:])
     return words.rename("word"), pa.LargeListArray.from_arrays(offsets, ids.to_numpy())

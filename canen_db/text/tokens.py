@@ -1,4 +1,4 @@
-"""Keeping the tokens of tweets and general text stored, so that a profile is applied only once."""
+"""Storing the tokens of tweets and general text, so that each profile is applied only once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,23 +16,23 @@ from canen_db.text.tokenise import Tokens, tokenise
 
 # Bounds the memory used, and the work lost to a crash.
 TWEETS_A_BATCH = 1_000_000
-# Storing reads the whole lexicon. So for each so many words in it, one more batch goes into each
-# transaction, or the time would grow with the square of the corpus.
-_WORDS_A_BATCH = 2_000_000
-_MOST_BATCHES = 8
+# Each transaction reads the whole lexicon. To keep the total time from growing quadratically, it
+# stores 1 + lexicon size // _LEXICON_WORDS_PER_BATCH batches, up to _MAX_BATCHES.
+_LEXICON_WORDS_PER_BATCH = 2_000_000
+_MAX_BATCHES = 8
 
-_PLAIN = pl.CompatLevel.oldest()
+_PLAIN_ARROW = pl.CompatLevel.oldest()
 
 
 @dataclass(frozen=True)
 class Texts:
-    """A kind of text: its table, its key, and the table of its tokens. All share one lexicon."""
+    """Tweets or general text: the table, its key and its table of tokens. They share a lexicon."""
 
     table: str
     key: str
     tokens: str
-    # How many tweets one of them is like in length.
-    weight: int
+    # The typical length of one text, in tweets.
+    relative_length: int
 
 
 TWEETS = Texts("tweets", "tweet_key", "tokens", 1)
@@ -46,23 +46,23 @@ class _Batch:
 
 
 def profile_id(con: Connection, profile: Profile) -> int | None:
-    return _stored(con, profile, "profile_id")
+    return _profile_column(con, profile, "profile_id")
 
 
-def _stored(con: Connection, profile: Profile, name: str) -> int | None:
-    own = f"select {name} from internal.profiles where name = ? and revision = ?"
-    found: int | None = value(con, own, [profile.name, profile.revision])
+def _profile_column(con: Connection, profile: Profile, name: str) -> int | None:
+    select = f"select {name} from internal.profiles where name = ? and revision = ?"
+    found: int | None = value(con, select, [profile.name, profile.revision])
     return found
 
 
 def n_waiting(con: Connection, profile: Profile, kind: Texts = TWEETS) -> int:
     """Return the number of texts that have no tokens under this profile yet."""
     waiting = f"select count(*) from internal.{kind.table} where {kind.key} > ?"
-    return int(value(con, waiting, [_done_to(con, profile, kind)]))
+    return int(value(con, waiting, [_last_tokenised_key(con, profile, kind)]))
 
 
 def update(db: Database, profile: Profile, kind: Texts = TWEETS) -> None:
-    """Tokenise the texts that are waiting. The file is free while a batch is worked on."""
+    """Tokenise the texts that have no tokens yet. The file is unlocked during the computation."""
     with db.read() as con:
         total = n_waiting(con, profile, kind)
     if not total:
@@ -70,18 +70,18 @@ def update(db: Database, profile: Profile, kind: Texts = TWEETS) -> None:
     with db.console.bar(f"Tokenising {kind.table} ({profile.name})", total) as advance:
         while True:
             with db.read() as con:
-                after = _done_to(con, profile, kind)
+                after = _last_tokenised_key(con, profile, kind)
                 lexicon = "select count(*) from internal.lexicon where profile_id = ?"
-                n_batches = 1 + value(con, lexicon, [profile_id(con, profile)]) // _WORDS_A_BATCH
-            batches = []
-            for batch in islice(_batches(db, profile, kind, after), min(n_batches, _MOST_BATCHES)):
+                n_words = value(con, lexicon, [profile_id(con, profile)])
+            n_batches, batches = min(1 + n_words // _LEXICON_WORDS_PER_BATCH, _MAX_BATCHES), []
+            for batch in islice(_batches(db, profile, kind, after), n_batches):
                 batches.append(batch)
                 advance(len(batch.keys))
             if not batches:
                 return
             with db.write() as con:
-                # Otherwise another process has stored these meanwhile.
-                if _done_to(con, profile, kind) == after:
+                # Another process may have stored these batches meanwhile.
+                if _last_tokenised_key(con, profile, kind) == after:
                     _store(con, profile, kind, batches)
 
 
@@ -91,11 +91,11 @@ def _batches(db: Database, profile: Profile, kind: Texts, after: int) -> Iterato
         with db.read() as con:
             source = f"select {kind.key} as text_key, text from internal.{kind.table}"
             con.execute(f"create temp view texts as {source}")
-            most = max(TWEETS_A_BATCH // kind.weight, 1)
-            found = con.sql(query("text/next_batch"), params=[after, most])
+            batch_size = max(TWEETS_A_BATCH // kind.relative_length, 1)
+            found = con.sql(query("text/next_batch"), params=[after, batch_size])
             texts = found.to_arrow_table()
-            # pyarrow's first conversion imports pandas, if installed, and swallows a Ctrl-C that
-            # comes meanwhile. An open connection remembers one.
+            # pyarrow's first conversion imports pandas, if installed, and swallows any Ctrl-C
+            # during the import. Convert inside this block, which raises the interrupt again.
             keys = texts["text_key"].to_numpy().copy()
         if not len(texts):
             return
@@ -103,12 +103,12 @@ def _batches(db: Database, profile: Profile, kind: Texts, after: int) -> Iterato
         after = int(keys.max())
 
 
-def _done_to(con: Connection, profile: Profile, kind: Texts) -> int:
-    return _stored(con, profile, f"last_{kind.key}") or 0
+def _last_tokenised_key(con: Connection, profile: Profile, kind: Texts) -> int:
+    return _profile_column(con, profile, f"last_{kind.key}") or 0
 
 
 def _register(con: Connection, profile: Profile) -> int:
-    """Return the profile's id. A new revision takes the place of the tokens of the last one."""
+    """Return the profile's id. Registering a new revision deletes the earlier revision's tokens."""
     if (key := profile_id(con, profile)) is not None:
         return key
     key = next_id(con, "profiles", "profile_id")
@@ -121,10 +121,10 @@ def _register(con: Connection, profile: Profile) -> int:
 
 def _store(con: Connection, profile: Profile, kind: Texts, batches: list[_Batch]) -> None:
     key = _register(con, profile)
-    every = pa.concat_arrays(
-        [batch.tokens.words.to_arrow(compat_level=_PLAIN) for batch in batches]
+    batch_words = pa.concat_arrays(
+        [batch.tokens.words.to_arrow(compat_level=_PLAIN_ARROW) for batch in batches]
     )
-    numbered = every.dictionary_encode()
+    numbered = batch_words.dictionary_encode()
     distinct = {"batch_id": np.arange(len(numbered.dictionary)), "word": numbered.dictionary}
     con.register("batch_words", pa.table(distinct))
     known = con.sql(query("text/number_words"), params=[key]).to_arrow_table()
@@ -136,7 +136,7 @@ def _store(con: Connection, profile: Profile, kind: Texts, batches: list[_Batch]
     word_ids = words["word_id"].to_numpy().astype(np.int32)[numbered.indices.to_numpy()]
     ends = np.cumsum([len(batch.tokens.words) for batch in batches])
     for batch, stored in zip(batches, np.split(word_ids, ends[:-1]), strict=True):
-        # Entry n is the stored id of the batch's word n; entry -n, from the end, is its negative.
+        # A lookup table: entry n is the stored id of the batch's word n, and entry -n its negation.
         renumbered = np.concatenate([[0], stored, -stored[::-1]], dtype=np.int32)[batch.tokens.ids]
         rows = {
             "profile_id": np.full(len(batch.keys), key),

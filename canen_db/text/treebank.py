@@ -1,4 +1,4 @@
-"""NLTK's Treebank tokeniser, called on thousands of forms at a time and leaving no fragments."""
+"""NLTK's Treebank tokeniser, called on many chunks at once, with contractions expanded to words."""
 
 from functools import cache
 from typing import Any
@@ -7,12 +7,13 @@ import polars as pl
 
 from canen_db.text import patterns
 
-_FORMS_A_CALL = 2000
-# No form holds this character, and the tokeniser gives it back as a token of its own.
+_CHUNKS_PER_CALL = 2000
+# Separates the chunks in one call. No chunk contains it, and it comes back as a separate token.
 _SENTINEL = "\x00"
 
-# Treebank would leave ca, wo, sha and ai, and it does not know typographic dashes and ellipses.
-_BEFORE = {
+# Applied first. Treebank would turn can't, won't, shan't and ain't into ca, wo, sha and ai, and it
+# does not split at typographic dashes and ellipses.
+_REWRITES = {
     r"(?i)\b(can)(?:'t|not)\b": "${1} not",
     r"(?i)\b(w)on't\b": "${1}ill not",
     r"(?i)\b(sha)n't\b": "${1}ll not",
@@ -22,7 +23,7 @@ _BEFORE = {
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _CLITICS |= {clitic.upper(): word.upper() for clitic, word in _CLITICS.items()}
 
-# Most forms are one word and one mark, and need no tokeniser.
+# Most chunks are one word and one punctuation mark, and can be split without NLTK.
 _SIMPLE = r"^[\pL\d]+(?:-[\pL\d]+)*[,:;!?.]$"
 
 
@@ -36,30 +37,30 @@ def _tokeniser() -> Any:
     return tokeniser
 
 
-def tokenise(forms: pl.Series, keeps_stop: pl.Series) -> pl.Series:
-    """Return each form's tokens. A final full stop is one, unless the form `keeps_stop`.
+def tokenise(chunks: pl.Series, keeps_full_stop: pl.Series) -> pl.Series:
+    """Return each chunk's tokens. A final full stop is a separate token, unless `keeps_full_stop`.
 
-    Treebank frees a full stop only at the end of its input, which here is not a sentence.
+    Treebank splits off a full stop only at the end of its whole input, so that is done here.
     """
-    simple = forms.str.contains(_SIMPLE) & ~keeps_stop & ~forms.str.contains("(?i)cannot")
-    spaced = forms.str.head(-1) + " " + forms.str.tail(1)
+    simple = chunks.str.contains(_SIMPLE) & ~keeps_full_stop & ~chunks.str.contains("(?i)cannot")
+    spaced = chunks.str.head(-1) + " " + chunks.str.tail(1)
 
     rows = (~simple).arg_true()
-    others = forms.gather(rows)
-    freed = others.str.replace(rf"([^.])(\.{patterns.CLOSERS})$", "$1 $2")
-    others = others.zip_with(keeps_stop.gather(rows), freed)
+    others = chunks.gather(rows)
+    separated = others.str.replace(rf"([^.])(\.{patterns.CLOSERS})$", "$1 $2")
+    others = others.zip_with(keeps_full_stop.gather(rows), separated)
     distinct = others.unique()
-    others = others.replace_strict(distinct, _by_nltk(distinct), return_dtype=pl.String)
+    others = others.replace_strict(distinct, _tokenise_with_nltk(distinct), return_dtype=pl.String)
     return spaced.scatter(rows, others).str.split(" ")
 
 
-def _by_nltk(forms: pl.Series) -> pl.Series:
-    """Return each form's tokens, joined by spaces."""
-    for pattern, replacement in _BEFORE.items():
-        forms = forms.str.replace_all(pattern, replacement)
+def _tokenise_with_nltk(chunks: pl.Series) -> pl.Series:
+    """Return each chunk's tokens, joined by spaces."""
+    for pattern, replacement in _REWRITES.items():
+        chunks = chunks.str.replace_all(pattern, replacement)
     joined: list[str] = []
-    for start in range(0, len(forms), _FORMS_A_CALL):
-        batch = forms.slice(start, _FORMS_A_CALL).to_list()
+    for start in range(0, len(chunks), _CHUNKS_PER_CALL):
+        batch = chunks.slice(start, _CHUNKS_PER_CALL).to_list()
         tokens = _tokeniser().tokenize(f" {_SENTINEL} ".join([*batch, ""]))
         joined += " ".join(map(_CLITICS.get, tokens, tokens)).split(_SENTINEL)[:-1]
     return pl.Series(joined, dtype=pl.String).str.strip_chars(" ")

@@ -1,4 +1,4 @@
-"""The stop list and the noun table, which scripts/make_text_data.py writes."""
+"""Each language's word lists, in data/<language>/. scripts/make_text_data.py writes data/en/."""
 
 from functools import cache
 from pathlib import Path
@@ -9,15 +9,15 @@ _DATA = Path(__file__).parent / "data"
 
 
 @cache
-def stop_words() -> list[str]:
-    return (_DATA / "stop_words.txt").read_text(encoding="utf-8").split()
+def stop_words(language: str = "en") -> list[str]:
+    return (_DATA / language / "stop_words.txt").read_text(encoding="utf-8").split()
 
 
 @cache
-def noun_lemmas() -> pl.DataFrame:
+def noun_lemmas(language: str) -> pl.DataFrame:
     """Return the `lemma` of each inflected `form`."""
     return pl.read_csv(
-        (_DATA / "noun_lemmas.tsv.gz").read_bytes(),
+        (_DATA / language / "noun_lemmas.tsv.gz").read_bytes(),
         separator="\t",
         has_header=False,
         quote_char=None,

@@ -1,7 +1,7 @@
-"""The `canen` profile as one would write it without thought for speed: NLTK, tweet by tweet.
+"""A slow, direct implementation of the `canen` profile: NLTK, called on one tweet at a time.
 
-It shares no code, pattern or word list with the package. It mends the same faults of the literal
-recipe, which docs/text.md lists.
+It shares no code, pattern or word list with the package. It makes the same corrections to the
+paper's procedure, which docs/reference/profiles.md lists.
 """
 
 import os
@@ -27,7 +27,7 @@ USERNAME = "atusername"
 
 NEGATED_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am", "'s": "", "'d": ""}
-HALVES = {("gon", "na"), ("wan", "na"), ("got", "ta"), ("gim", "me"), ("lem", "me")}
+SPLIT_CONTRACTIONS = {("gon", "na"), ("wan", "na"), ("got", "ta"), ("gim", "me"), ("lem", "me")}
 
 
 def use_data(source: Path, private: Path) -> None:
@@ -51,13 +51,13 @@ class Pipeline:
         text = re.sub("[“”]", '"', re.sub("[‘’]", "'", text))
         text = EMOTICON.sub(" ", EMOJI.sub(" ", LINK.sub(" ", text))).lower()
         text = NUMBER.sub("", HASHTAG.sub(" ", MENTION.sub(f" {USERNAME} ", text)))
-        found = (self.words(one) for line in text.splitlines() for one in sent_tokenize(line))
+        found = (self.words(part) for line in text.splitlines() for part in sent_tokenize(line))
         return [sentence for sentence in found if sentence]
 
     def words(self, sentence):
         tokens = []
         for token in self.treebank.tokenize(re.sub("[…—–]", " ", sentence)):
-            if tokens and (tokens[-1], token) in HALVES:
+            if tokens and (tokens[-1], token) in SPLIT_CONTRACTIONS:
                 tokens[-1] += token
                 continue
             if tokens and token == "n't":
@@ -71,13 +71,13 @@ class Pipeline:
             return word
         lemma = self.lemmatiser.lemmatize(word)
         if lemma != word and len(readings := wordnet._morphy(word, "n")) > 1:
-            long_enough = [one for one in readings if len(one) > 2] or readings
-            attested = [one for one in long_enough if self.is_attested(one)]
+            long_enough = [noun for noun in readings if len(noun) > 2] or readings
+            attested = [noun for noun in long_enough if self.is_attested(noun)]
             return min(attested or long_enough, key=len)
         return lemma
 
     def is_attested(self, noun):
-        # Each count is a search of a file, which would slow the loop unfairly.
+        # Cached, because each count searches a file, which would make this baseline unfairly slow.
         if noun not in ATTESTED:
             ATTESTED[noun] = any(sense.count() for sense in wordnet.lemmas(noun, "n"))
         return ATTESTED[noun]
@@ -85,7 +85,7 @@ class Pipeline:
     def length(self, text):
         text = re.sub("[“”]", '"', re.sub("[‘’]", "'", text))
         text = HASHTAG.sub(" x0 ", MENTION.sub(" x0 ", LINK.sub(" x0 ", text)))
-        sentences = (one for line in text.splitlines() for one in sent_tokenize(line))
+        sentences = (part for line in text.splitlines() for part in sent_tokenize(line))
         return sum(len(self.treebank.tokenize(sentence)) for sentence in sentences)
 
 

@@ -43,6 +43,6 @@ def test_general_text_loses_its_hash_signs():
     assert cleaned("C# is #fun", PROFILE.for_general_text) == "c is fun"
 
 
-def test_a_skipped_step_leaves_its_matter_whole():
+def test_a_skipped_step_keeps_its_matches_as_whole_tokens():
     profile = get_profile("li2017", ["replace_dates", "remove_mentions", "remove_retweet_prefix"])
     assert cleaned("RT @Ann 3/23/2017 or May 5", profile) == "rt @ann 3/23/2017 or may <integer>"

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from canen_db import CanenError
-from canen_db.text import steps, treebank
+from canen_db.text import profiles, treebank
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 
@@ -13,7 +13,7 @@ def sentences(texts, profile="canen", skip=()):
     return tokenise(pl.Series(texts, dtype=pl.String), get_profile(profile, skip)).sentences()
 
 
-def spelled(text, skip=()):
+def cleaned(text, skip=()):
     return " | ".join(" ".join(sentence) for sentence in sentences([text], skip=skip)[0])
 
 
@@ -42,7 +42,7 @@ def spelled(text, skip=()):
     ],
 )
 def test_canen(text, expected):
-    assert spelled(text) == expected
+    assert cleaned(text) == expected
 
 
 SKIPPED = {
@@ -61,16 +61,22 @@ SKIPPED = {
 }
 
 
-@pytest.mark.parametrize("step", [step.name for step in steps.CANEN])
+@pytest.mark.parametrize("step", get_profile("canen").steps)
 def test_skipping_a_step_shows_what_it_did_and_nothing_else(step):
     text = "https://a.org/B1 🎉 :D Cats @Ann #Tag1! The 2.5 dog's well, run"
-    assert spelled(text) == "cat @username | dog well run"
-    assert spelled(text, skip=[step]) == SKIPPED[step]
+    assert cleaned(text) == "cat @username | dog well run"
+    assert cleaned(text, skip=[step]) == SKIPPED[step]
 
 
-def test_contractions_are_spelled_out_where_stop_words_stay():
+def test_contractions_are_expanded():
     expected = "i can not and will not but we are"
-    assert spelled("I can't and won’t, but we're", skip=["remove_stop_words"]) == expected
+    assert cleaned("I can't and won’t, but we're", skip=["remove_stop_words"]) == expected
+
+
+def test_the_name_of_every_profile_parses_back_to_the_profile():
+    for base in profiles._BUILT_IN:
+        profile = get_profile(base, skip=get_profile(base).steps)
+        assert get_profile(profile.name) == profile
 
 
 def test_a_profile_has_one_name_however_it_is_asked_for():
@@ -83,41 +89,43 @@ def test_a_profile_has_one_name_however_it_is_asked_for():
         get_profile("canen", ["lemmatize"])
 
 
-texts = st.lists(
+text_lists = st.lists(
     st.text(st.sampled_from("ab .!'\n\t@#:)1é\xa0\0🎉")) | st.text(st.characters(codec="utf-8")),
     max_size=6,
 )
 
 
-@given(texts)
-def test_raw_splits_at_white_space_and_nothing_else(some):
-    some = [text.translate(dict.fromkeys(range(0x1C, 0x20))) for text in some]
-    assert sentences(some, "raw") == [[text.split()] if text.split() else [] for text in some]
+@given(text_lists)
+def test_raw_splits_at_white_space_and_nothing_else(texts):
+    texts = [text.translate(dict.fromkeys(range(0x1C, 0x20))) for text in texts]
+    assert sentences(texts, "raw") == [[text.split()] if text.split() else [] for text in texts]
 
 
 @settings(max_examples=40)
-@given(texts, st.sets(st.sampled_from(sorted(SKIPPED))))
-def test_a_text_is_tokenised_the_same_in_any_company(monkeypatch, some, skip):
-    monkeypatch.setattr("canen_db.text.tokenise._TEXTS_A_SLICE", 2)
-    together = sentences(some, skip=sorted(skip))
-    assert together == [sentences([text], skip=sorted(skip))[0] for text in some]
-    assert all(word.split() == [word] for text in together for one in text for word in one)
+@given(text_lists, st.sets(st.sampled_from(sorted(SKIPPED))))
+def test_a_texts_tokens_do_not_depend_on_the_other_texts_in_its_batch(monkeypatch, texts, skip):
+    monkeypatch.setattr("canen_db.text.tokenise._TEXTS_PER_SLICE", 2)
+    together = sentences(texts, skip=sorted(skip))
+    assert together == [sentences([text], skip=sorted(skip))[0] for text in texts]
+    assert all(
+        word.split() == [word] for text in together for sentence in text for word in sentence
+    )
 
 
 @given(st.lists(st.from_regex(r"[a-dé1]{1,3}(-[ab1])?[,:;!?.]?", fullmatch=True), min_size=1))
-def test_the_short_cut_past_treebank_equals_treebank(forms):
+def test_simple_chunks_are_split_as_treebank_splits_them(chunks):
     from nltk.tokenize import TreebankWordTokenizer
 
-    expected = [TreebankWordTokenizer().tokenize(form) for form in forms]
+    expected = [TreebankWordTokenizer().tokenize(chunk) for chunk in chunks]
     assert (
-        treebank.tokenise(pl.Series(forms), pl.Series([False] * len(forms))).to_list() == expected
+        treebank.tokenise(pl.Series(chunks), pl.Series([False] * len(chunks))).to_list() == expected
     )
 
 
 def test_blanking_links_early_changes_no_token(monkeypatch):
     links = ["https://t.co/a1", "www.a.org/x", "pic.twitter.com/z", "HTTP://A.ORG/b?c=1"]
     around = ["{}", "cat {} dog", "cat {}\ndog", "cat {}. dog", "({}) dog", "cat{} dog", "{}é"]
-    some = [text.format(link) for link in links for text in around]
-    early = sentences(some)
-    monkeypatch.setattr("canen_db.text.tokenise._blank_links", lambda forms, _: forms)
-    assert early == sentences(some)
+    texts = [text.format(link) for link in links for text in around]
+    early = sentences(texts)
+    monkeypatch.setattr("canen_db.text.tokenise._blank_links", lambda chunks, _: chunks)
+    assert early == sentences(texts)
