@@ -1,1 +1,1 @@
-"""The programs that train word vectors, and their parameters."""
+"""Engines: the implementations of word2vec, their parameters, and the check for divergence."""

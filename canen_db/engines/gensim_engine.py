@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from gensim.models import Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
-from numpy.typing import NDArray
 
+from canen_db.base.arrays import Matrix
 from canen_db.base.errors import CanenError
 from canen_db.engines.divergence import DivergenceCheck, NothingLearned
 from canen_db.engines.params import Params
@@ -15,8 +15,8 @@ from canen_db.spool.streamer import Streamer
 
 def train(
     streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
-) -> NDArray[np.float32]:
-    if params.hs and len(streamer.words) == 1:  # gensim would wait for ever.
+) -> Matrix:
+    if params.hs and len(streamer.words) == 1:  # gensim would hang.
         raise NothingLearned("hierarchical softmax needs two words that reach the minimum count")
     model = Word2Vec(
         vector_size=params.vector_size,
@@ -31,30 +31,31 @@ def train(
         hs=int(params.hs),
         seed=seed,
         workers=threads,
-        sorted_vocab=0,  # It comes sorted, with ties in a fixed order.
+        sorted_vocab=0,  # The streamer's words are already sorted, with ties in a fixed order.
     )
     model.build_vocab_from_freq(dict(zip(streamer.words, streamer.counts.tolist(), strict=True)))
-    watch = DivergenceCheck(streamer, params, model.wv.vectors)
-    feed = _Feed(streamer, advance)
+    check = DivergenceCheck(streamer, params, model.wv.vectors)
+    sentences = _Sentences(streamer, advance)
     _, n_seen = model.train(
-        feed, total_words=streamer.n_tokens, epochs=params.epochs, callbacks=[feed]
+        sentences, total_words=streamer.n_tokens, epochs=params.epochs, callbacks=[sentences]
     )
-    # gensim says nothing when it is given too little, and returns an untrained model.
+    # If its input ends early, gensim silently returns an undertrained model.
     if n_seen != streamer.n_tokens * params.epochs:
         raise CanenError(f"gensim saw {n_seen:,} of {streamer.n_tokens * params.epochs:,} words.")
-    watch.check_moved()
+    check.check_moved()
     if params.negative:
-        watch.check_negative_sampling(model.syn1neg)
+        check.check_negative_sampling(model.syn1neg)
     if params.hs:
         tree = model.wv.expandos
-        watch.check_hierarchical_softmax(model.syn1, tree["point"], tree["code"])
+        check.check_hierarchical_softmax(model.syn1, tree["point"], tree["code"])
     return np.asarray(model.wv[streamer.words])
 
 
-class _Feed(CallbackAny2Vec):  # type: ignore[misc]
-    """Passes over a streamer that end on an error, and raise it when gensim has ended the epoch.
+class _Sentences(CallbackAny2Vec):  # type: ignore[misc]
+    """The corpus that gensim iterates over, once per epoch.
 
-    gensim iterates in a thread of its own, and waits for ever if that thread raises.
+    gensim iterates in a separate thread, and hangs if that thread raises. So an error ends the
+    iteration quietly, and is raised again from the callback at the end of the epoch.
     """
 
     def __init__(self, streamer: Streamer, advance: Callable[[int], None]) -> None:

@@ -1,20 +1,20 @@
-"""The chances that word2vec gives each word, from its count."""
+"""word2vec's two sampling distributions (Mikolov et al. 2013), computed from word counts."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-Chances = NDArray[np.float64]
+from canen_db.base.arrays import Floats
 
 
-def of_being_kept(counts: NDArray[np.int64], sample: float) -> Chances:
-    """Return the chance that subsampling keeps a use of each word."""
+def keep_probabilities(counts: NDArray[np.int64], sample: float) -> Floats:
+    """Return P(subsampling keeps a token) = min(sqrt(r) + r, 1), where r = sample / frequency."""
     if not sample:
         return np.ones(len(counts))
-    rarity: Chances = sample * counts.sum() / counts
-    return np.minimum(np.sqrt(rarity) + rarity, 1)
+    ratios: Floats = sample * counts.sum() / counts
+    return np.minimum(np.sqrt(ratios) + ratios, 1)
 
 
-def of_being_drawn(counts: NDArray[np.int64], exponent: float) -> Chances:
-    """Return the chance that a negative is each word."""
-    weights: Chances = counts.astype(np.float64) ** exponent
+def negative_probabilities(counts: NDArray[np.int64], exponent: float) -> Floats:
+    """Return P(a negative sample is each word), which is proportional to count ** exponent."""
+    weights: Floats = counts.astype(np.float64) ** exponent
     return weights / float(weights.sum())

@@ -33,17 +33,17 @@ def zipf(corpus, load):
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_too_high_a_learning_rate_is_an_error(zipf, kind):
     params = QUICK | {"profile": "raw", "vector_size": 50} | kind
-    with pytest.raises(CanenError, match=r"diverged. Lower alpha from 1\.0"):
+    with pytest.raises(CanenError, match=r"diverged. Lower \W*alpha\W*, which is 1\.0"):
         zipf.train(alpha=1, **params)
     assert one(zipf, "select count(*) from vectors") == 0
     assert len(zipf.train(alpha=0.05, **params)) == 1
 
 
-def test_gensim_diverges_to_vectors_that_are_finite_and_far_out(zipf, monkeypatch):
+def test_gensim_can_diverge_to_large_but_finite_vectors(zipf, monkeypatch):
     params = QUICK | {"profile": "raw", "vector_size": 50}
     with pytest.raises(CanenError, match="diverged"):
         zipf.train(alpha=0.6, **params)
-    monkeypatch.setattr(divergence, "_MOST_EXCESS", math.inf)
+    monkeypatch.setattr(divergence, "_MAX_MEAN_EXCESS", math.inf)
     (diverged,), (sound,) = zipf.train(alpha=0.6, **params), zipf.train(alpha=0.1, **params)
     assert abs(diverged.wv.vectors).max() > 3 * abs(sound.wv.vectors).max()
 
@@ -58,14 +58,14 @@ def test_gensim_is_not_refused_for_the_words_that_it_leaves_stuck(corpus, load):
 @pytest.mark.parametrize(
     "texts", [["cat cat cat", "dog"], ["cat dog"], ["cat dog", "fox hen", "owl"]], ids=str
 )
-def test_a_model_that_is_rightly_sure_of_everything_is_stored(corpus, load, texts, kind):
+def test_a_model_whose_confident_predictions_are_correct_is_stored(corpus, load, texts, kind):
     load(text=texts * 200)
     assert len(corpus.train(**QUICK | {"epochs": 30} | kind)) == 1
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 @pytest.mark.parametrize("cause", [{"sample": 1e-15}, {"alpha": 1e-9, "min_alpha": 1e-9}], ids=str)
-def test_first_vectors_are_not_stored_as_a_model(topics, kind, cause, capsys):
+def test_untrained_vectors_are_not_stored_as_a_model(topics, kind, cause, capsys):
     assert topics.train(regions="East", **QUICK | cause | kind) == []
     assert "training left the vectors as they began" in capsys.readouterr().err
     assert one(topics, "select count(*) from empty_selections") == 1
@@ -88,11 +88,11 @@ def test_one_word_has_no_model_under_hierarchical_softmax(corpus, load):
 
 def is_refused(corpus, words, contexts, **params):
     """Judge vectors of one dimension for the words a, b and c."""
-    watch = divergence.DivergenceCheck(
+    check = divergence.DivergenceCheck(
         corpus.stream(profile="raw"), Params(sample=0, **params), np.c_[words]
     )
     try:
-        watch.check_negative_sampling(np.c_[contexts])
+        check.check_negative_sampling(np.c_[contexts])
     except CanenError:
         return True
     return False
@@ -110,7 +110,7 @@ def is_refused(corpus, words, contexts, **params):
         (7, 100, True),
     ],
 )
-def test_the_limit_is_ten_past_six_over_the_centre_and_the_negatives(
+def test_the_mean_excess_over_the_margin_of_six_is_limited_to_ten(
     corpus, load, dot, negative, expected
 ):
     load(text=["a b"])
@@ -118,7 +118,7 @@ def test_the_limit_is_ten_past_six_over_the_centre_and_the_negatives(
 
 
 def test_cbow_is_judged_on_the_mean_of_a_window(corpus, load):
-    # Each word alone is far out, but for b, with a on one side and c on the other, they cancel.
+    # The vectors of a and c are each far too large, but their mean, which predicts b, is zero.
     load(text=["a b c"])
     vectors = {"words": [-100, 0, 100], "contexts": [0, 1, 0], "negative": 1, "window": 1}
     assert is_refused(corpus, **vectors)

@@ -1,4 +1,4 @@
-"""How the engine's functions are compiled, and where the machine code is kept."""
+"""Decorators that compile the engine's functions with numba, and cache the machine code."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,17 +14,17 @@ from canen_db.base import interrupts
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# What the code is compiled for: this processor, unless NUMBA_CPU_FEATURES says otherwise.
+# The CPU features to compile for: this processor's, unless NUMBA_CPU_FEATURES is set.
 FEATURES: str = (
     get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
 )
 
-# The functions allocate nothing, so they need not count references to arrays.
+# The functions allocate nothing, so numba's reference counting (NRT) is switched off.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
-# numba's cache notices a change to a function's own file, but none to the files that it calls into,
-# nor that bounds checks were switched on. So these go into the name under which it is kept.
-_BUILD = hashlib.sha256(
+# numba's cache notices a change to a function's own file, but not a change to a file that it calls
+# or to the bounds-check setting. So a digest of all of these is added to the function's name.
+_BUILD_DIGEST = hashlib.sha256(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     + f"{FEATURES} {numba.config.BOUNDSCHECK}".encode()
 ).hexdigest()[:12]
@@ -34,16 +34,16 @@ def compiled(*arguments: numba.types.Type) -> Callable[[Function], Function]:
     """Compile a function for arguments of these types, or load it from the cache."""
 
     def decorate(function: Function) -> Function:
-        function.__qualname__ += f"_{_BUILD}"
-        # LLVM calls back into Python, and would lose a Ctrl-C there. So it waits for the next pass.
-        with interrupts.caught() as check, event.install_listener("numba:run_pass", _Call(check)):
+        function.__qualname__ += f"_{_BUILD_DIGEST}"
+        # LLVM's callbacks into Python swallow exceptions, so defer Ctrl-C to numba's next pass.
+        with interrupts.caught() as check, event.install_listener("numba:run_pass", _Hook(check)):
             return cast(Function, _compile(function, arguments))
 
     return decorate
 
 
 def inlined(function: Function) -> Function:
-    """Compile a function into those that call it. Python cannot call it."""
+    """Inline a function into its compiled callers. It cannot be called from Python."""
     unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(forceinline=True, **unwrapped, **_OPTIONS)(function))
 
@@ -54,17 +54,17 @@ def _compile(function: Callable[..., Any], arguments: tuple[numba.types.Type, ..
         try:
             dispatcher.compile(arguments)
         except (EOFError, UnpicklingError):
-            dispatcher.recompile()  # This empties the cache, which is damaged.
+            dispatcher.recompile()  # The cache is damaged, and this empties it.
             dispatcher.compile(arguments)
     except (RuntimeError, OSError):
-        # No folder can be written to, or the disk is full.
+        # No cache folder is writable, or the disk is full.
         dispatcher = numba.njit(**_OPTIONS)(function)
         dispatcher.compile(arguments)
     dispatcher.disable_compile()
     return dispatcher
 
 
-class _Call(event.Listener):  # type: ignore[misc]
+class _Hook(event.Listener):  # type: ignore[misc]
     def __init__(self, function: Callable[[], None]) -> None:
         self._function = function
 

@@ -1,15 +1,15 @@
-"""Random draws: a generator that compiled code can inline, and the table of negatives."""
+"""Random numbers for compiled code, and the alias table from which negative samples are drawn."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from canen_db.base.arrays import Floats
 from canen_db.engines.fast.compiling import inlined
-from canen_db.engines.sampling import Chances
 
 
 @inlined
 def random_bits(seed: np.uint64, index: int) -> np.uint64:
-    """Return the SplitMix64 generator's output at any index, with no state to carry."""
+    """Return output number `index` of the SplitMix64 generator. No state is needed."""
     bits = seed + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -17,38 +17,40 @@ def random_bits(seed: np.uint64, index: int) -> np.uint64:
 
 
 @inlined
-def below(bits: np.uint64, limit: int) -> np.uint32:
-    """Return a number from 0 to limit - 1, made from the upper 32 bits."""
+def uniform_integer(bits: np.uint64, limit: int) -> np.uint32:
+    """Return a uniform integer in [0, limit), computed from the upper 32 bits."""
     return np.uint32(((bits >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
 
 @inlined
 def draw_negative(bits: np.uint64, table: NDArray[np.uint32]) -> np.uint32:
-    row = table[below(bits, len(table))]
-    # An index in place of an `if`, which the processor would often guess wrong.
+    """Draw a word from an alias table. The upper 32 bits pick the row, and the lower the word."""
+    row = table[uniform_integer(bits, len(table))]
+    # Indexing avoids a branch, which the processor would often mispredict.
     return np.uint32(row[1 + (np.uint32(bits) >= row[0])])
 
 
-def negative_table(chances: Chances) -> NDArray[np.uint32]:
-    """Return the alias table that draws each word with its chance (Walker's method).
+def alias_table(probabilities: Floats) -> NDArray[np.uint32]:
+    """Return the table for Walker's alias method, which draws a word in constant time.
 
-    A row is picked evenly. It holds a chance, the word that it gives with that chance, and the word
-    that it gives otherwise. Unlike a table of repeated words, it is exact for rare words too.
+    Each row is (threshold, word, alias). A draw picks a row uniformly, and returns its word with
+    probability threshold / 2**32, or else its alias. Unlike word2vec's table of repeated words,
+    this gives rare words their exact probability.
     """
-    shares: list[float] = (chances * len(chances)).tolist()
-    words = range(len(shares))
+    scaled: list[float] = (probabilities * len(probabilities)).tolist()
+    words = range(len(scaled))
     aliases = list(words)
-    short = [word for word in words if shares[word] < 1]
-    ample = [word for word in words if shares[word] >= 1]
-    while short and ample:
-        word, giver = short.pop(), ample[-1]
-        aliases[word] = giver
-        shares[giver] -= 1 - shares[word]
-        if shares[giver] < 1:
-            short.append(ample.pop())
-    return np.column_stack([thresholds(np.array(shares)), words, aliases]).astype(np.uint32)
+    small = [word for word in words if scaled[word] < 1]
+    large = [word for word in words if scaled[word] >= 1]
+    while small and large:
+        word, donor = small.pop(), large[-1]
+        aliases[word] = donor
+        scaled[donor] -= 1 - scaled[word]
+        if scaled[donor] < 1:
+            small.append(large.pop())
+    return np.column_stack([thresholds(np.array(scaled)), words, aliases]).astype(np.uint32)
 
 
-def thresholds(chances: Chances) -> NDArray[np.uint32]:
-    """Return the numbers that 32 random bits fall below with these chances."""
-    return np.clip(np.rint(chances * 2**32), 0, 2**32 - 1).astype(np.uint32)
+def thresholds(probabilities: Floats) -> NDArray[np.uint32]:
+    """Return each t for which P(a uniform 32-bit integer < t) is the given probability."""
+    return np.clip(np.rint(probabilities * 2**32), 0, 2**32 - 1).astype(np.uint32)

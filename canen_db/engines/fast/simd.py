@@ -1,7 +1,7 @@
-"""Vector registers for compiled code, as LLVM vectors, which it lowers for any processor.
+"""SIMD vectors for numba, as LLVM vector types, which LLVM can compile for any processor.
 
-A `Lanes` is LANES floats side by side. It takes + - * / with another or with a number, lane by
-lane, and a product that is then added to becomes one fused instruction.
+A `SimdVector` holds LANES 32-bit floats. The operators + - * / work lane by lane, between two
+vectors or between a vector and a number, and a * b + c compiles to one fused multiply-add.
 """
 
 import operator
@@ -14,34 +14,33 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
-from numpy.typing import NDArray
 
+from canen_db.base.arrays import Matrix
 from canen_db.engines.fast.compiling import FEATURES
 
-# Without AVX-512 there are too few registers for six sums of 16 lanes.
+# Without AVX-512 there are too few registers for the six accumulators of `update` at 16 lanes.
 LANES = 16 if "+avx512f" in FEATURES else 8
 
-Lanes: TypeAlias = Any
-Matrix: TypeAlias = NDArray[np.float32]
-# An intrinsic is given its arguments' types, and returns its signature and what emits its code.
+SimdVector: TypeAlias = Any
+# A numba intrinsic receives its arguments' types, and returns its signature and a code generator.
 Intrinsic: TypeAlias = tuple[Any, Callable[..., Any]]
-intrinsic: Callable[[Callable[..., Intrinsic]], Callable[..., Lanes]] = extending.intrinsic
+intrinsic: Callable[[Callable[..., Intrinsic]], Callable[..., SimdVector]] = extending.intrinsic
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _CACHE_LINE = 64
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _SimdType(types.Type):  # type: ignore[misc]
     pass
 
 
-_LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_SIMD = _SimdType("SimdVector")
+register_model(_SimdType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 def zeros(n_rows: int, n_columns: int) -> Matrix:
-    """Return a matrix whose rows are padded to whole lanes, so that no load spans cache lines."""
+    """Return an aligned matrix, padded to a multiple of LANES columns, for `load` and `store`."""
     width = -(-n_columns // LANES) * LANES
     memory = np.zeros(n_rows * width + _CACHE_LINE // 4, np.float32)
     start = -memory.ctypes.data % _CACHE_LINE // 4
@@ -50,12 +49,12 @@ def zeros(n_rows: int, n_columns: int) -> Matrix:
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Intrinsic:
-    """Return the lanes that begin at matrix[row, column]."""
+    """Return matrix[row, column : column + LANES] as a SIMD vector."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
-    return _LANES(matrix, types.intp, types.intp), emit
+    return _SIMD(matrix, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -63,19 +62,19 @@ def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Intrinsic:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[3], _address(context, builder, signature, values), align=4)
 
-    return types.void(matrix, types.intp, types.intp, _LANES), emit
+    return types.void(matrix, types.intp, types.intp, _SIMD), emit
 
 
 @intrinsic
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Intrinsic:
-    """Start to bring matrix[row, column] into the nearest cache."""
+    """Start loading matrix[row, column] into the L1 cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values)
         kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        to_read, nearest, data = _INT(0), _INT(3), _INT(1)
-        builder.call(function, [address, to_read, nearest, data])
+        for_reading, high_locality, data_cache = _INT(0), _INT(3), _INT(1)
+        builder.call(function, [address, for_reading, high_locality, data_cache])
 
     return types.void(matrix, types.intp, types.intp), emit
 
@@ -92,15 +91,15 @@ def pack(_: Any, numbers: Any) -> Intrinsic:
             vector = builder.insert_element(vector, number, _INT(lane))
         return vector
 
-    return _LANES(numbers), emit
+    return _SIMD(numbers), emit
 
 
 @intrinsic
-def sums(_: Any, vectors: Any) -> Intrinsic:
-    """Return the sum of each of a tuple's vectors, in the first lanes. The others mean nothing."""
+def horizontal_sums(_: Any, vectors: Any) -> Intrinsic:
+    """Return a vector whose lane i is the sum of vectors[i]. The remaining lanes are undefined."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        # Each round halves the lanes that a sum is spread over, and fits two vectors into one.
+        # Each round adds the two halves of every partial sum, and packs two vectors into one.
         parts, half = cgutils.unpack_tuple(builder, values[0]), LANES // 2
         while half:
             lower = [lane for lane in range(2 * LANES) if not lane & half]
@@ -112,25 +111,25 @@ def sums(_: Any, vectors: Any) -> Intrinsic:
             half //= 2
         return parts[0]
 
-    return _LANES(vectors), emit
+    return _SIMD(vectors), emit
 
 
 @intrinsic
 def clip(_: Any, lanes: Any, limit: Any) -> Intrinsic:
-    """Return the lanes, with those further than `limit` from zero brought back to it."""
+    """Clip each lane to [-limit, limit]."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector, high = values[0], _widen(context, builder, values[1], limit)
-        for beyond, bound in ((">", high), ("<", builder.fneg(high))):
-            vector = builder.select(builder.fcmp_ordered(beyond, vector, bound), bound, vector)
+        vector, high = values[0], _broadcast(context, builder, values[1], limit)
+        for comparison, bound in ((">", high), ("<", builder.fneg(high))):
+            vector = builder.select(builder.fcmp_ordered(comparison, vector, bound), bound, vector)
         return vector
 
-    return _LANES(_LANES, limit), emit
+    return _SIMD(_SIMD, limit), emit
 
 
-def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    """Return a number in every lane. Lanes are returned as they are."""
-    if kind == _LANES:
+def _broadcast(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """Return a vector with the number in every lane. A vector is returned unchanged."""
+    if kind == _SIMD:
         return value
     number = context.cast(builder, value, kind, types.float32)
     first = builder.insert_element(_VECTOR(None), number, _INT(0))
@@ -138,12 +137,12 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Return where the lanes begin. Under NUMBA_BOUNDSCHECK, check the last one and the first."""
+    """Return &matrix[row, column]. Under NUMBA_BOUNDSCHECK, check the last lane and the first."""
     kind, (matrix, row, column) = signature.args[0], values[:3]
     array = context.make_array(kind)(context, builder, matrix)
-    for place in (builder.add(column, column.type(LANES - 1)), column):
+    for index in (builder.add(column, column.type(LANES - 1)), column):
         pointer = cgutils.get_item_pointer(
-            context, builder, kind, array, [row, place], boundscheck=context.enable_boundscheck
+            context, builder, kind, array, [row, index], boundscheck=context.enable_boundscheck
         )
     return builder.bitcast(pointer, _VECTOR.as_pointer())
 
@@ -152,18 +151,20 @@ def _shuffle(builder: Any, a: Any, b: Any, lanes: Sequence[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(_INT, LANES)(list(lanes)))
 
 
-def _define(operation: Callable[..., Any], instruction: str) -> None:
+def _define_operator(operation: Callable[..., Any], instruction: str) -> None:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        a, b = (_widen(context, builder, *one) for one in zip(values, signature.args, strict=True))
+        left, right = signature.args
+        a = _broadcast(context, builder, values[0], left)
+        b = _broadcast(context, builder, values[1], right)
         return getattr(builder, instruction)(a, b, flags=["contract"])
 
-    type_callable(operation)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
-    for kinds in product([_LanesType, types.Number], repeat=2):
-        if _LanesType in kinds:
+    type_callable(operation)(lambda _: lambda a, b: _SIMD if _SIMD in (a, b) else None)
+    for kinds in product([_SimdType, types.Number], repeat=2):
+        if _SimdType in kinds:
             lower_builtin(operation, *kinds)(emit)
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")

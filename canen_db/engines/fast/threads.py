@@ -1,4 +1,4 @@
-"""Sharing one model's batches among threads, which update it without locks, as gensim's do."""
+"""Training one model on several threads, which update it without locks (Hogwild), as in gensim."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -10,22 +10,22 @@ Batch = TypeVar("Batch")
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
-def share_out(
+def run_batches(
     batches: Iterator[Batch],
     learn: Callable[[Batch], Iterator[int]],
     threads: int,
     advance: Callable[[int], None],
 ) -> None:
-    """Give each batch to one thread, and report their progress from this one.
+    """Give each batch to one worker thread, and call `advance` from the calling thread.
 
-    `learn` must pause often, to yield how much it has done since it last paused. An error, whether
-    in a thread or from `advance`, stops every thread at its next pause.
+    `learn` must often yield the amount of work done since its last yield. An error in a worker or
+    in `advance` stops every worker at its next yield.
     """
-    taking, stopped = threading.Lock(), threading.Event()
+    batches_lock, stopped = threading.Lock(), threading.Event()
     done = [0] * threads
 
     def take() -> Batch | None:
-        with taking:
+        with batches_lock:
             return next(batches, None)
 
     def work(thread: int) -> None:
@@ -43,7 +43,7 @@ def share_out(
                 ended, running = wait(running, _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
                 for future in ended:
                     future.result()
-                advance(news := sum(done) - reported)
-                reported += news
+                advance(amount := sum(done) - reported)
+                reported += amount
         finally:
             stopped.set()

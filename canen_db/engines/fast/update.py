@@ -1,40 +1,46 @@
-"""One step of skip-gram with negative sampling, over and over.
+"""The inner loop: applying steps of skip-gram with negative sampling.
 
-Each neighbour's word vector is drawn towards the centre's context vector and pushed from those of
-five negatives, and they move likewise. That is two passes over the rows: one for all the dot
-products, and one for all the changes.
+Let w[i] be neighbour i's word vector and c[j] target j's context vector. The centre word has label
+1 and the negatives have label 0. One step is
 
-gensim skips a pair whose dot product is past 6, even on the wrong side, which can leave words stuck
-there for good. Shared negatives make that likelier, so here such a pair is learned from.
+    g[i, j] = alpha * weight[j] * (label[j] - sigmoid(w[i] . c[j]))
+    w[i] += sum over j of g[i, j] * c[j]
+    c[j] += sum over i of g[i, j] * w[i]
+
+It takes two passes over the rows: one for all the dot products, and one for all the updates.
+
+gensim skips a pair if |w . c| >= 6, even if the prediction is wrong, so the pair can stay wrong.
+Shared negatives make such pairs more likely, so this engine does not skip them.
 """
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.engines.fast import lanes
+from canen_db.base.arrays import Matrix
+from canen_db.engines.fast import simd
 from canen_db.engines.fast.compiling import compiled, inlined
-from canen_db.engines.fast.lanes import LANES, Lanes, Matrix, load, pack, prefetch, store
-from canen_db.engines.fast.steps import NEIGHBOURS, STEPS, Steps
+from canen_db.engines.fast.simd import LANES, SimdVector, load, pack, prefetch, store
+from canen_db.engines.fast.steps import MAX_NEIGHBOURS, STEPS, Steps
 from canen_db.spool.reader import Ids
 
-# How far ahead rows are fetched: in steps for the targets, and in positions for the words.
+# Prefetch distances: in steps for context vectors, and in token positions for word vectors.
 _STEPS_AHEAD = 2
 _POSITIONS_AHEAD = 12
 
 # One value for each target. Unlike an array, a tuple stays in registers.
-_Six = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]
+_Six = tuple[SimdVector, SimdVector, SimdVector, SimdVector, SimdVector, SimdVector]
 
 
 def learn(
     words: Matrix, contexts: Matrix, rows: Ids, steps: Steps, alpha: float, centre_weight: float
 ) -> None:
-    """Take the steps, at the learning rate alpha. The matrices must come from `lanes.zeros`.
+    """Apply the steps at the learning rate alpha. The matrices must come from `simd.zeros`.
 
     `rows` gives each position's row in `words`, and the steps' targets are rows of `contexts`. The
-    two are independent, so `words` may stack a matrix for each region over one `contexts`.
+    two are independent, so `words` may stack one matrix per group, all sharing `contexts`.
     """
-    neighbours, gradients = np.empty(NEIGHBOURS, np.uint32), lanes.zeros(NEIGHBOURS, LANES)
+    neighbours, gradients = np.empty(MAX_NEIGHBOURS, np.uint32), simd.zeros(MAX_NEIGHBOURS, LANES)
     _learn(words, contexts, rows, steps, alpha, centre_weight, neighbours, gradients)
 
 
@@ -50,8 +56,8 @@ def _six_zeros() -> _Six:
 
 
 @inlined
-def _weights(t: _Six, centre_weight: float) -> Lanes:
-    """Return how much each target counts. As in gensim, the centre word is no negative."""
+def _weights(t: _Six, centre_weight: float) -> SimdVector:
+    """Return each target's weight. As in gensim, a negative equal to the centre word is ignored."""
     return pack(
         (centre_weight, t[1] != t[0], t[2] != t[0], t[3] != t[0], t[4] != t[0], t[5] != t[0])
     )
@@ -70,7 +76,7 @@ def _load_six(matrix: Matrix, rows: _Six, column: int) -> _Six:
 
 
 @inlined
-def _add_times(totals: _Six, factors: _Six, vector: Lanes) -> _Six:
+def _multiply_add(totals: _Six, factors: _Six, vector: SimdVector) -> _Six:
     return (
         totals[0] + factors[0] * vector,
         totals[1] + factors[1] * vector,
@@ -82,27 +88,30 @@ def _add_times(totals: _Six, factors: _Six, vector: Lanes) -> _Six:
 
 
 @inlined
-def _dot_products(words: Matrix, row: int, contexts: Matrix, targets: _Six) -> Lanes:
+def _dot_products(words: Matrix, row: int, contexts: Matrix, targets: _Six) -> SimdVector:
     totals = _six_zeros()
     for column in range(0, words.shape[1], LANES):
-        totals = _add_times(totals, _load_six(contexts, targets, column), load(words, row, column))
-    return lanes.sums(totals)
+        totals = _multiply_add(
+            totals, _load_six(contexts, targets, column), load(words, row, column)
+        )
+    return simd.horizontal_sums(totals)
 
 
 @inlined
-def _errors(dots: Lanes) -> Lanes:
-    """Return each target's label less the sigmoid of its dot product."""
-    # The [7/6] Padé approximant is quicker than a table. It passes 1 just beyond this limit.
-    x = lanes.clip(dots, 9.9)
+def _errors(dots: SimdVector) -> SimdVector:
+    """Return label - sigmoid(x) for each target's dot product x."""
+    # sigmoid(x) = 1/2 + tanh(x/2) / 2, with the [7/6] Padé approximant of tanh, which is faster
+    # than a lookup table. The approximation exceeds 1 just above x = 9.9, so x is clipped.
+    x = simd.clip(dots, 9.9)
     square = x * x
-    odd = ((square + 1512) * square + 277_200) * square + 8_648_640
-    even = ((112 * square + 50_400) * square + 3_991_680) * square + 34_594_560
+    numerator = ((square + 1512) * square + 277_200) * square + 8_648_640
+    denominator = ((112 * square + 50_400) * square + 3_991_680) * square + 34_594_560
     labels = pack((1, 0, 0, 0, 0, 0))
-    return labels - 0.5 - x * odd / even
+    return labels - 0.5 - x * numerator / denominator
 
 
 @inlined
-def _move(
+def _update_columns(
     words: Matrix,
     neighbours: NDArray[np.uint32],
     n_neighbours: int,
@@ -111,20 +120,20 @@ def _move(
     gradients: Matrix,
     column: int,
 ) -> None:
-    """Move the neighbours and the targets along their gradients, in the lanes at this column."""
+    """Update the neighbours' and the targets' vectors in the LANES columns from `column`."""
     c = _load_six(contexts, targets, column)
     changes = _six_zeros()
     for i in range(n_neighbours):
         g = _first_six(gradients[i])
         word = load(words, neighbours[i], column)
-        changes = _add_times(changes, g, word)
-        # In two halves, which the processor can work on at once.
+        changes = _multiply_add(changes, g, word)
+        # Two independent partial sums, which the processor can compute in parallel.
         half = word + g[0] * c[0] + g[1] * c[1] + g[2] * c[2]
         store(words, neighbours[i], column, half + (g[3] * c[3] + g[4] * c[4] + g[5] * c[5]))
-    # Each is loaded again, so that a negative that was drawn twice gets both changes.
-    for place in range(len(targets)):
-        row = targets[place]
-        store(contexts, row, column, load(contexts, row, column) + changes[place])
+    # Reload each row, so that a negative that was drawn twice gets both updates.
+    for slot in range(len(targets)):
+        row = targets[slot]
+        store(contexts, row, column, load(contexts, row, column) + changes[slot])
 
 
 _MATRIX = numba.float32[:, ::1]
@@ -163,11 +172,11 @@ def _learn(
         for i in range(n_neighbours):
             store(gradients, i, 0, rates * _errors(load(gradients, i, 0)))
 
-        coming_targets = _first_six(steps[min(number + _STEPS_AHEAD, len(steps) - 1)]["targets"])
-        coming_word = rows[min(step["centre"] + _POSITIONS_AHEAD, len(rows) - 1)]
+        later_targets = _first_six(steps[min(number + _STEPS_AHEAD, len(steps) - 1)]["targets"])
+        later_word = rows[min(step["centre"] + _POSITIONS_AHEAD, len(rows) - 1)]
         for column in range(0, words.shape[1], LANES):
-            # Spread over the columns, since all at once would stall the loads that are needed now.
-            prefetch(words, coming_word, column)
-            for place in range(len(coming_targets)):
-                prefetch(contexts, coming_targets[place], column)
-            _move(words, neighbours, n_neighbours, contexts, targets, gradients, column)
+            # Prefetching whole rows at once would stall the current loads, so do a part at a time.
+            prefetch(words, later_word, column)
+            for slot in range(len(later_targets)):
+                prefetch(contexts, later_targets[slot], column)
+            _update_columns(words, neighbours, n_neighbours, contexts, targets, gradients, column)

@@ -1,4 +1,4 @@
--- One of `texts` among the $2 keys that follow key $1. Gaps between keys are jumped.
+-- The next batch of `texts`: those in a range of $2 keys that starts at the first key after $1.
 select
     text_key,
     text

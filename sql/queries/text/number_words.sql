@@ -1,4 +1,4 @@
--- A word of a batch, with the id that it has or gets in the lexicon of profile $1.
+-- One row per word of `batch_words`, with its existing or new id in the lexicon of profile $1.
 with lexicon as not materialized (
     select * from internal.lexicon
     where profile_id = $1

@@ -1,4 +1,4 @@
-"""The engine as it is compiled and cached under other conditions, each in a process of its own."""
+"""Compiling and caching the engine under various conditions, each in a separate process."""
 
 import os
 import shutil
@@ -14,11 +14,11 @@ pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
 
-# Takes one step, from zero, whose right result is 0.25. Prints it, and whether it was cached.
+# Applies one step whose correct result is 0.25. Prints the result, and whether the code was cached.
 ONE_STEP = """
 import sys, numpy as np
-from canen_db.engines.fast import lanes, steps, update
-words, contexts = lanes.zeros(2, 1), lanes.zeros(2, 1)
+from canen_db.engines.fast import simd, steps, update
+words, contexts = simd.zeros(2, 1), simd.zeros(2, 1)
 words[1, 0] = 1
 step = np.array([(0, 0, 1, [0, 0, 0, 0, 0, int(sys.argv[1])])], steps.STEP)
 update.learn(words, contexts, np.int32([0, 1]), step, 0.5, 1)
@@ -35,8 +35,8 @@ def python(*arguments, cwd=None, **variables):
 
 
 def one_step(negative=0, **options):
-    ended = python("-c", ONE_STEP, negative, **options)
-    return ended.stdout.strip() or ended.stderr
+    process = python("-c", ONE_STEP, negative, **options)
+    return process.stdout.strip() or process.stderr
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ def install(tmp_path):
 def test_the_engines_tests_pass_with_bounds_checked_and_on_a_plain_processor(variable, tmp_path):
     others = [HERE, "--ignore", __file__, "--basetemp", tmp_path / "tests"]
     quick = ["-k", "not identical and not stops_every_thread", "-p", "no:cacheprovider"]
-    ended = python("-m", "pytest", "-x", *others, *quick, NUMBA_CACHE_DIR=tmp_path, **variable)
-    assert ended.returncode == 0, ended.stdout
+    process = python("-m", "pytest", "-x", *others, *quick, NUMBA_CACHE_DIR=tmp_path, **variable)
+    assert process.returncode == 0, process.stdout
 
 
 def test_bounds_checks_reach_the_vector_loads_even_when_unchecked_code_is_cached(tmp_path):
@@ -65,7 +65,7 @@ def test_bounds_checks_reach_the_vector_loads_even_when_unchecked_code_is_cached
 def test_compiled_code_is_cached_until_any_file_that_it_is_made_from_changes(install):
     assert one_step(cwd=install) == "0.25 False"
     assert one_step(cwd=install) == "0.25 True"
-    source = install / "canen_db/engines/fast/lanes.py"
+    source = install / "canen_db/engines/fast/simd.py"
     source.write_text(source.read_text().replace('operator.mul, "fmul"', 'operator.mul, "fadd"'))
     result, was_cached = one_step(cwd=install).split()
     assert (result != "0.25", was_cached) == (True, "False")
@@ -88,9 +88,9 @@ hook = Library._object_compiled_hook
 Library._object_compiled_hook = lambda *given: (signal.raise_signal(signal.SIGINT), hook(*given))
 import canen_db.engines.fast.update
 """
-    said = python("-c", script, NUMBA_CACHE_DIR=tmp_path).stderr
-    assert said.endswith("KeyboardInterrupt\n")
-    assert "Exception ignored" not in said
+    errors = python("-c", script, NUMBA_CACHE_DIR=tmp_path).stderr
+    assert errors.endswith("KeyboardInterrupt\n")
+    assert "Exception ignored" not in errors
     assert not list(tmp_path.rglob("update.*"))
 
 

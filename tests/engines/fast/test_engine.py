@@ -18,7 +18,7 @@ FAST = QUICK | {"engine": "fast"}
 
 
 @pytest.fixture
-def taken(monkeypatch):
+def kernel_calls(monkeypatch):
     """The tokens, the steps and the learning rate of each call to the kernel, in small batches."""
     calls, learn = [], update.learn
 
@@ -31,17 +31,17 @@ def taken(monkeypatch):
     return calls
 
 
-def test_where_chance_plays_no_part_the_vectors_are_gensims(corpus, load):
+def test_without_randomness_the_vectors_equal_gensims(corpus, load):
     # A window of 1 in a sentence of two words is fixed, and at this exponent so is the negative.
     rng = random.Random(0)
     load(text=["cat"] * 2000 + [" ".join(rng.sample(TOPICS[0], 2)) for _ in range(100)])
-    how = {"window": 1, "negative": 1, "ns_exponent": 10, "alpha": 0.05, "min_alpha": 0.05}
-    (reference,) = corpus.train(seed=4, **QUICK | how)
-    (fast,) = corpus.train(seed=4, **FAST | how)
+    options = {"window": 1, "negative": 1, "ns_exponent": 10, "alpha": 0.05, "min_alpha": 0.05}
+    (reference,) = corpus.train(seed=4, **QUICK | options)
+    (fast,) = corpus.train(seed=4, **FAST | options)
     assert isinstance(fast.wv, KeyedVectors)
     assert fast.wv.index_to_key == reference.wv.index_to_key
     assert (fast.wv.expandos["count"] == reference.wv.expandos["count"]).all()
-    # They start within 1/8 of zero. What is left is the error of gensim's sigmoid table.
+    # Initial values are within 1/8 of zero. The tolerance is for gensim's sigmoid table.
     assert np.abs(fast.wv.vectors).max() > 0.5
     np.testing.assert_allclose(fast.wv.vectors, reference.wv.vectors, atol=0.01)
 
@@ -85,13 +85,13 @@ def test_text_that_repeats_two_words_does_not_make_it_diverge(corpus, load, alph
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_each_sentence_is_seen_once_an_epoch(corpus, load, taken, threads):
+def test_each_sentence_is_seen_once_an_epoch(corpus, load, kernel_calls, threads):
     sentences = [[f"w{i}.{j}" for j in range(2 + i % 5)] for i in range(95)]
     load(text=[" ".join(sentence) for sentence in sentences])
-    how = {"profile": "raw", "min_count": 1, "window": 1, "epochs": 3, "threads": threads}
-    (model,) = corpus.train(**FAST | how)
+    options = {"profile": "raw", "min_count": 1, "window": 1, "epochs": 3, "threads": threads}
+    (model,) = corpus.train(**FAST | options)
     words, seen = model.wv.index_to_key, Counter()
-    for tokens, steps, _ in taken:
+    for tokens, steps, _ in kernel_calls:
         for centre, first, n_neighbours, targets in steps.tolist():
             for token in np.delete(tokens, centre)[first : first + n_neighbours]:
                 seen[words[targets[0]], words[token]] += 1
@@ -99,19 +99,19 @@ def test_each_sentence_is_seen_once_an_epoch(corpus, load, taken, threads):
     assert seen == dict.fromkeys(forward + [(b, a) for a, b in forward], 3)
 
 
-def test_the_learning_rate_falls_in_a_line_over_all_epochs(topics, taken, monkeypatch):
-    monkeypatch.setattr("canen_db.engines.fast.steps._STEPS_AT_ONCE", 16)
+def test_the_learning_rate_falls_linearly_over_all_epochs(topics, kernel_calls, monkeypatch):
+    monkeypatch.setattr("canen_db.engines.fast.steps._STEPS_PER_BLOCK", 16)
     (model,) = topics.train(regions="East", window=1, alpha=0.05, min_alpha=0.01, **FAST)
-    n_before = np.cumsum([0] + [len(steps) for _, steps, _ in taken[:-1]])
+    n_before = np.cumsum([0] + [len(steps) for _, steps, _ in kernel_calls[:-1]])
     expected = 0.05 - 0.04 * n_before / (2 * model.n_tokens)
-    np.testing.assert_allclose([alpha for *_, alpha in taken], expected)
+    np.testing.assert_allclose([alpha for *_, alpha in kernel_calls], expected)
 
 
 @pytest.mark.parametrize(("sample", "drawn"), [(0, 1), (0.02, 0)], ids=["steps", "tokens kept"])
-def test_no_two_batches_get_the_same_draws(corpus, load, taken, sample, drawn):
+def test_no_two_batches_get_the_same_draws(corpus, load, kernel_calls, sample, drawn):
     load(text=[" ".join(TOPICS[0])] * 30)
     corpus.train(**FAST | {"sample": sample})
-    assert len({call[drawn].tobytes() for call in taken}) == len(taken) == 6
+    assert len({call[drawn].tobytes() for call in kernel_calls}) == len(kernel_calls) == 6
 
 
 @pytest.mark.parametrize("negative", [1, 5, 12])
@@ -151,7 +151,7 @@ def test_a_model_records_its_engine_and_is_not_taken_for_gensims(topics):
     ("options", "named"),
     [({"cbow": True}, "CBOW"), ({"hs": True, "negative": 0}, "hierarchical softmax")],
 )
-def test_what_it_cannot_do_is_refused_before_any_work(topics, options, named):
+def test_unsupported_parameters_are_refused_before_any_work(topics, options, named):
     with pytest.raises(CanenError, match=f"cannot train {named}. Use --engine gensim"):
         topics.train(**FAST | options)
     assert one(topics, "select count(*) from internal.profiles") == 0
@@ -165,9 +165,9 @@ def test_progress_adds_up_to_every_word_of_every_epoch(topics, threads):
     assert sum(reports) == 3 * streamer.n_tokens
 
 
-def test_the_first_vectors_are_gensims_however_many_are_drawn_at_once(monkeypatch):
-    monkeypatch.setattr(engine, "_WORDS_AT_ONCE", 3)
-    first = engine._first_vectors(1, 10, 7, 5, lambda _: None)
+def test_the_initial_vectors_are_gensims_whatever_the_block_size(monkeypatch):
+    monkeypatch.setattr(engine, "_WORDS_PER_BLOCK", 3)
+    first = engine._initial_vectors(1, 10, 7, 5, lambda _: None)
     assert (first[:, :7] == prep_vectors((10, 7), seed=5)).all()
 
 
@@ -175,7 +175,8 @@ def test_progress_moves_within_a_batch_and_an_error_stops_every_thread(topics):
     streamer, reports = topics.stream(), []
 
     def advance(n_words):
-        reports.extend([n_words] * (n_words > 0))
+        if n_words:
+            reports.append(n_words)
         if len(reports) == 2:
             raise CanenError("stop")
 
@@ -184,7 +185,7 @@ def test_progress_moves_within_a_batch_and_an_error_stops_every_thread(topics):
     with pytest.raises(CanenError, match="stop"):
         engine.train(streamer, slow, 0, 2, advance)
     assert sum(reports) < streamer.n_tokens
-    assert not [one for one in threading.enumerate() if one.name.startswith("ThreadPool")]
+    assert not any(thread.name.startswith("ThreadPool") for thread in threading.enumerate())
 
 
 def test_an_error_in_a_thread_reaches_the_user_and_nothing_is_stored(topics, monkeypatch):

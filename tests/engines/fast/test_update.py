@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from canen_db.engines.fast import lanes, update
-from canen_db.engines.fast.steps import NEGATIVES, NEIGHBOURS, STEP
+from canen_db.engines.fast import simd, update
+from canen_db.engines.fast.steps import MAX_NEIGHBOURS, NEGATIVES, STEP
 from tests.oracles import skipgram
 
 
 def padded(matrix):
-    result = lanes.zeros(*matrix.shape)
+    result = simd.zeros(*matrix.shape)
     result[:, : matrix.shape[1]] = matrix
     return result
 
@@ -22,7 +22,7 @@ def learn(words, contexts, rows, steps, alpha, centre_weight=1.0):
 @given(
     size=st.integers(1, 70) | st.sampled_from([100, 300]),
     n_words=st.integers(1, 40),
-    n_neighbours=st.integers(1, NEIGHBOURS),
+    n_neighbours=st.integers(1, MAX_NEIGHBOURS),
     # The spread of the dot products. At 10, a third are where the sigmoid is flat.
     spread=st.sampled_from([0.1, 1, 10]),
     centre_weight=st.sampled_from([1, 0.25]),
@@ -32,7 +32,7 @@ def test_a_step_equals_plain_numpy(size, n_words, n_neighbours, spread, centre_w
     rng = np.random.default_rng(seed)
     words = rng.normal(size=(n_words, size))
     contexts = rng.normal(size=(n_words, size)) * spread / size**0.5
-    rows = rng.integers(n_words, size=NEIGHBOURS + 5)
+    rows = rng.integers(n_words, size=MAX_NEIGHBOURS + 5)
     first, centre = rng.integers(4), rng.integers(len(rows))
     targets = [rows[centre], *rng.integers(n_words, size=NEGATIVES)]
 
@@ -55,21 +55,21 @@ def test_the_sigmoid_is_close_everywhere_and_never_pushes_the_wrong_way(reach, e
     assert (words[:, 1] > 0).all()
 
 
-def test_regions_can_each_have_a_word_matrix_over_one_context_matrix():
+def test_groups_can_have_separate_word_matrices_and_share_the_contexts():
     rng = np.random.default_rng(0)
-    regions, contexts = rng.normal(size=(2, 9, 20)) / 4, rng.normal(size=(9, 20)) / 4
-    got = padded(np.vstack(regions)), padded(contexts)
-    # One sentence, 0 1 2, in the first region and then in the second.
+    groups, contexts = rng.normal(size=(2, 9, 20)) / 4, rng.normal(size=(9, 20)) / 4
+    got = padded(np.vstack(groups)), padded(contexts)
+    # One sentence, 0 1 2, in the first group and then in the second.
     steps = [(1, 0, 2, [1, 3, 4, 5, 6, 7]), (4, 3, 2, [1, 4, 5, 6, 7, 8])]
     learn(*got, [0, 1, 2, 9, 10, 11], steps, 0.5)
-    for words, (*_, targets) in zip(regions, steps, strict=True):
+    for words, (*_, targets) in zip(groups, steps, strict=True):
         skipgram.step(words, contexts, [0, 2], 1, targets[1:], 0.5)
-    np.testing.assert_allclose(got[0][:, :20], np.vstack(regions), atol=1e-5)
+    np.testing.assert_allclose(got[0][:, :20], np.vstack(groups), atol=1e-5)
     np.testing.assert_allclose(got[1][:, :20], contexts, atol=1e-5)
 
 
 @pytest.mark.parametrize("size", [1, 8, 17, 100])
-def test_rows_are_whole_lanes_and_begin_on_a_boundary(size):
-    matrix = lanes.zeros(3, size)
-    assert size <= matrix.shape[1] < size + lanes.LANES
-    assert all(row.ctypes.data % (4 * lanes.LANES) == 0 for row in matrix)
+def test_rows_are_padded_to_whole_simd_vectors_and_aligned(size):
+    matrix = simd.zeros(3, size)
+    assert size <= matrix.shape[1] < size + simd.LANES
+    assert all(row.ctypes.data % (4 * simd.LANES) == 0 for row in matrix)
