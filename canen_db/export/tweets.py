@@ -10,7 +10,7 @@ import polars as pl
 from canen_db.base.errors import CanenError, unknown
 from canen_db.base.regions import POOLED
 from canen_db.base.wording import counted, listed
-from canen_db.export import writers
+from canen_db.export import csv_writer, writers
 from canen_db.files import output
 from canen_db.filters.selection import explained, resolve
 from canen_db.store.database import Connection, Database
@@ -18,14 +18,15 @@ from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import Profile
 
-_WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], str | None]] = {
+# A writer that escapes formulas returns their number.
+_WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], int | None]] = {
     "parquet": writers.parquet,
     "csv": writers.csv,
     "jsonl": writers.json_lines,
     "ids": writers.ids,
 }
 FORMATS = (*_WRITERS, "tokens")
-_ROWS_A_BATCH = 100_000
+_ROWS_PER_BATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,33 +34,33 @@ class Request:
     filter: str
     region: str
     seed: int
-    # For tokens.
-    profile: Profile
+    profile: Profile  # Used only by the format 'tokens'.
 
 
 def export(db: Database, request: Request, path: Path, format: str | None, replace: bool) -> None:
-    format = _format(path, format)
+    format = _choose_format(path, format)
     output.check(path, db.path, replace)
     with output.written(path) as file:
         if format == "tokens":
-            what = counted(_write_tokens(db, request, file), "sentence")
+            amount = counted(_write_tokens(db, request, file), "sentence")
         else:
-            what = counted(
-                _write_rows(db, request, format, file), "id" if format == "ids" else "tweet"
-            )
-    db.console.note(f"Wrote {what} to {path}.")
+            noun = "id" if format == "ids" else "tweet"
+            amount = counted(_write_rows(db, request, format, file), noun)
+    db.console.note(f"Wrote {amount} to {path}.")
 
 
-def _format(path: Path, format: str | None) -> str:
+def _choose_format(path: Path, format: str | None) -> str:
     is_compressed = path.suffix.lower() in output.COMPRESSED
     extension = (path.with_suffix("") if is_compressed else path).suffix.lower().removeprefix(".")
     format = format or {"ndjson": "jsonl", "pq": "parquet"}.get(extension, extension)
     if format == extension and format not in FORMATS:
-        raise CanenError(f"{path.name} does not say a format. Give --format: {listed(FORMATS)}.")
+        raise CanenError(
+            f"Cannot tell the format of {path.name}. Give --format: {listed(FORMATS)}."
+        )
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if format == "parquet" and is_compressed:
-        raise CanenError(f"Parquet is compressed inside. Leave {path.suffix} off the name.")
+        raise CanenError(f"Parquet is already compressed. Remove {path.suffix} from the name.")
     return format
 
 
@@ -80,7 +81,7 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
 
     def batches() -> Iterator[pl.DataFrame]:
         nonlocal n_rows, n_derived
-        for arrow in rows.to_arrow_reader(_ROWS_A_BATCH):
+        for arrow in rows.to_arrow_reader(_ROWS_PER_BATCH):
             batch = pl.DataFrame(arrow)
             if format == "ids":
                 n_derived += int(batch["is_derived"].sum())
@@ -89,7 +90,8 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
             yield batch
         if not n_rows:
             cause = "has no tweet that came with an id" if n_derived else "is empty"
-            raise CanenError(f"There is nothing to export: '{selection.name}' {cause} there.")
+            place = "" if request.region == POOLED else f" in {request.region}"
+            raise CanenError(f"There is nothing to export: '{selection.name}' {cause}{place}.")
 
     with db.read() as con:
         regions = [*column(con, "select distinct region from tweets"), POOLED]
@@ -102,16 +104,16 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
                 query("export/ids" if format == "ids" else "export/tweets"),
                 params=[None if request.region == POOLED else request.region],
             )
-            if remark := _WRITERS[format](batches(), file):
-                db.console.warn(remark)
+            n_escaped = _WRITERS[format](batches(), file) or 0
+            csv_writer.warn_about_escapes(db.console, n_escaped, "Parquet or JSON Lines")
             if format != "ids" and request.region == POOLED:
-                _warn_of_copies(db, con)
+                _warn_about_copies(db, con)
     if n_derived:
         db.console.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")
     return n_rows
 
 
-def _warn_of_copies(db: Database, con: Connection) -> None:
+def _warn_about_copies(db: Database, con: Connection) -> None:
     # Most databases have no copies, and then the selection need not be run again.
     if not value(con, "select count(*) from internal.later_copies"):
         return

@@ -1,12 +1,10 @@
-"""Exporting a model in one of word2vec's formats, with the files that go beside it."""
+"""Exporting a model in one of word2vec's formats, with sidecar files that describe it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
-
-import polars as pl
 
 from canen_db import __version__
 from canen_db.base.errors import CanenError, unknown
@@ -18,9 +16,10 @@ from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, records
 
 FORMATS = {"binary": (".bin",), "text": (".txt", ".vec")}
-_RECORDED = (
-    "filter region profile engine seed params n_users n_tweets n_documents n_tokens vocab_size "
-    "threads trained_at versions"
+# The SQL of the filter and of the grouping is left out, since it may name authors.
+_RECORDED_COLUMNS = (
+    "filter region group_name profile engine seed params n_users n_tweets n_documents n_tokens "
+    "vocab_size threads trained_at versions"
 )
 
 
@@ -28,43 +27,43 @@ def export(
     db: Database, model_id: int | None, path: Path, format: str | None, replace: bool
 ) -> list[Path]:
     """Write the vectors, the frequency list, any phrases and the description. Return the files."""
-    is_binary = _format(path, format) == "binary"
-    beside = vector_files.Sidecars(path)
-    for one in (path, *beside.every):
-        output.check(one, db.path, replace)
+    is_binary = _choose_format(path, format) == "binary"
+    sidecars = vector_files.Sidecars(path)
+    for file in (path, *sidecars.paths):
+        output.check(file, db.path, replace)
     with db.read() as con:
         model_id = _only_model(con) if model_id is None else model_id
         embedding, phrases = read_embeddings(con, [model_id])[model_id], read_phrases(con, model_id)
         (model,) = records(con, "from models where model_id = ?", [model_id])
     if not model["is_current"]:
-        db.console.warn(f"Model {model_id} is stale: its text or filter has changed since.")
-    parts = {
+        db.console.warn(f"Model {model_id} is stale: its text or filter changed after training.")
+    files: dict[Path, Iterable[bytes]] = {
         path: _vectors(embedding, is_binary),
-        beside.description: _about(model, embedding, phrases),
+        sidecars.description: [_description(model, embedding, len(phrases))],
     }
     if model["n_tokens"] is not None:
         pairs = zip(embedding.words, embedding.counts.tolist(), strict=True)
-        parts[beside.counts] = (f"{word} {count}\n".encode() for word, count in pairs)
+        files[sidecars.counts] = (f"{word} {count}\n".encode() for word, count in pairs)
     if len(phrases):
-        parts[beside.phrases] = iter([phrases.write_ndjson().encode()])
+        files[sidecars.phrases] = [phrases.write_ndjson().encode()]
     with ExitStack() as stack, db.console.bar("Writing"):
-        for one, pieces in parts.items():
-            stack.enter_context(output.written(one)).writelines(pieces)
-    for left_over in set(beside.every) - parts.keys():
+        for file, contents in files.items():
+            stack.enter_context(output.written(file)).writelines(contents)
+    for left_over in set(sidecars.paths) - files.keys():
         left_over.unlink(missing_ok=True)
-    others = listed(one.name for one in parts if one != path)
+    others = listed(file.name for file in files if file != path)
     db.console.note(f"Wrote {counted(len(embedding.words), 'vector')} to {path}, with {others}.")
-    return list(parts)
+    return list(files)
 
 
-def _format(path: Path, format: str | None) -> str:
+def _choose_format(path: Path, format: str | None) -> str:
     if format is not None and format not in FORMATS:
         raise unknown("format", format, FORMATS)
     suffix = vector_files.uncompressed(path).suffix.lower()
     format = format or next((name for name in FORMATS if suffix in FORMATS[name]), None)
     if format is None:
         raise CanenError(
-            f"{path.name} does not say a format. End it in .bin or .txt, or give --format."
+            f"Cannot tell the format of {path.name}. End it in .bin or .txt, or give --format."
         )
     return format
 
@@ -83,44 +82,43 @@ def _only_model(con: Connection) -> int:
 
 def _vectors(embedding: Embedding, is_binary: bool) -> Iterator[bytes]:
     yield "{} {}\n".format(*embedding.vectors.shape).encode()
-    # Nine digits give back every float exactly.
-    in_digits = " ".join(["%.9g"] * embedding.vectors.shape[1])
+    # Nine significant digits are enough to read any 32-bit float back exactly.
+    text_format = " ".join(["%.9g"] * embedding.vectors.shape[1])
     for word, vector in zip(embedding.words, embedding.vectors, strict=True):
-        numbers = (
-            vector.astype("<f4").tobytes()
-            if is_binary
-            else (in_digits % (*vector.tolist(),)).encode()
-        )
+        if is_binary:
+            numbers = vector.astype("<f4").tobytes()
+        else:
+            numbers = (text_format % tuple(vector.tolist())).encode()
         yield word.encode() + b" " + numbers + b"\n"
 
 
-def _about(model: dict[str, Any], embedding: Embedding, phrases: pl.DataFrame) -> Iterator[bytes]:
-    """The filter's SQL is left out, since it may name authors."""
-    about = {
+def _description(model: dict[str, Any], embedding: Embedding, n_phrase_rules: int) -> bytes:
+    description = {
         vector_files.MARK: __version__,
-        "description": _in_words(model, embedding.vectors.shape[1]),
-        **{name: model[name] for name in _RECORDED.split()},
-        "n_phrase_rules": len(phrases),
+        "description": _summary(model, embedding.vectors.shape[1]),
+        **{name: model[name] for name in _RECORDED_COLUMNS.split()},
+        "n_phrase_rules": n_phrase_rules,
         "digest": embedding.digest,
     }
-    yield (json.dumps(about, indent=2, default=str, ensure_ascii=False) + "\n").encode()
+    return (json.dumps(description, indent=2, default=str, ensure_ascii=False) + "\n").encode()
 
 
-def _in_words(model: dict[str, Any], n_dimensions: int) -> str:
+def _summary(model: dict[str, Any], n_dimensions: int) -> str:
     params = model["params"]
-    what = (
+    summary = (
         f"{counted(model['vocab_size'], 'vector')} of {n_dimensions} dimensions, for text that is "
         f"cleaned by canen-db's profile '{model['profile']}'."
     )
     if model["engine"] == IMPORTED:
-        return f"{what} They were trained elsewhere, and imported as '{model['filter']}'."
+        return f"{summary} They were trained elsewhere, and imported as '{model['filter']}'."
     sizes = {"tweet": model["n_tweets"], "general paragraph": model["n_documents"]}
+    algorithm = "CBOW" if params["cbow"] else "Skip-gram"
+    texts = " and ".join(counted(n, noun) for noun, n in sizes.items() if n)
+    grouping = "region" if model["group_by"] == "region" else "group"
+    phrases = " Phrases are joined by _." if params["phrases"] else ""
     return (
-        f"{what} {'CBOW' if params['cbow'] else 'Skip-gram'} was trained by the {model['engine']} "
-        f"engine on {' and '.join(counted(n, noun) for noun, n in sizes.items() if n)} "
-        f"('{model['filter']}' in the region '{model['region']}', {model['n_tokens']:,} tokens) "
-        f"for {counted(params['epochs'], 'epoch')}, with a window of {params['window']}, a minimum "
-        f"count of {params['min_count']} and seed {model['seed']}."
-        + " Phrases are joined by _."
-        * bool(params["phrases"])
+        f"{summary} {algorithm} was trained by the {model['engine']} engine on {texts} "
+        f"('{model['filter']}' in the {grouping} '{model['group_name']}', {model['n_tokens']:,} "
+        f"tokens) for {counted(params['epochs'], 'epoch')}, with a window of {params['window']}, a "
+        f"minimum count of {params['min_count']} and seed {model['seed']}.{phrases}"
     )

@@ -1,4 +1,4 @@
-"""One writer a format. Each takes batches of the rows of sql/export, and may return a remark."""
+"""The file formats for exported tweets. Each writer takes batches of sql/queries/export's rows."""
 
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -7,10 +7,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from canen_db.base.wording import counted
-from canen_db.files import spreadsheets
+from canen_db.export import csv_writer
 
-# With its zone, so that no reader takes it for local time.
+# The Z marks the time as UTC, so that it is not read as local time.
 _TIME = pl.col("created_at").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
 
 
@@ -26,27 +25,12 @@ def parquet(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
             writer.write_table(table)
 
 
-def csv(batches: Iterable[pl.DataFrame], file: BinaryIO) -> str | None:
-    """The byte-order mark tells a spreadsheet that the file is UTF-8."""
-    texts = pl.col(pl.String)
-    formula = f"^({spreadsheets.FORMULA})"
-    n_guarded = 0
-    for number, batch in enumerate(batches):
-        n_guarded += batch.select(pl.sum_horizontal(texts.str.contains(formula).sum())).item()
-        guarded = batch.with_columns(spreadsheets.guarded(texts), _TIME)
-        file.write(
-            guarded.write_csv(include_header=not number).encode("utf-8" if number else "utf-8-sig")
-        )
-    if not n_guarded:
-        return None
-    return (
-        f"Put an apostrophe before {counted(n_guarded, 'text')} that a spreadsheet would run as a "
-        "formula. Parquet and JSON Lines give texts unchanged."
-    )
+def csv(batches: Iterable[pl.DataFrame], file: BinaryIO) -> int:
+    return csv_writer.write_frames((batch.with_columns(_TIME) for batch in batches), file)
 
 
 def json_lines(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
-    # `extra` is JSON already, and goes in as an object.
+    # `extra` is already JSON, so it is spliced in as an object, not encoded as a string.
     flat = pl.struct(pl.exclude("extra")).struct.json_encode().str.strip_suffix("}")
     extra = pl.col("extra").str.replace_all(r"[\r\n]", " ").fill_null("null")
     for batch in batches:

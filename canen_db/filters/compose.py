@@ -22,8 +22,6 @@ from canen_db.filters.definitions import (
     parse_sql,
 )
 from canen_db.filters.expressions import Call, Chain, Expression, FilterName, Intersection, Mix
-from canen_db.store.database import Connection
-from canen_db.store.rows import column
 
 
 @dataclass(frozen=True)
@@ -78,14 +76,6 @@ class Selection:
         model of `general` under a misleading name.
         """
         return self.has_general and (keeps_a_tweet or not self.has_tweets)
-
-    def stamps(self, con: Connection) -> list[str]:
-        """Return the stamps of the definitions and inputs. Read the tweets on this `con` too."""
-        stamps = [definition.stamp for definition in self.definitions]
-        if self.inputs:
-            input_stamps = "select stamp from internal.input_stamps where input in ?"
-            stamps += column(con, input_stamps, [self.inputs])
-        return sorted(stamps)
 
 
 def compose_mix(text: str, definitions: Definitions, seed: int = 0) -> Selection:

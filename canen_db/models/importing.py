@@ -29,9 +29,9 @@ from canen_db.text.profiles import Profile, get_profile
 
 
 @dataclass(frozen=True)
-class _Found:
+class _ImportedVectors:
     embedding: Embedding
-    # What an export of ours left beside the vectors.
+    # These come from the sidecar files, which only canen-db's own exports have.
     profile: str | None = None
     counts: list[int] | None = None
     phrases: pl.DataFrame | None = None
@@ -43,16 +43,17 @@ def add(
     """Store a file's vectors, and return their model's id."""
     check_name(name, "model")
     with db.console.bar("Reading vectors"):
-        found = _with_what_is_beside(path, _read(path, encoding, db.console))
-    profile = _profile(found, profile, db.console)
-    words = found.embedding.words
-    if not found.profile and 20 * sum(phrases.JOINER in word for word in words) > len(words):
+        imported = _read_sidecars(path, _read(path, encoding, db.console))
+    profile = _choose_profile(imported, profile, db.console)
+    words = imported.embedding.words
+    if not imported.profile and 20 * sum(phrases.JOINER in word for word in words) > len(words):
         db.console.warn(
-            "Many of the words are phrases, but the file does not say how they were joined. Test "
-            "words will find them, and labelled texts will be read word by word."
+            "Over 5% of the words are phrases, but the file does not say how they were joined. "
+            "Test sets can look the phrases up, but labelled texts will be read word by word."
         )
-    beside = (found.counts, None if found.phrases is None else found.phrases.write_csv())
-    content = stamp(IMPORTED, found.embedding.digest, profile.name, str(beside))
+    phrase_rules = None if imported.phrases is None else imported.phrases.write_csv()
+    sidecars = (imported.counts, phrase_rules)
+    content = stamp(IMPORTED, imported.embedding.digest, profile.name, str(sidecars))
     with db.write() as con:
         earlier = records(con, "from models where engine = ? and filter = ?", [IMPORTED, name])
         if earlier and earlier[0]["content"] == content:
@@ -66,7 +67,7 @@ def add(
         for model in earlier:
             con.execute("delete from internal.runs where model_id = ?", [model["model_id"]])
         con.execute(query("models/delete_orphans"))
-        return _store(con, name, profile, content, found)
+        return _store(con, name, profile, content, imported)
 
 
 def _read(path: Path, encoding: str, console: Console) -> Embedding:
@@ -74,78 +75,83 @@ def _read(path: Path, encoding: str, console: Console) -> Embedding:
         raise CanenError(
             f"{path} holds {counted(n_files, 'file')}. Unpack it, and name one of them."
         )
-    # A zip file stays open only while its files are being listed.
-    contents = (FileReader(one.content, encoding) for one in inputs.expand([path], []))
+    # Expand again, lazily, because a zip file stays open only while the generator is running.
+    contents = (FileReader(file.data, encoding) for file in inputs.expand([path], []))
     words: dict[str, None] = {}
-    numbers, left_out = bytearray(), []
+    numbers, skipped = bytearray(), []
     for word, vector in chain.from_iterable(map(vector_files.entries, contents)):
         if not np.isfinite(vector).all():
             raise CanenError(f"In {path}, the vector of '{word[:60]}' has NaN or infinity in it.")
-        # No token has a space, and word2vec's formats could not hold such a word.
+        # No token contains a space, and such a word could not be exported in word2vec's formats.
         if word in words or " " in word or not word:
-            left_out.append(word[:30])
+            skipped.append(word[:30])
         else:
             words[word] = None
             numbers += vector.astype(np.float32, copy=False).data
     if not words:
-        raise CanenError(f"{path} has no vector of a single word.")
-    if left_out:
+        raise CanenError(f"{path} has no usable vectors: every word is empty or has a space.")
+    if skipped:
         console.warn(
-            f"Left out {counted(len(left_out), 'vector')} whose word came earlier, is empty or has "
-            f"a space: {listed(left_out, 5)}"
+            f"Left out {counted(len(skipped), 'vector')} whose word is repeated, is empty or has "
+            f"a space: {listed(skipped, 5)}"
         )
     vectors = np.frombuffer(numbers, np.float32).reshape(len(words), -1)
     return Embedding(list(words), np.zeros(len(words), np.int64), vectors)
 
 
-def _with_what_is_beside(path: Path, embedding: Embedding) -> _Found:
-    beside = vector_files.Sidecars(path)
+def _read_sidecars(path: Path, embedding: Embedding) -> _ImportedVectors:
+    sidecars = vector_files.Sidecars(path)
     try:
-        about: Any = (
-            json.loads(beside.description.read_bytes()) if beside.description.exists() else {}
+        description: Any = (
+            json.loads(sidecars.description.read_bytes()) if sidecars.description.exists() else {}
         )
-        if not isinstance(about, dict) or vector_files.MARK not in about:
-            return _Found(embedding)
-        if about["digest"] != embedding.digest:
+        if not isinstance(description, dict) or vector_files.MARK not in description:
+            return _ImportedVectors(embedding)
+        if description["digest"] != embedding.digest:
             raise CanenError(
-                f"{beside.description} describes other vectors than those of {path.name}. Export "
+                f"{sidecars.description} describes other vectors than those in {path.name}. Export "
                 "them again, or remove that file and give --profile."
             )
-        counts = joined = None
-        if about["n_tokens"] is not None and beside.counts.exists():
-            lines = beside.counts.read_text(encoding="utf-8").split("\n")
+        counts = phrase_rules = None
+        if description["n_tokens"] is not None and sidecars.counts.exists():
+            lines = sidecars.counts.read_text(encoding="utf-8").split("\n")
             by_word = dict(line.rsplit(" ", 1) for line in lines if line)
             counts = [int(by_word[word]) for word in embedding.words]
-        if about["n_phrase_rules"]:
-            joined = pl.read_ndjson(beside.phrases.read_bytes(), schema=phrases.SCHEMA).drop_nulls()
-            if len(joined) != about["n_phrase_rules"]:
-                raise ValueError(f"{beside.phrases.name} is not whole")
-        return _Found(embedding, str(about["profile"]), counts, joined)
+        if description["n_phrase_rules"]:
+            rules_json = sidecars.phrases.read_bytes()
+            phrase_rules = pl.read_ndjson(rules_json, schema=phrases.SCHEMA).drop_nulls()
+            if len(phrase_rules) != description["n_phrase_rules"]:
+                raise ValueError(f"{sidecars.phrases.name} is incomplete")
+        return _ImportedVectors(embedding, str(description["profile"]), counts, phrase_rules)
     except (OSError, ValueError, KeyError, pl.exceptions.PolarsError) as error:
         raise CanenError(
             f"A file that was exported with {path.name} is missing or damaged ({error}). Copy them "
-            f"all again, or remove {beside.description.name} and give --profile."
+            f"all again, or remove {sidecars.description.name} and give --profile."
         ) from error
 
 
-def _profile(found: _Found, named: Profile | None, console: Console) -> Profile:
-    """Other people's vectors seldom have lemmas, and either keep capitals or do not."""
-    if named and found.profile not in (None, named.name):
-        console.warn(f"The export recorded the profile {found.profile}, but {named.name} is used.")
-    if named or found.profile:
-        return named or get_profile(str(found.profile))
-    words = found.embedding.words
-    has_capitals = 100 * sum(word != word.lower() for word in words) > len(words)
-    name, why = ("raw", "keep their capitals") if has_capitals else ("li2017", "are in lower case")
+def _choose_profile(
+    imported: _ImportedVectors, requested: Profile | None, console: Console
+) -> Profile:
+    """Use the requested or recorded profile, or else guess between two that do not lemmatise."""
+    if requested and imported.profile not in (None, requested.name):
+        console.warn(f"Using the profile {requested.name}, not the export's {imported.profile}.")
+    if requested or imported.profile:
+        return requested or get_profile(str(imported.profile))
+    words = imported.embedding.words
+    has_capitals = 100 * sum(word != word.lower() for word in words) > len(words)  # Over 1%.
+    name, case = ("raw", "mixed") if has_capitals else ("li2017", "lower")
     console.warn(
-        f"The words {why}, so test words and texts will be read by the profile {name}. "
-        "--profile names another."
+        f"The words are in {case} case, so test words and texts will be cleaned with the profile "
+        f"{name}. To choose another, use --profile."
     )
     return get_profile(name)
 
 
-def _store(con: Connection, name: str, profile: Profile, content: str, found: _Found) -> int:
-    words, vectors = found.embedding.words, found.embedding.vectors
+def _store(
+    con: Connection, name: str, profile: Profile, content: str, imported: _ImportedVectors
+) -> int:
+    words, vectors = imported.embedding.words, imported.embedding.vectors
     if not value(con, "select 1 from internal.embeddings where content = ?", [content]):
         key = next_id(con, "embeddings", "embedding_id")
         insert_row(
@@ -153,15 +159,15 @@ def _store(con: Connection, name: str, profile: Profile, content: str, found: _F
             "embeddings",
             embedding_id=key,
             content=content,
-            n_tokens=sum(found.counts) if found.counts else None,
+            n_tokens=sum(imported.counts) if imported.counts else None,
             vocab_size=len(words),
             versions=json.dumps({"canen-db": __version__}),
             trained_at=datetime.now(UTC).replace(tzinfo=None),
         )
-        counts = pa.array(found.counts) if found.counts else pa.nulls(len(words), pa.int64())
+        counts = pa.array(imported.counts) if imported.counts else pa.nulls(len(words), pa.int64())
         runs.insert_parts(con, key, "vectors", as_table(words, counts, vectors))
-        if found.phrases is not None:
-            runs.insert_parts(con, key, "phrases", found.phrases.to_arrow())
+        if imported.phrases is not None:
+            runs.insert_parts(con, key, "phrases", imported.phrases.to_arrow())
     model_id = runs.new_model_id(con)
     insert_row(
         con,

@@ -75,7 +75,7 @@ def test_tokens_are_the_sentences_that_a_model_trains_on(corpus, load, tmp_path)
     assert sorted((tmp_path / "t.txt").read_text().splitlines()) == ["bird", "cat sat", "dog ran"]
 
 
-def test_the_selection_is_the_filters_with_its_seed(topics, tmp_path):
+def test_the_export_follows_the_filter_and_the_seed(topics, tmp_path):
     topics.export_tweets(tmp_path / "t.ids", filter="sample(0.3)", region="East", seed=4)
     chosen = topics.select("sample(0.3)", seed=4).filter("region = 'East'").pl()["tweet_id"]
     assert (tmp_path / "t.ids").read_text().split() == sorted(chosen, key=int)
@@ -87,7 +87,7 @@ def test_the_selection_is_the_filters_with_its_seed(topics, tmp_path):
         ("old.csv", {}, "exists.*--replace"),
         ("old.csv", {"replace": True, "filter": "years(1990, 1991)"}, "is empty"),
         ("test.duckdb", {"replace": True, "format": "csv"}, "the database itself"),
-        ("t.txt", {}, "does not say a format"),
+        ("t.txt", {}, "Cannot tell the format"),
         ("t.txt", {"format": "token"}, "Did you mean 'tokens'"),
         ("t.csv", {"region": "north"}, "Did you mean 'North'"),
         ("no/t.csv", {}, "no folder"),

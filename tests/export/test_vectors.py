@@ -33,16 +33,16 @@ def test_gensim_loads_an_export_and_finds_the_same_neighbours(topics, tmp_path, 
 @pytest.mark.parametrize("name", ["m.bin", "m.txt.zst"])
 def test_an_import_of_an_export_scores_the_same(rated, tmp_path, name):
     add_labelled(rated, labelled(with_splits=True))
-    how = {"profile": "li2017", "skip": "lowercase", "phrases": True, "phrase_thresholds": 1}
-    (model,) = rated.train(region="all", **how, **QUICK)
+    options = {"profile": "li2017", "skip": "lowercase", "phrases": True, "phrase_thresholds": 1}
+    (model,) = rated.train(region="all", **options, **QUICK)
     assert one(rated, "select count(*) from vectors where contains(word, '_')") > 9
     rated.export_vectors(tmp_path / name, model=model)
     copy = rated.import_vectors(tmp_path / name, name="copy")
     assert (copy.profile, copy.n_tokens, copy.engine) == (model.profile, model.n_tokens, "imported")
     rated.evaluate()
     for view in ("similarity_scores", "classification_scores", "phrases", "vectors"):
-        own = f"select * exclude (model_id) from {view} where model_id = ? order by all"
-        before, after = (rated.sql(own, [m.model_id]) for m in (model, copy))
+        query = f"select * exclude (model_id) from {view} where model_id = ? order by all"
+        before, after = (rated.sql(query, [m.model_id]) for m in (model, copy))
         assert len(before)
         assert after.equals(before)
 
@@ -129,7 +129,7 @@ def test_an_imported_model_outlasts_new_tweets_and_is_replaced_only_on_request(
     ]
 
 
-def test_files_beside_the_vectors_must_be_their_own_and_whole(topics, tmp_path):
+def test_sidecar_files_must_be_complete_and_match_the_vectors(topics, tmp_path):
     plain, _ = topics.train(region=["East", "West"], **QUICK)
     with pytest.raises(CanenError, match="Choose one with --model"):
         topics.export_vectors(tmp_path / "m.txt")
@@ -144,7 +144,7 @@ def test_files_beside_the_vectors_must_be_their_own_and_whole(topics, tmp_path):
         topics.import_vectors(write(tmp_path, "m.txt", GLOVE), name="m")
 
 
-def test_a_frames_table_is_read_from_a_zip_file(corpus, tmp_path):
+def test_a_saved_data_frame_is_read_from_a_zip_file(corpus, tmp_path):
     with zipfile.ZipFile(tmp_path / "v.zip", "w") as packed:
         packed.writestr("v.tsv", "word\t0\t1\t2\npear\t1\t2\t4\n")
     wv = corpus.import_vectors(tmp_path / "v.zip", name="v").wv

@@ -1,5 +1,5 @@
--- An id of the view `selection` in region $1, or in any region if that is null. A derived id, made
--- for a tweet that came with none, means nothing elsewhere.
+-- One row per tweet id in the view `selection`, in region $1 or, if $1 is null, in any region.
+-- is_derived marks an id that canen-db made up for a tweet that had none.
 select
     tweet_id,
     regexp_full_match(tweet_id, '[0-9a-f]{24}-[0-9]+') as is_derived

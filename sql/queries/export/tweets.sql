@@ -1,5 +1,5 @@
--- A tweet of the view `selection` in region $1, or in any region if that is null. The order does
--- not depend on how the tweets were loaded.
+-- One row per tweet in the view `selection`, in region $1 or, if $1 is null, in any region. The
+-- order does not depend on how the tweets were loaded.
 select
     tweet_id,
     user_id,
