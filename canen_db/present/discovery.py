@@ -21,8 +21,9 @@ def describe(
     first = words.row(0, named=True)
     columns = shown.select(
         pl.when("is_name").then(pl.col("word") + "*").otherwise("word").alias("word"),
-        *("rank", "score", "q_value", "n_uses", "n_authors"),
+        *("rank", "q_value"),
         pl.col("neighbours", "other_neighbours").list.head(_N_NEIGHBOURS),
+        *("score", "n_uses", "n_authors"),
     )
     tweets = labels.tweets(first["filter"], first["group_by"], first["regions"])
     subtitle = f"{tweets}; {first['profile']} profile, {first['settings']}, seed {first['seed']}"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _PAGE_WIDTH = 100
 _COLUMN_GAP = 2
 # A column of text is never wrapped to less than this width.
-_MIN_COLUMN_WIDTH = 24
+_MIN_COLUMN_WIDTH = 20
 
 
 def show(blocks: Iterable[Block]) -> None:
