@@ -1,1 +1,1 @@
-"""Scoring models: test sets, word similarity, and semantic change between regions."""
+"""Scoring models on test sets: word similarity, semantic change and classification."""

@@ -1,4 +1,4 @@
-"""Saying why some models have no change scores: only models that differ in region are compared."""
+"""Explaining why models have no change scores: they must differ in nothing but their group."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -11,60 +11,59 @@ from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
 
 TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
-_MOST_EXPLAINED = 8
-# What two models must share besides their filter, and what a message calls it.
+_NO_NAMED_REGIONS = (
+    f"{TOO_FEW_REGIONS} Every current model is of '{POOLED}' or '{UNKNOWN}' or is imported, and "
+    "such models are never compared. Train without --region to get a model for each region."
+)
+_MAX_MESSAGES = 8
+# The columns on which compared models must agree, and what a message calls them.
 _SHARED = {"profile": "profile", "engine": "engine", "settings": "parameters", "seed": "seed"}
 
 
-def obstacles(con: Connection, focus: str | None = None) -> list[str]:
-    """Return a message for each filter with models that cannot be scored on the change sets."""
+def obstacles(con: Connection, focus: str | None = None, group_by: str | None = None) -> list[str]:
+    """Return a message for each filter and grouping that has models without change scores."""
     if not value(con, "select count(*) from internal.testsets where kind = 'change'"):
         return []
-    cohorts = records(con, query("evaluate/regions_trained_alike"))
-    if not cohorts:
-        return _without_named_regions(con)
-    messages = []
-    for filter, own in groupby(cohorts, itemgetter("filter")):
-        if message := _obstacle(filter, list(own), focus):
-            messages.append(message)
-    if len(messages) > _MOST_EXPLAINED:
-        rest = counted(len(messages) - _MOST_EXPLAINED, "more filter")
-        return [*messages[:_MOST_EXPLAINED], f"Change scores are missing for {rest} too."]
+    rows = records(con, query("evaluate/groups_by_recipe"), [group_by])
+    if not rows:
+        has_models = value(con, "select count(*) from models where is_current")
+        return [_NO_NAMED_REGIONS] if has_models and group_by in (None, "region") else []
+    # A focus selects the groupings that have such a group, if there are any.
+    groupings = {row["group_by"] for row in rows if focus in row["groups"]}
+    rows = [row for row in rows if row["group_by"] in groupings] or rows
+    by_filter = groupby(rows, itemgetter("filter", "group_by"))
+    messages = [text for _, recipes in by_filter if (text := _obstacle(list(recipes), focus))]
+    if len(messages) > _MAX_MESSAGES:
+        rest = counted(len(messages) - _MAX_MESSAGES, "more filter")
+        return [*messages[:_MAX_MESSAGES], f"Change scores are missing for {rest} too."]
     return messages
 
 
-def _without_named_regions(con: Connection) -> list[str]:
-    if not value(con, "select count(*) from models where is_current"):
-        return []
-    return [
-        f"{TOO_FEW_REGIONS} Every current model is of '{POOLED}' or '{UNKNOWN}' or is imported, "
-        "and those are compared with nothing. Train without --region to get one for each region."
-    ]
+def _obstacle(rows: list[dict[str, Any]], focus: str | None) -> str | None:
+    """Each row is a recipe and a seed, with the groups in which one filter has such a model."""
 
+    def can_compare(groups: list[str]) -> bool:
+        return len(groups) > 1 and focus in (None, *groups)
 
-def _obstacle(filter: str, cohorts: list[dict[str, Any]], focus: str | None) -> str | None:
-    """Each cohort is the filter's models that were trained in one way, with their regions."""
-    alone = [
-        cohort
-        for cohort in cohorts
-        if len(cohort["regions"]) < 2 or focus not in (None, *cohort["regions"])
-    ]
-    if not alone:
+    def described(row: dict[str, Any]) -> str:
+        differing = [name for name in _SHARED if any(other[name] != row[name] for other in rows)]
+        options = "; ".join(f"{_SHARED[name]}: {row[name]}" for name in differing)
+        return f"{' and '.join(row['groups'])} ({options})"
+
+    unscored = [row for row in rows if not can_compare(row["groups"])]
+    if not unscored:
         return None
-    regions = sorted({region for cohort in cohorts for region in cohort["regions"]})
-    if len(regions) < 2 or focus not in (None, *regions):
+    filter, group_by = rows[0]["filter"], rows[0]["group_by"]
+    noun, grouping = ("region", "") if group_by == "region" else ("group", f" by {group_by}")
+    groups = sorted({group for row in rows for group in row["groups"]})
+    if not can_compare(groups):
         return (
-            f"No change scores for '{filter}', which has current models only for "
-            f"{listed(regions)}. They need {focus or 'one region'} and another."
+            f"No change scores for '{filter}'{grouping}, which has current models only for "
+            f"{listed(groups)}. Change needs models of {focus or f'one {noun}'} and another {noun}."
         )
-    differing = [name for name in _SHARED if len({cohort[name] for cohort in cohorts}) > 1]
-
-    def described(cohort: dict[str, Any]) -> str:
-        how = "; ".join(f"{_SHARED[name]}: {cohort[name]}" for name in differing)
-        return f"{' and '.join(cohort['regions'])} ({how})"
-
+    including = f", including {focus}," if focus else ""
     return (
-        f"No change scores for '{filter}' in {listed(map(described, alone), 6)}. Models are "
-        "compared only if they differ in nothing but their region. Train every region"
-        f"{f', {focus} too,' if focus else ''} with the same options."
+        f"No change scores for '{filter}'{grouping} in {listed(map(described, unscored), 6)}. "
+        f"Models are compared only if they differ in nothing but their {noun}. "
+        f"Train every {noun}{including} with the same options."
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from canen_db.base.errors import CanenError
 from canen_db.evaluate import testsets
-from canen_db.evaluate.classification.files import Files
+from canen_db.evaluate.classification.files import TestsetFiles
 from canen_db.store.database import Database
 from canen_db.store.rows import column
 
@@ -41,7 +41,8 @@ def fetch(db: Database) -> None:
     with db.scratch() as folder:
         paths = [_download(db, name, folder, missing) for name in missing]
         for name, path in zip(missing, paths, strict=True):
-            testset = testsets.read(name, "similarity", Files([str(path)]), False, db.console)
+            files = TestsetFiles([str(path)])
+            testset = testsets.read(name, "similarity", files, synthetic=False, console=db.console)
             testsets.add(db, replace(testset, origin=ADDRESS + path.name), replace=False)
 
 
@@ -54,17 +55,17 @@ def _download(db: Database, name: str, folder: Path, missing: list[str]) -> Path
         path = Path(pooch.retrieve(ADDRESS + file, known_hash=None, fname=file, path=folder))
     except (OSError, ValueError) as error:
         commands = "".join(
-            f"\n  canen testset add {db.path.name} {one} {FILES[one][0]} --kind similarity"
-            for one in missing
+            f"\n  canen testset add {db.path.name} {other} {FILES[other][0]} --kind similarity"
+            for other in missing
         )
         raise CanenError(
             f"Could not download {file} ({type(error).__name__}). If this machine is offline, or "
-            f"its proxy is set wrongly, get the files on another from\n  {ADDRESS}\n"
+            f"its proxy is set wrongly, download the files elsewhere from\n  {ADDRESS}\n"
             f"and add them here:{commands}"
         ) from error
     if pooch.file_hash(path) != checksum:
         raise CanenError(
             f"The download of {file} does not have the expected checksum, so nothing was added. "
-            "A proxy or a sign-in page may have answered in its place."
+            "A proxy or a sign-in page may have answered instead of the server."
         )
     return path

@@ -1,4 +1,4 @@
-"""Saying when a study that repeats a paper averages other similarity sets than the paper did."""
+"""Warnings for studies that replicate a paper but do not use the paper's similarity sets."""
 
 from canen_db.base.wording import listed
 from canen_db.store.database import Connection
@@ -6,7 +6,7 @@ from canen_db.store.sql_files import query
 
 
 def departures(con: Connection, study_id: int | None = None) -> list[str]:
-    """Return a message for one study, or for each, if its sets are not its paper's."""
+    """Return a message for the given study, or for every study, whose sets differ."""
     messages = []
     for study, averaged, in_paper in con.execute(query("evaluate/papers"), [study_id]).fetchall():
         if set(in_paper) - set(averaged):

@@ -1,7 +1,9 @@
 """Scoring in a database that holds results from earlier revisions of a profile or a method."""
 
-from canen_db.evaluate import change, score_change, testsets
+from canen_db.evaluate import testsets
+from canen_db.evaluate.change.scores import REVISION
 from canen_db.evaluate.evidence.stored import Distances
+from canen_db.evaluate.tasks.change import score_rows
 from canen_db.models import recipes
 from canen_db.models.vectors import IMPORTED
 from canen_db.store.database import Connection, Database
@@ -10,24 +12,25 @@ from canen_db.store.sql_files import query
 from canen_db.text.profiles import get_profile, revision_of
 
 
-def of_other_revisions(con: Connection) -> frozenset[int]:
-    """Return the current models that this version cannot score. They keep the scores they have.
+def scorable_models(con: Connection, group_by: str | None) -> tuple[frozenset[int], int]:
+    """Return the current models that this version can score, and the number that it cannot.
 
-    Test words and labelled texts must be tokenised as the model's own text was, and only this
-    version's revision of each profile exists.
+    Test words must be tokenised as the model's training text was, and each version has only one
+    revision of a profile. Only the grouping `group_by` is considered, unless that is None.
     """
-    models = (
+    models = con.execute(
         "select model_id, profile, profile_revision from internal.stamped_runs "
-        "where is_current and embedding_id is not null"
-    )
-    rows = con.sql(models).fetchall()
-    return frozenset(model_id for model_id, name, revision in rows if revision != revision_of(name))
+        "where is_current and embedding_id is not null and group_by = coalesce(?, group_by)",
+        [group_by],
+    ).fetchall()
+    ids = frozenset(key for key, profile, revision in models if revision == revision_of(profile))
+    return ids, len(models) - len(ids)
 
 
 def update_imported(db: Database) -> None:
     """Move imported models to this version's revision of their profile, to be scored again.
 
-    Their profile only says how to look words up, so there is nothing to train.
+    An imported model's profile only says how to look words up, so nothing needs training.
     """
     with db.read() as con:
         imported = records(con, "from internal.stamped_runs where engine = ?", [IMPORTED])
@@ -45,21 +48,20 @@ def update_imported(db: Database) -> None:
 
 
 def update_change_scores(db: Database) -> None:
-    """Compute all change scores of an older method again, so that no mean takes in both methods."""
+    """Recompute all change scores of an older method, so that no mean mixes two methods."""
     older = query("evaluate/older_change_scores")
     with db.read() as con:
-        if not records(con, older, [change.REVISION]):
+        if not records(con, older, [REVISION]):
             return
     with db.console.bar("Updating change scores"), db.write() as con:
         sets = {testset.name: testset for testset in testsets.stored(con, "change")}
         distances, rows = Distances(con), []
-        for focus, name, lookup, regions in con.execute(older, [change.REVISION]).fetchall():
-            models = dict(regions)
-            measured = distances.among(models, lookup)
-            rows += score_change.score_rows(models, focus, sets[name], measured, lookup)
+        for focus, name, lookup, groups in con.execute(older, [REVISION]).fetchall():
+            models = dict(groups)
+            rows += score_rows(models, [focus], sets[name], distances.among(models, lookup), lookup)
         con.execute(
             "delete from internal.change_scores where revision < ? "
             "and (testset, testset_stamp) in (select (name, stamp) from internal.testsets)",
-            [change.REVISION],
+            [REVISION],
         )
         insert_rows(con, "change_scores", rows)

@@ -5,16 +5,18 @@ from functools import cached_property
 from importlib.metadata import distribution
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from canen_db.base.arrays import Floats, Positions
 from canen_db.base.console import Console
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, check_name, unknown
 from canen_db.base.wording import counted
 from canen_db.evaluate import testset_files
 from canen_db.evaluate.classification import files, labelled
-from canen_db.evaluate.classification.files import Files
-from canen_db.evaluate.classification.labelled import Labelled
+from canen_db.evaluate.classification.files import TestsetFiles
+from canen_db.evaluate.classification.labelled import ClassificationSet
 from canen_db.evaluate.evidence import outdated
 from canen_db.evaluate.testset_files import KINDS, Item
 from canen_db.store.database import Connection, Database
@@ -25,6 +27,8 @@ _IN_GENSIM = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
 
 @dataclass(frozen=True, eq=False)
 class Testset:
+    """A similarity set or a change set."""
+
     name: str
     kind: str
     is_synthetic: bool
@@ -40,6 +44,23 @@ class Testset:
     def is_graded(self) -> bool:
         return any(item.gold not in (0, 1) for item in self.items)
 
+    @property
+    def key(self) -> dict[str, object]:
+        """The columns by which a score refers to this version of the set."""
+        return {"testset": self.name, "testset_stamp": self.stamp}
+
+    @cached_property
+    def gold(self) -> dict[str, float]:
+        """Each word's class or graded score, in a change set."""
+        return {item.word: item.gold for item in self.items}
+
+    @cached_property
+    def rated_pairs(self) -> tuple[list[str], Positions, Floats]:
+        """A similarity set's distinct words, each pair as two indices of words, and the ratings."""
+        pairs = [(item.word, str(item.other_word)) for item in self.items]
+        words, indices = np.unique(pairs, return_inverse=True)
+        return words.tolist(), indices.reshape(-1, 2), np.array([item.gold for item in self.items])
+
 
 def install_built_ins(con: Connection) -> None:
     """Store the sets that come with gensim."""
@@ -50,47 +71,46 @@ def install_built_ins(con: Connection) -> None:
 
 
 def read(
-    name: str, kind: str, given: Files, synthetic: bool, console: Console
-) -> Testset | Labelled:
-    if kind not in (*KINDS, Labelled.kind):
-        raise unknown("kind of test set", kind, [*KINDS, Labelled.kind])
+    name: str, kind: str, given: TestsetFiles, synthetic: bool, console: Console
+) -> Testset | ClassificationSet:
+    if kind not in (*KINDS, ClassificationSet.kind):
+        raise unknown("kind of test set", kind, [*KINDS, ClassificationSet.kind])
     check_name(name, "test set")
-    if kind == Labelled.kind:
+    if kind == ClassificationSet.kind:
         texts, names = files.read(given, console)
-        return labelled.checked(
+        return labelled.build(
             name, texts, ", ".join(names), synthetic, given.classifier, given.hide_labels, console
         )
     if not given.is_one_plain_file:
-        raise CanenError(f"A {kind} set is one file, and takes no option for classification.")
+        raise CanenError(f"A {kind} set must be a single file, with no classification options.")
     path = Path(given.main[0]).expanduser()
-    items, above = testset_files.read(path, kind, given.encoding)
-    for line in above:
-        console.note(f"Taken for a title or header: {line[:100]}")
+    items, headers = testset_files.read(path, kind, given.encoding)
+    for line in headers:
+        console.note(f"Skipped as a title or header: {line[:100]}")
     return Testset(name, kind, synthetic, str(path.absolute()), items)
 
 
-def add(db: Database, testset: Testset | Labelled, replace: bool) -> None:
+def add(db: Database, testset: Testset | ClassificationSet, replace: bool) -> None:
     with db.write() as con:
-        known = value(con, "select stamp from internal.testsets where name = ?", [testset.name])
-        if known and known != testset.stamp and not replace:
+        old_stamp = value(con, "select stamp from internal.testsets where name = ?", [testset.name])
+        if old_stamp and old_stamp != testset.stamp and not replace:
             raise CanenError(
-                f"There is already a test set '{testset.name}', with other contents. Choose "
+                f"There is already a test set '{testset.name}', with different contents. Choose "
                 "another name, or pass --replace, which makes its scores stale."
             )
-        if known != testset.stamp:
+        if old_stamp != testset.stamp:
             _delete(con, testset.name)
             _insert(con, testset)
         in_mean = value(con, "select in_mean from testsets where name = ?", [testset.name])
-    if isinstance(testset, Labelled):
+    if isinstance(testset, ClassificationSet):
         db.console.note(f"The test set '{testset.name}' has {testset.description}.")
         return
-    what = (
-        "pair" if testset.kind == "similarity" else "graded word" if testset.is_graded else "word"
-    )
-    db.console.note(
-        f"The test set '{testset.name}' has {counted(len(testset.items), what)}."
-        + (" Other sets hold them too, so means will not count it." if in_mean is False else "")
-    )
+    word = "graded word" if testset.is_graded else "word"
+    size = counted(len(testset.items), "pair" if testset.kind == "similarity" else word)
+    message = f"The test set '{testset.name}' has {size}."
+    if in_mean is False:
+        message += " Other sets already have these pairs, so means will leave this set out."
+    db.console.note(message)
     outdated.mention(db)
 
 
@@ -113,16 +133,16 @@ def stored(con: Connection, kind: str) -> list[Testset]:
     ]
 
 
-def stored_labelled(con: Connection) -> list[Labelled]:
+def stored_labelled(con: Connection) -> list[ClassificationSet]:
     sets = "select name, is_synthetic, origin, classifier from internal.testsets where kind = ?"
     texts = "select text, label, split from labelled_texts where testset = ? order by position"
     return [
-        Labelled(**row, texts=con.sql(texts, params=[row["name"]]).pl())
-        for row in records(con, f"{sets} order by name", [Labelled.kind])
+        ClassificationSet(**row, texts=con.sql(texts, params=[row["name"]]).pl())
+        for row in records(con, f"{sets} order by name", [ClassificationSet.kind])
     ]
 
 
-def _insert(con: Connection, testset: Testset | Labelled) -> None:
+def _insert(con: Connection, testset: Testset | ClassificationSet) -> None:
     testset_id = next_id(con, "testsets", "testset_id")
     insert_row(
         con,
@@ -132,10 +152,10 @@ def _insert(con: Connection, testset: Testset | Labelled) -> None:
         kind=testset.kind,
         is_synthetic=testset.is_synthetic,
         origin=testset.origin,
-        classifier=testset.classifier if isinstance(testset, Labelled) else None,
+        classifier=testset.classifier if isinstance(testset, ClassificationSet) else None,
         stamp=testset.stamp,
     )
-    if isinstance(testset, Labelled):
+    if isinstance(testset, ClassificationSet):
         table, items = "labelled_texts", testset.texts
     else:
         schema = {"word": pl.String, "other_word": pl.String, "pos": pl.String, "gold": pl.Float64}
@@ -145,6 +165,6 @@ def _insert(con: Connection, testset: Testset | Labelled) -> None:
 
 
 def _delete(con: Connection, name: str) -> None:
-    key = value(con, "select testset_id from internal.testsets where name = ?", [name])
+    testset_id = value(con, "select testset_id from internal.testsets where name = ?", [name])
     for table in ("testset_items", "labelled_texts", "testsets"):
-        con.execute(f"delete from internal.{table} where testset_id = ?", [key])
+        con.execute(f"delete from internal.{table} where testset_id = ?", [testset_id])

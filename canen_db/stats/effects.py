@@ -194,4 +194,5 @@ def _weighted_mean(values: Floats, weights: Floats) -> float:
     return float(np.nansum(values * weights) / weights.sum()) if weights.any() else 0.0
 
 
-Side, Pool = SeedScores, VarianceEstimator
+Side = SeedScores
+Pool = VarianceEstimator

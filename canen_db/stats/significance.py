@@ -98,6 +98,3 @@ def mcnemar(a: Floats, b: Floats, clusters: NDArray[np.intp]) -> float:
         return float(scipy.stats.binomtest(int(np.sum(d > 0)), len(d)).pvalue)
     z = max(abs(d.sum()) - abs(d).min(), 0) / np.sqrt(np.sum(d**2))
     return float(2 * scipy.stats.norm.sf(z))
-
-
-Chance, of_classes = Significance, of_accuracy

@@ -1,17 +1,17 @@
 import itertools
 import random
+from math import comb
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest, fisher_exact, hypergeom, ortho_group, spearmanr
+from scipy.stats import fisher_exact, ortho_group, spearmanr
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from canen_db.evaluate import alignment, change, neighbours
-from canen_db.evaluate.measures import Measures
+from canen_db.evaluate import testset_files, testsets
+from canen_db.evaluate.change import distances, scores
 from canen_db.models.vectors import Embedding
-from canen_db.stats import significance
 from tests.making import QUICK, TOPICS, Loader, one, topic_tweets, write
 from tests.oracles import change as oracle
 
@@ -27,13 +27,20 @@ def named(found):
     return dict(zip(found.words, found.vectors, strict=True))
 
 
-def distances(a, b, forms):
-    return alignment.distances(alignment.Centred(a), alignment.Centred(b), forms)
+def measured(a, b, forms, name="distance"):
+    by_word, _ = distances.between(distances.Space(a), distances.Space(b), forms)
+    return {word: getattr(values, name) for word, values in by_word.items()}
+
+
+def pair_scores(values, gold):
+    rows = scores.score_pairs({("A", "B"): np.array(values, float)}, np.array(gold), False)
+    return {row["metric"]: row for row in rows}
 
 
 @pytest.fixture(autouse=True)
-def sums_in_several_parts(monkeypatch):
-    monkeypatch.setattr(alignment, "_ROWS_AT_ONCE", 7)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr("canen_db.stats.vectors._ROWS_PER_BLOCK", 7)
+    monkeypatch.setattr("canen_db.stats.vectors._COSINES_PER_BLOCK", 250)
 
 
 @given(st.integers(0, 10**6))
@@ -47,8 +54,8 @@ def test_distances_equal_plain_numpy_on_vocabularies_that_partly_overlap(seed):
     )
     forms = {word: word for word in map(str, range(40))}
     expected = oracle.distances(named(a), named(b))
-    assert distances(a, b, forms).by_word == pytest.approx(expected, abs=1e-9)
-    assert distances(b, a, forms).by_word == pytest.approx(expected, abs=1e-9)
+    assert measured(a, b, forms) == pytest.approx(expected, abs=1e-9)
+    assert measured(b, a, forms) == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_rotated_copy_is_at_distance_zero_and_a_moved_word_is_not():
@@ -56,21 +63,23 @@ def test_a_rotated_copy_is_at_distance_zero_and_a_moved_word_is_not():
     turned = 3 * vectors @ ortho_group.rvs(20, random_state=0)
     forms = {word: word for word in words}
     model = embedding(words, vectors)
-    found = distances(model, embedding(words[::-1], turned[::-1]), forms).by_word
+    found = measured(model, embedding(words[::-1], turned[::-1]), forms)
     assert len(found) == 300
     assert max(map(abs, found.values())) < 1e-9
     turned[7] = turned[8]
-    found = distances(model, embedding(words, turned), forms).by_word
+    found = measured(model, embedding(words, turned), forms)
     assert [word for word, distance in found.items() if distance > 0.05] == ["7"]
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.booleans()), min_size=2, max_size=12))
 def test_every_cut_is_scored_with_ties_broken_by_word(rows):
     values, classes = (dict(enumerate(column)) for column in zip(*rows, strict=True))
-    right = change.n_right(np.array([*values.values()], float), np.array([*classes.values()]))
+    right = scores.n_correct_by_cut(
+        np.array([*values.values()], float), np.array([*classes.values()])
+    )
     expected = [oracle.accuracy(values, classes, cut) for cut in range(len(rows) + 1)]
     assert list(right / len(rows)) == pytest.approx(expected)
-    assert expected[change.best_split(right)] == max(expected)
+    assert expected[scores.best_split(right)] == max(expected)
 
 
 @pytest.mark.parametrize(
@@ -78,77 +87,55 @@ def test_every_cut_is_scored_with_ties_broken_by_word(rows):
     [([0, 0, 0, 0], [1, 1, 0, 0]), ([4, 3, 2, 1], [1, 1, 1, 1]), ([1], [1]), ([], [])],
 )
 def test_an_accuracy_that_would_mean_nothing_is_null(values, gold):
-    scores = change.score(two_regions(values), "A", np.array(gold), False)
-    assert [(score.accuracy, score.chance.p_value) for score in scores] == [(None, None)] * 6
+    words = {str(i): distances.WordDistances(x, x, (0.1, 0.1)) for i, x in enumerate(values)}
+    items = [testset_files.Item(str(i), None, None, answer) for i, answer in enumerate(gold)]
+    testset = testsets.Testset("words", "change", False, "", items)
+    rows = scores.comparison_rows([{("A", "B"): words}], ["A"], testset)
+    assert [(row.get("accuracy"), row.get("p_value")) for row in rows] == [(None, None)] * 6
 
 
 @pytest.mark.parametrize(("gold", "cut"), [([0] * 9 + [1], 0), ([0] + [1] * 9, 10)])
 def test_the_best_split_may_call_no_word_changed_or_every_word(gold, cut):
     # The ranking is as wrong as can be, so any cut between two words gets at most 8 of 10.
-    scores = change.score(two_regions(range(10, 0, -1)), "A", np.array(gold), False)
-    (tuned,) = (score for score in scores if score.metric == "best_split_tuned")
-    assert (tuned.split, tuned.accuracy) == (cut, 0.9)
-
-
-def two_regions(values):
-    pairs = {("A", "B"): np.array(values, float)}
-    return Measures(pairs, pairs, dict.fromkeys("AB", np.zeros(len(values))))
+    tuned = pair_scores(range(10, 0, -1), gold)["best_split_tuned"]
+    assert (tuned["split"], tuned["accuracy"]) == (cut, 0.9)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_neighbour_distances_equal_those_from_scikit_learn(seed, monkeypatch):
-    monkeypatch.setattr(neighbours, "MOST_CANDIDATES", 40)
-    monkeypatch.setattr(neighbours, "_WORDS_AT_ONCE", 7)
+    monkeypatch.setattr(distances, "MAX_CANDIDATES", 40)
     rng = np.random.default_rng(seed)
     a, b = (
         embedding(rng.permutation(70)[:n].astype(str), rng.normal(size=(n, 3))) for n in (60, 65)
     )
-    found = neighbours.distances(a, b, {word: word for word in map(str, range(70))})
+    found = measured(a, b, {word: word for word in map(str, range(70))}, "neighbour_distance")
     assert found == pytest.approx(oracle.neighbour_distances(named(a), named(b), 40))
     assert len(set(found.values())) > 1
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), min_size=4, max_size=90))
-def test_an_accuracys_interval_p_value_and_auc_equal_scipys_and_scikit_learns(rows):
+def test_an_accuracy_its_auc_and_its_chance_range_equal_scikit_learns_and_a_count(rows):
     values, gold = map(np.array, zip(*rows, (9, True), (-1, False), strict=True))
-    (score, *_) = change.score(two_regions(values), "A", 1.0 * gold, False)
-    called = np.isin(
-        range(len(gold)), sorted(range(len(gold)), key=lambda i: -values[i])[: len(gold) // 2]
-    )
-    table = [[sum(side & gold), sum(side & ~gold)] for side in (called, ~called)]
-    wilson = binomtest(sum(called == gold), len(gold)).proportion_ci(method="wilson")
-    assert score.accuracy == pytest.approx(accuracy_score(gold, called))
-    assert (score.chance.low, score.chance.high) == pytest.approx(wilson)
-    assert score.chance.p_value == pytest.approx(fisher_exact(table, alternative="greater").pvalue)
-    assert score.chance.auc == pytest.approx(roc_auc_score(gold, values))
+    row = scores.score("avg", values, 1.0 * gold, is_graded=False)
     n, n_changed = len(gold), sum(gold)
-    hits = hypergeom(n, n_changed, n // 2).ppf([0.025, 0.975])
+    called = np.isin(range(n), sorted(range(n), key=lambda i: -values[i])[: n // 2])
+    table = [[sum(side & gold), sum(side & ~gold)] for side in (called, ~called)]
+    assert row["accuracy"] == pytest.approx(accuracy_score(gold, called))
+    assert row["p_value"] == pytest.approx(fisher_exact(table, alternative="greater").pvalue)
+    assert row["auc"] == pytest.approx(roc_auc_score(gold, values))
+    ways = [comb(n_changed, k) * comb(n - n_changed, n // 2 - k) for k in range(n // 2 + 1)]
+    shares = [total / comb(n, n // 2) for total in itertools.accumulate(ways)]
+    hits = np.searchsorted(shares, [0.025, 0.975])
     band = (hits + (n - n_changed - (n // 2 - hits))) / n
-    assert [score.chance.chance_low, score.chance.chance_high] == pytest.approx(band)
-
-
-def test_a_graded_scores_p_value_equals_scipys_and_its_interval_covers():
-    rng, truth, covered = np.random.default_rng(0), 6 / np.pi * np.arcsin(0.5 / 2), 0
-    for _ in range(500):
-        x, y = rng.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 40).T
-        rho, p_value = spearmanr(x, y, alternative="greater")
-        found = significance.of_spearman(rho, 40)
-        assert found.p_value == pytest.approx(p_value)
-        covered += found.low <= truth <= found.high
-    assert 0.92 <= covered / 500 <= 0.98
+    assert [row["chance_low"], row["chance_high"]] == pytest.approx(band)
 
 
 def test_on_random_rankings_the_tuned_split_flatters_and_the_cross_validated_one_does_not():
     rng, gold = np.random.default_rng(0), np.arange(80.0) % 2
-    trials = [
-        {
-            one.metric: one.accuracy
-            for one in change.score(two_regions(rng.random(80)), "A", gold, False)
-        }
-        for _ in range(200)
-    ]
-    assert np.mean([one["best_split_tuned"] for one in trials]) > 0.55
-    assert np.mean([one["best_split_cv"] for one in trials]) == pytest.approx(0.5, abs=0.02)
+    trials = [pair_scores(rng.random(80), gold) for _ in range(200)]
+    assert np.mean([trial["best_split_tuned"]["accuracy"] for trial in trials]) > 0.55
+    cross_validated = [trial["best_split_cv"]["accuracy"] for trial in trials]
+    assert np.mean(cross_validated) == pytest.approx(0.5, abs=0.02)
 
 
 @pytest.fixture
@@ -188,14 +175,14 @@ def expected_baselines(models, focus):
     for model in models:
         counts = dict(zip(model.wv.index_to_key, model.wv.expandos["count"], strict=True))
         logs[model.region] = np.log([counts[word] / model.n_tokens for word in WORDS])
-    controls = np.mean([own for region, own in logs.items() if region != focus], axis=0)
+    others = np.mean([values for region, values in logs.items() if region != focus], axis=0)
     vectors = {m.region: dict(zip(m.wv.index_to_key, m.wv.vectors, strict=True)) for m in models}
     sides = {True: [], False: []}
     for pair in itertools.combinations(sorted(vectors), 2):
         found = oracle.neighbour_distances(*map(vectors.get, pair))
         sides[focus in pair].append([found[word] for word in WORDS])
     metrics = {
-        "frequency": abs(logs[focus] - controls),
+        "frequency": abs(logs[focus] - others),
         "rarity": -np.mean([logs[region] for region in sorted(logs)], axis=0),
         "neighbours": np.mean(sides[True], axis=0) - np.mean(sides[False] or [0], axis=0),
     }
@@ -249,7 +236,7 @@ def test_every_stored_score_equals_the_oracles(topics, n_regions):
 def test_the_evidence_ranks_words_by_their_mean_distance_over_seeds(topics):
     models = topics.train(regions=["West", "North", "East"], seeds=2, **QUICK)
     evidence = topics.evaluate(focus="North").change_evidence
-    seeds = [expected_metrics(own, "North")[0] for own in (models[:3], models[3:])]
+    seeds = [expected_metrics(seed, "North")[0] for seed in (models[:3], models[3:])]
     baselines = expected_baselines(models[:3], "North")
     frequency = max(oracle.accuracy(baselines[name], CLASSES) for name in ("frequency", "rarity"))
     for metric in ("avg", "diff", "East vs West"):

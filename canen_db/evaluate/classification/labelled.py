@@ -1,4 +1,4 @@
-"""A classification set, and the folds in which it is learned, tuned and tested."""
+"""A classification set, and its folds for training, tuning and testing."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,12 @@ from canen_db.text.patterns import LINK, MENTION
 
 CLASSIFIERS = ("liblinear", "smo")
 N_FOLDS = 5
-MOST_LABELS = 200
+MAX_LABELS = 200
 
 Rows = NDArray[np.intp]
 
-# Texts with one wording, such as retweets, must not be on both sides of a test.
+# A text's wording is the text without retweet marks, links, mentions, case, punctuation and spaces.
+# Texts with the same wording must not be divided between training and testing.
 _WORDING = (
     pl.col("text")
     .str.replace_all(rf"(?i:\bRT):?\s*@\w+|{LINK}|{MENTION}", "")
@@ -32,7 +33,7 @@ _WORDING = (
 
 @dataclass(frozen=True)
 class Fold:
-    """C is chosen by learning from `fit` and trying `tune`. Then `train` is learned from."""
+    """C is chosen by fitting on `fit` and scoring on `tune`. The final fit is on `train`."""
 
     fit: Rows
     tune: Rows
@@ -41,12 +42,12 @@ class Fold:
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class ClassificationSet:
     name: str
     is_synthetic: bool
     origin: str
     classifier: str
-    # `text`, `label` and `split`.
+    # The columns are `text`, `label` and `split`.
     texts: pl.DataFrame
 
     kind = "classification"
@@ -57,14 +58,13 @@ class Labelled:
 
     @property
     def description(self) -> str:
-        def sizes(name: str) -> str:
-            found = self.texts[name].drop_nulls().value_counts().sort(name)
-            return listed((f"{one}: {n:,}" for one, n in found.rows()), 12)
+        def sizes(column: str) -> str:
+            counts = self.texts[column].drop_nulls().value_counts().sort(column)
+            return listed((f"{value}: {n:,}" for value, n in counts.rows()), 12)
 
-        how = sizes("split") or f"cross-validation in {N_FOLDS} folds"
-        return (
-            f"{counted(len(self.texts), 'text')} ({sizes('label')}), for {self.classifier} ({how})"
-        )
+        n_texts = counted(len(self.texts), "text")
+        splits = sizes("split") or f"cross-validation in {N_FOLDS} folds"
+        return f"{n_texts} ({sizes('label')}), for {self.classifier} ({splits})"
 
     @cached_property
     def labels(self) -> NDArray[np.intp]:
@@ -72,7 +72,7 @@ class Labelled:
 
     @cached_property
     def wordings(self) -> NDArray[np.intp]:
-        """A number that is equal for texts of one wording, and is otherwise as good as random."""
+        """The number of each text's wording. Wordings are numbered in a pseudo-random order."""
         digests = [stamp("fold", text) for text in self.texts.select(_WORDING).to_series()]
         return np.unique(digests, return_inverse=True)[1]
 
@@ -85,30 +85,31 @@ class Labelled:
         if len(dev):
             return [Fold(train, dev, train, test)]
         outer = [(train, test)] if len(test) else self._parts(np.arange(len(self.texts)), N_FOLDS)
-        return [Fold(*next(self._parts(own, N_FOLDS - 1)), own, held) for own, held in outer]
+        return [Fold(*next(self._parts(rest, N_FOLDS - 1)), rest, part) for rest, part in outer]
 
     @cached_property
     def tested(self) -> Rows:
+        """The rows that are in the test part of a fold."""
         return np.sort(np.concatenate([fold.test for fold in self.folds]))
 
     def _parts(self, rows: Rows, n_parts: int) -> Iterator[tuple[Rows, Rows]]:
-        """Yield the rest and a part, for each part. Labels are spread evenly, and no wording is.
+        """Split rows into parts that are stratified by label, and yield (the rest, the part).
 
-        Each label's wordings are dealt out in turn, in an order that depends on the texts alone.
+        Each wording goes to a single part. The split does not depend on the order of the rows.
         """
         frame = pl.DataFrame({"wording": self.wordings[rows], "label": self.labels[rows]})
-        dealt = (
+        ordered = (
             frame.group_by("wording")
             .agg(pl.col("label").min(), size=pl.len())
             .sort(["label", "size", "wording"], descending=[False, True, False])
-            .with_row_index("turn")
+            .with_row_index("position")
         )
-        turns = frame.join(dealt, on="wording", maintain_order="left")["turn"].to_numpy()
+        positions = frame.join(ordered, on="wording", maintain_order="left")["position"].to_numpy()
         for part in range(n_parts):
-            yield rows[turns % n_parts != part], rows[turns % n_parts == part]
+            yield rows[positions % n_parts != part], rows[positions % n_parts == part]
 
 
-def checked(
+def build(
     name: str,
     texts: pl.DataFrame,
     origin: str,
@@ -116,62 +117,67 @@ def checked(
     classifier: str | None,
     hide_labels: bool,
     console: Console,
-) -> Labelled:
-    """Refuse a set that cannot be scored, and say what could make its scores flatter."""
+) -> ClassificationSet:
+    """Refuse a set that cannot be scored, and warn of anything that could inflate its scores."""
     labels = texts["label"].unique().sort().to_list()
-    if not 2 <= len(labels) <= MOST_LABELS:
+    if not 2 <= len(labels) <= MAX_LABELS:
         raise CanenError(
-            f"A classification set has 2 to {MOST_LABELS} labels, and this has {len(labels):,}: "
-            f"{listed((one[:30] for one in labels), 5)}. Check the column, with --map label=COLUMN."
+            f"A classification set has 2 to {MAX_LABELS} labels, and this has {len(labels):,}: "
+            f"{listed((label[:30] for label in labels), 5)}. "
+            "Name the column of labels with --map label=COLUMN."
         )
     if classifier not in (None, *CLASSIFIERS):
         raise unknown("classifier", str(classifier), CLASSIFIERS)
-    names = {label: pattern for label in labels if (pattern := _name_in_text(label))}
-    if hide_labels and names:
-        every = "|".join(names.values())
-        texts = texts.with_columns(pl.col("text").str.replace_all(every, " "))
-    holding = (texts.filter(label=one)["text"].str.contains(names[one]).sum() for one in names)
-    if 2 * (n_holding := int(sum(holding))) > len(texts):
+    patterns = {label: pattern for label in labels if (pattern := _label_pattern(label))}
+    if hide_labels and patterns:
+        texts = texts.with_columns(pl.col("text").str.replace_all("|".join(patterns.values()), " "))
+    n_with_label = sum(
+        int(texts.filter(label=label)["text"].str.contains(pattern).sum())
+        for label, pattern in patterns.items()
+    )
+    if n_with_label > len(texts) / 2:
         console.warn(
-            f"{n_holding:,} of the {len(texts):,} texts have their own label in them, so any model "
-            "will score well. --hide-labels removes the labels' names from the texts."
+            f"{n_with_label:,} of the {len(texts):,} texts have their own label in them, so any "
+            "model will score well. --hide-labels removes the labels' names from the texts."
         )
     classifier = classifier or ("liblinear" if len(labels) == 2 else "smo")
-    found = Labelled(name, synthetic, origin, classifier, texts)
-    _check_splits(found, console)
-    return found
+    testset = ClassificationSet(name, synthetic, origin, classifier, texts)
+    _check_splits(testset, console)
+    return testset
 
 
-def _name_in_text(label: str) -> str | None:
-    """Return the pattern of a word, hashtag or mention that has a label's name in it."""
+def _label_pattern(label: str) -> str | None:
+    """Return a pattern for the words, hashtags and mentions that contain a label's name."""
     words = re.findall(r"[^\W_]+", label)
     if not re.search(r"[^\W\d]{2}", name := "".join(words)):
         return None
-    # A short name is inside too many other words.
+    # A short name must be a whole word, because it occurs inside too many other words.
     around = r"\w*" if len(name) > 4 else r"\b"
     return rf"(?i:[#@]?{around}{'[ _&-]*'.join(words)}{around})"
 
 
-def _check_splits(found: Labelled, console: Console) -> None:
-    texts = found.texts.with_columns(wording=found.wordings)
-    if 10 * (n_torn := len(texts.filter(pl.col("label").n_unique().over("text") > 1))) > len(texts):
+def _check_splits(testset: ClassificationSet, console: Console) -> None:
+    texts = testset.texts.with_columns(wording=testset.wordings)
+    n_ambiguous = len(texts.filter(pl.col("label").n_unique().over("text") > 1))
+    if n_ambiguous > len(texts) / 10:
         console.warn(
-            f"{n_torn:,} of the texts come again with another label, and a classifier gives each "
-            "text one. For several labels a text, make a set for each label."
+            f"{n_ambiguous:,} of the texts also occur with another label, but a classifier gives "
+            "each text one label. For multi-label data, make a separate set for each label."
         )
     splits = set(texts["split"].drop_nulls())
     if splits and (lacking := sorted({"train", "test"} - splits)):
         raise CanenError(
             f"No text is for {' or '.join(lacking)}. Give both, or no splits, to cross-validate."
         )
-    learned = texts.filter(split="train") if splits else texts
-    fewest = 1 if "dev" in splits else N_FOLDS - bool(splits)
+    training, minimum = texts.filter(split="train") if splits else texts, 1
     if "dev" not in splits:
-        learned = learned.group_by("wording").agg(pl.col("label").min())
-    sizes = dict(learned["label"].value_counts().rows())
-    if rare := sorted(label for label in set(texts["label"]) if sizes.get(label, 0) < fewest):
+        # Each part of the training texts needs a wording of every label.
+        training = training.group_by("wording").agg(pl.col("label").min())
+        minimum = N_FOLDS - 1 if splits else N_FOLDS
+    sizes = dict(training["label"].value_counts().rows())
+    if rare := sorted(label for label in set(texts["label"]) if sizes.get(label, 0) < minimum):
         raise CanenError(
-            f"Each label needs {counted(fewest, 'different text')} to learn from, and these have "
+            f"Each label needs {counted(minimum, 'different text')} to learn from, and these have "
             f"fewer: {listed(rare, 10)}. Add texts, or name the labels to keep with --label."
         )
     seen = texts.filter(pl.col("split") != "test")["wording"].implode()
@@ -180,3 +186,6 @@ def _check_splits(found: Labelled, console: Console) -> None:
             f"The wording of {counted(n_seen, 'test text')} is also in another split. The splits "
             "are kept as given."
         )
+
+
+Labelled = ClassificationSet

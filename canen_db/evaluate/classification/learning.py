@@ -1,6 +1,6 @@
-"""Learning labels from features, with C tuned away from the test texts, and scoring the result."""
+"""Training and scoring a classifier. Its cost parameter C is tuned without the test texts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,21 +12,19 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from canen_db.evaluate.classification.labelled import Labelled, Rows
-from canen_db.stats.intervals import wilson
+from canen_db.evaluate.classification.labelled import ClassificationSet, Rows
+from canen_db.stats.intervals import clustered_wilson
 
 Labels = NDArray[np.intp]
-# Given a C, the labels of some texts.
-Predict = Callable[[float], Labels]
 
-# The values of C to try. Of two that do as well, the lower is taken.
+# The values of C to try. A tie goes to the lower value.
 _COSTS = {"liblinear": (0.0001, 0.001, 0.01, 0.1, 1.0), "smo": (1.0, 4.0, 16.0)}
-# Up to this many texts, the kernel is one matrix product, which is many times as quick.
-_MOST_FOR_A_MATRIX = 8_000
+# Up to this many texts, the kernel matrix is precomputed, which is many times faster.
+_MAX_PRECOMPUTED = 8_000
 
 
 @dataclass(frozen=True)
-class Score:
+class ClassifierScore:
     accuracy: float
     low: float
     high: float
@@ -38,54 +36,56 @@ class Score:
     is_right: list[bool]
 
 
-def classify(features: Any, labelled: Labelled, classifier: str) -> Score:
-    labels, costs = labelled.labels, []
+def classify(features: Any, testset: ClassificationSet, classifier: str) -> ClassifierScore:
+    labels, costs = testset.labels, []
     predicted = np.full(len(labels), -1)
-    for fold in labelled.folds:
-        tried = map(_learner(classifier, features, labels, fold.fit, fold.tune), _COSTS[classifier])
-        n_right = [np.sum(given == labels[fold.tune]) for given in tried]
-        costs.append(_COSTS[classifier][np.argmax(n_right)])
-        del tried
-        predicted[fold.test] = _learner(classifier, features, labels, fold.train, fold.test)(
-            costs[-1]
-        )
-    return _scored(labelled, predicted, costs)
+    for fold in testset.folds:
+        trials = _predictions(classifier, features, labels, fold.fit, fold.tune, _COSTS[classifier])
+        cost = _COSTS[classifier][np.argmax([np.sum(t == labels[fold.tune]) for t in trials])]
+        (final,) = _predictions(classifier, features, labels, fold.train, fold.test, [cost])
+        predicted[fold.test] = final
+        costs.append(cost)
+    return _score(testset, predicted, costs)
 
 
-def majority(labelled: Labelled) -> Score:
-    """Give every text the label that is commonest among those learned from."""
-    predicted = np.full(len(labelled.labels), -1)
-    for fold in labelled.folds:
-        predicted[fold.test] = np.bincount(labelled.labels[fold.train]).argmax()
-    return _scored(labelled, predicted, [])
+def majority(testset: ClassificationSet) -> ClassifierScore:
+    """Give every test text the most frequent label of the training texts."""
+    predicted = np.full(len(testset.labels), -1)
+    for fold in testset.folds:
+        predicted[fold.test] = np.bincount(testset.labels[fold.train]).argmax()
+    return _score(testset, predicted, [])
 
 
-def _learner(classifier: str, features: Any, labels: Labels, known: Rows, asked: Rows) -> Predict:
-    own, others = features[known], features[asked]
+def _predictions(
+    classifier: str, features: Any, labels: Labels, train: Rows, test: Rows, costs: Sequence[float]
+) -> list[Labels]:
+    """Fit on the rows `train` with each value of C, and predict the labels of the rows `test`."""
+    x_train, x_test = features[train], features[test]
     if not issparse(features):
-        scaler = StandardScaler().fit(own)
-        own, others = (scaler.transform(one.astype(np.float64)) for one in (own, others))
+        scaler = StandardScaler().fit(x_train)
+        x_train, x_test = (scaler.transform(x.astype(np.float64)) for x in (x_train, x_test))
     model: Any = LinearSVC(dual=False) if classifier == "liblinear" else SVC(gamma="auto")
-    if classifier == "smo" and len(known) <= _MOST_FOR_A_MATRIX:
-        model, own, others = SVC(kernel="precomputed"), rbf_kernel(own), rbf_kernel(others, own)
-    return lambda cost: model.set_params(C=cost).fit(own, labels[known]).predict(others)
+    if classifier == "smo" and len(train) <= _MAX_PRECOMPUTED:
+        model = SVC(kernel="precomputed")
+        x_train, x_test = rbf_kernel(x_train), rbf_kernel(x_test, x_train)
+    return [model.set_params(C=cost).fit(x_train, labels[train]).predict(x_test) for cost in costs]
 
 
-def _scored(labelled: Labelled, predicted: Labels, costs: Sequence[float]) -> Score:
-    gold, given = labelled.labels[labelled.tested], predicted[labelled.tested]
+def _score(testset: ClassificationSet, predicted: Labels, costs: list[float]) -> ClassifierScore:
+    gold, predicted = testset.labels[testset.tested], predicted[testset.tested]
     precision, recall, f1, _ = precision_recall_fscore_support(
-        gold, given, average="weighted", zero_division=0
+        gold, predicted, average="weighted", zero_division=0
     )
-    is_right = gold == given
-    low, high = interval(is_right, labelled.wordings[labelled.tested])
-    measures = (float(is_right.mean()), low, high, precision, recall, f1)
-    return Score(*measures, len(gold), list(costs), is_right.tolist())
-
-
-def interval(is_right: NDArray[np.bool_], wordings: Labels) -> tuple[float, float]:
-    """Return Wilson's interval, on as many texts as these are worth if some repeat others."""
-    accuracy, n = is_right.mean(), len(is_right)
-    apart = n * accuracy * (1 - accuracy)
-    together = np.sum(np.bincount(wordings, is_right - accuracy) ** 2)
-    n = n * min(apart / together, 1) if together else len(np.unique(wordings))
-    return wilson(float(accuracy), n)
+    is_right = gold == predicted
+    low, high = clustered_wilson(is_right, testset.wordings[testset.tested])
+    return ClassifierScore(
+        float(is_right.mean()),
+        low,
+        high,
+        precision,
+        recall,
+        f1,
+        len(gold),
+        costs,
+        is_right.tolist(),
+    )

@@ -1,4 +1,4 @@
--- The number of requests for a model that have a stale answer and no current one.
+-- The number of stale models that have not been replaced by a current run of the same request.
 with requests as (
     select filter
     from internal.stamped_runs

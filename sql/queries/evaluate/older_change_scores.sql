@@ -1,4 +1,4 @@
--- A set of models, a focus and a current test set whose scores are from a revision before $1.
+-- A comparison, focus, current test set and lookup whose scores are from a revision before $1.
 with older as (
     select distinct
         scores.model_ids,

@@ -1,5 +1,5 @@
--- A study whose means are over other similarity sets than its paper's, with both lists. Only the
--- study $1, unless that is null.
+-- A study that does not average the same similarity sets as its paper, with both lists of sets.
+-- Only the study $1, unless that is null.
 with averaged as (
     select
         study_id,

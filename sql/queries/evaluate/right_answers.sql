@@ -1,5 +1,5 @@
--- One of the models $1 on the test set $2 with the stamp $3: which texts it gets right with mean
--- pooling, and which its two baselines do.
+-- A model among $1, on the test set $2 with the stamp $3: which texts it classifies correctly with
+-- mean pooling, and which texts its two baselines classify correctly.
 select
     scores.is_right,
     first(baselines.is_right) filter (where baselines.baseline = 'bag_of_words') as bag_of_words,

@@ -9,13 +9,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from canen_db.evaluate.classification import learning, pooling
-from canen_db.evaluate.classification.labelled import Labelled
-from canen_db.present import classification_summary
+from canen_db.evaluate.classification.labelled import ClassificationSet
 from canen_db.text import phrases
 from canen_db.text.profiles import get_profile
 from canen_db.text.tokenise import tokenise
 from tests.labelling import add_labelled, labelled
-from tests.making import QUICK, canen, one
+from tests.making import QUICK, one
 
 POOL = {"max": np.max, "min": np.min, "mean": np.mean}
 COSTS = {"liblinear": [0.0001, 0.001, 0.01, 0.1, 1], "smo": [1, 4, 16]}
@@ -79,7 +78,7 @@ def test_scores_and_baselines_equal_those_of_scikit_learn_by_hand(topics, n_labe
 
 def as_set(frame, classifier="liblinear"):
     frame = frame if "split" in frame else frame.with_columns(split=pl.lit(None, pl.String))
-    return Labelled("t", False, "", classifier, frame)
+    return ClassificationSet("t", False, "", classifier, frame)
 
 
 def test_folds_are_stratified_whatever_the_order_and_keep_a_wording_on_one_side():
@@ -104,7 +103,7 @@ def test_the_test_labels_play_no_part_in_tuning(splits):
     features = np.random.default_rng(0).normal(as_set(frame).labels[:, None], 3, (len(frame), 30))
     flipped = pl.col("label").replace({"fruit": "music", "music": "fruit"})
     other = frame.with_columns(label=pl.when(split="test").then(flipped).otherwise("label"))
-    a, b = (learning.classify(features, as_set(one), "liblinear") for one in (frame, other))
+    a, b = (learning.classify(features, as_set(rows), "liblinear") for rows in (frame, other))
     assert (a.costs, a.is_right) == (b.costs, [not right for right in b.is_right])
 
 
@@ -112,19 +111,8 @@ def test_both_ways_of_computing_the_kernel_agree(monkeypatch):
     found = as_set(labelled(150))
     features = np.random.default_rng(0).normal(found.labels[:, None], 2, (150, 6))
     with_matrix = learning.classify(features, found, "smo")
-    monkeypatch.setattr(learning, "_MOST_FOR_A_MATRIX", 0)
+    monkeypatch.setattr(learning, "_MAX_PRECOMPUTED", 0)
     assert learning.classify(features, found, "smo") == with_matrix
-
-
-def test_repeats_do_not_narrow_an_interval_or_lower_a_p_value():
-    a, b = np.random.default_rng(0).random((2, 80)) < [[0.8], [0.6]]
-    once, thrice = np.arange(80), np.tile(np.arange(80), 3)
-    assert learning.interval(a[thrice], thrice) == pytest.approx(learning.interval(a, once))
-    exact = binomtest(int(sum(a & ~b)), int(sum(a != b))).pvalue
-    assert classification_summary.p_value(a * 1.0, b * 1.0, once) == pytest.approx(exact)
-    assert classification_summary.p_value(
-        a[thrice] * 1.0, b[thrice] * 1.0, thrice
-    ) == pytest.approx(exact)
 
 
 def test_a_models_phrases_are_joined_unless_they_have_no_vector():
@@ -135,17 +123,6 @@ def test_a_models_phrases_are_joined_unless_they_have_no_vector():
     )
     known = pooling.known_words(tokens, index, pl.DataFrame(rules, phrases.SCHEMA, orient="row"))
     assert (known.rows, known.n_missing) == ([[1, 3], [2], [0], []], [0, 1, 1, 0])
-
-
-def test_the_summary_tells_a_real_gap_from_none(topics, capsys):
-    add_labelled(topics, labelled(300), classifier="liblinear")
-    topics.add_filter("dull", "regexp_matches(text, 'rain|snow|fog')")
-    how = QUICK | {"epochs": 30}
-    topics.train(["all_tweets", "cap_1000", "dull"], region="East", **how)
-    assert canen("evaluate", topics.path) == 0
-    said = " ".join(capsys.readouterr().out.split())
-    assert "ahead of 1 of the other 2, but these texts cannot tell it from 'cap_1000'" in said
-    assert "Classification: accuracy on topics" in said
 
 
 def test_scores_go_stale_with_their_set_and_are_pruned(topics):

@@ -1,0 +1,54 @@
+"""Each discovery's ranking, scored on the change sets as the metric `discovery`."""
+
+from collections.abc import Iterator
+
+from canen_db.evaluate import testsets
+from canen_db.evaluate.change import scores
+from canen_db.evaluate.lookup import Lookup
+from canen_db.evaluate.tasks import loop
+from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.store.database import Connection
+from canen_db.text.profiles import revision_of
+
+SCORES = ScoreTable("discovery_scores", key="discovery_id, testset, testset_stamp, lookup")
+
+
+class DiscoveryTask(Task[tuple[int, str]]):
+    """A unit is a discovery's id and profile."""
+
+    label = "Discoveries"
+
+    def __init__(self, con: Connection, as_typed: bool, group_by: str | None = None) -> None:
+        self._testsets = testsets.stored(con, "change")
+        self._lookup = Lookup(self._testsets, as_typed)
+        stored = SCORES.stored_keys(con)
+        keys = [(testset.name, testset.stamp, self._lookup.name) for testset in self._testsets]
+        current = con.execute(
+            "select discovery_id, profile, profile_revision from internal.stamped_discoveries "
+            "where is_current and group_by = coalesce(?, group_by) order by discovery_id",
+            [group_by],
+        )
+        self.pending = [
+            (discovery_id, profile)
+            for discovery_id, profile, revision in current.fetchall()
+            if revision == revision_of(profile) and {(discovery_id, *key) for key in keys} - stored
+        ]
+
+    def read(self, con: Connection, unit: tuple[int, str]) -> dict[str, float]:
+        ranking = "select word, score from internal.discovered_words where discovery_id = ?"
+        return dict(con.execute(ranking, [unit[0]]).fetchall())
+
+    def score(
+        self, unit: tuple[int, str], by_form: dict[str, float]
+    ) -> Iterator[tuple[ScoreTable, Row]]:
+        discovery_id, profile = unit
+        forms = self._lookup.forms(profile)
+        values = {word: by_form[form] for word, form in forms.items() if form in by_form}
+        for testset in self._testsets:
+            row = scores.ranking_row("discovery", values, testset)
+            yield SCORES, row | {"discovery_id": discovery_id, "lookup": self._lookup.name}
+
+
+def score_all(con: Connection, as_typed: bool, group_by: str | None = None) -> None:
+    """Store the missing scores in one transaction, because a new discovery can reuse an id."""
+    loop.run_in_transaction(con, DiscoveryTask(con, as_typed, group_by))

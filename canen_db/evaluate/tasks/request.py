@@ -1,0 +1,33 @@
+"""Which models are to be scored, and on which test sets."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from canen_db.evaluate import testsets
+from canen_db.evaluate.testsets import Testset
+from canen_db.store.database import Connection
+from canen_db.store.sql_files import query
+
+# A profile, and the ids of models that have this profile and identical vectors.
+IdenticalModels = tuple[str, list[int]]
+
+
+@dataclass(frozen=True)
+class ScoringRequest:
+    # None makes each group the focus in turn.
+    focus: str | None
+    as_typed: bool
+    model_ids: frozenset[int]
+    # The names of the test sets, or None for all.
+    testset_names: Collection[str] | None = None
+
+    def includes(self, testset_name: str) -> bool:
+        return self.testset_names is None or testset_name in self.testset_names
+
+    def testsets(self, con: Connection, kind: str) -> list[Testset]:
+        return [testset for testset in testsets.stored(con, kind) if self.includes(testset.name)]
+
+    def models(self, con: Connection, with_controls: bool) -> list[IdenticalModels]:
+        """Return the requested models that are current. Identical models are scored only once."""
+        parameters = [list(self.model_ids), with_controls]
+        return con.execute(query("evaluate/identical_models"), parameters).fetchall()
