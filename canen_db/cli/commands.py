@@ -18,11 +18,11 @@ from canen_db.cli import (
     study_commands,
     testset_commands,
 )
-from canen_db.cli.common import AsTyped, Db, Focus, command_group, open_corpus
+from canen_db.cli.common import AsTyped, Db, Focus, open_corpus, subcommands
 from canen_db.cli.training_options import with_training_options
 from canen_db.present import terminal
 
-app = command_group("Train word embeddings on SQL-filtered tweets, and query the scores.")
+app = subcommands("Train word embeddings on SQL-filtered tweets, and query the scores.")
 app.add_typer(source_commands.app, name="source")
 app.add_typer(filter_commands.app, name="filter")
 app.add_typer(noise_commands.app, name="noise")

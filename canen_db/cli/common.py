@@ -53,7 +53,7 @@ def _refuse_repeats(command: Any, ctx: typer.Context, arguments: list[str]) -> N
             )
 
 
-def command_group(help_text: str) -> typer.Typer:
+def subcommands(help_text: str) -> typer.Typer:
     return typer.Typer(
         cls=_StrictCommands,
         help=help_text,

@@ -7,18 +7,9 @@ from typer import Argument, Option
 
 from canen_db.base.console import Console
 from canen_db.base.wording import counted
-from canen_db.cli.common import (
-    Db,
-    Encoding,
-    Profile,
-    Replace,
-    Seed,
-    Skip,
-    command_group,
-    open_corpus,
-)
+from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, open_corpus, subcommands
 
-app = command_group("Write tweets or vectors to a file.")
+app = subcommands("Write tweets or vectors to a file.")
 
 
 @app.command()

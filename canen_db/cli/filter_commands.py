@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Argument
 
 from canen_db.base.console import Console
-from canen_db.cli.common import Db, Name, Replace, Seed, command_group, open_corpus
+from canen_db.cli.common import Db, Name, Replace, Seed, open_corpus, subcommands
 from canen_db.present import terminal
 
-app = command_group("Add, list, show and drop filters.")
+app = subcommands("Add, list, show and drop filters.")
 
 
 @app.command()

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from canen_db.cli.common import Db, command_group, open_corpus
+from canen_db.cli.common import Db, open_corpus, subcommands
 from canen_db.present import terminal
 
-app = command_group("List and drop models.")
+app = subcommands("List and drop models.")
 
 DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be deleted.")]
 

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import printable
-from canen_db.cli.common import Db, Encoding, Seed, command_group, open_corpus, parse_map
+from canen_db.cli.common import Db, Encoding, Seed, open_corpus, parse_map, subcommands
 from canen_db.present import terminal
 
-app = command_group("Show and adjust the rules of the filter without_noise.")
+app = subcommands("Show and adjust the rules of the filter without_noise.")
 
 Entries = Annotated[list[str] | None, Option(metavar="ENTRY", help="An entry. Repeatable.")]
 Threshold = Annotated[str | None, Option(metavar="N|never", help="The level's minimum measure.")]

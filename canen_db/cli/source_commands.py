@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from canen_db.base.console import Console
-from canen_db.cli.common import Db, Encoding, command_group, open_corpus, parse_map
+from canen_db.cli.common import Db, Encoding, open_corpus, parse_map, subcommands
 from canen_db.present import terminal
 
-app = command_group("List the files that were loaded, and undo a load.")
+app = subcommands("List the files that were loaded, and undo a load.")
 
 _FROM_PATH = "file|folder|PATTERN"
 

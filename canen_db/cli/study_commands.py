@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from canen_db.cli.common import AsTyped, Db, Focus, Name, command_group, open_corpus
+from canen_db.cli.common import AsTyped, Db, Focus, Name, open_corpus, subcommands
 from canen_db.cli.training_options import with_training_options
 from canen_db.present import terminal
 
-app = command_group("Print a built-in study, and list or drop those that were run.")
+app = subcommands("Print a built-in study, and list or drop those that were run.")
 
 
 @with_training_options

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import Console
-from canen_db.cli.common import Db, Encoding, Name, Replace, command_group, open_corpus, parse_map
+from canen_db.cli.common import Db, Encoding, Name, Replace, open_corpus, parse_map, subcommands
 from canen_db.present import terminal
 
-app = command_group("Add, list, fetch and drop test sets.")
+app = subcommands("Add, list, fetch and drop test sets.")
 
 
 @app.command()

@@ -1,25 +1,20 @@
 """Prints a query's result as a table, CSV or JSON, without holding all of it in memory."""
 
-import csv
 import json
 import math
-import re
 import sys
 from decimal import Decimal
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from duckdb import DuckDBPyRelation
 
-from canen_db.base.console import Console, printable
-from canen_db.base.wording import counted
-from canen_db.files import spreadsheets
+from canen_db.base.console import Console
+from canen_db.export import csv_writer
 from canen_db.present import terminal
 from canen_db.present.blocks import Column, Table
 
 _MAX_TABLE_ROWS = 1000
-# Text that a spreadsheet would run as a formula. A signed number is safe.
-_FORMULA = re.compile(rf"(?![-+][\d.]+\Z){spreadsheets.FORMULA}")
 
 
 def print_table(result: DuckDBPyRelation) -> None:
@@ -49,28 +44,15 @@ def print_json(result: DuckDBPyRelation) -> None:
 
 
 def print_csv(result: DuckDBPyRelation) -> None:
-    is_terminal = sys.stdout.isatty()
-    n_guarded = 0
+    rows = ([_csv_value(cell) for cell in row] for row in result.iter_rows())
+    n_escaped = csv_writer.write_rows(chain([result.columns], rows), sys.stdout)
+    csv_writer.warn_about_escapes(Console(), n_escaped, "--json")
 
-    def format_cell(cell: Any) -> Any:
-        nonlocal n_guarded
-        if isinstance(cell, bool | list | tuple | dict):
-            cell = json.dumps(_json_value(cell), ensure_ascii=False)
-        if not isinstance(cell, str):
-            return cell
-        if _FORMULA.match(cell):
-            n_guarded += 1
-            cell = f"'{cell}"
-        return printable(cell) if is_terminal else cell
 
-    writer = csv.writer(sys.stdout)
-    writer.writerow(map(format_cell, result.columns))
-    writer.writerows(map(format_cell, row) for row in result.iter_rows())
-    if n_guarded:
-        Console().warn(
-            f"Put an apostrophe before {counted(n_guarded, 'text')} that a spreadsheet would run "
-            "as a formula. --json gives texts unchanged."
-        )
+def _csv_value(value: object) -> object:
+    if isinstance(value, bool | list | tuple | dict):
+        return json.dumps(_json_value(value), ensure_ascii=False)
+    return value
 
 
 def _json_value(value: Any) -> Any:
