@@ -28,8 +28,8 @@ def export(
 ) -> list[Path]:
     """Write the vectors, the frequency list, any phrases and the description. Return the files."""
     is_binary = _choose_format(path, format) == "binary"
-    sidecars = vector_files.Sidecars(path)
-    for file in (path, *sidecars.paths):
+    sidecars = vector_files.Sidecars.of(path)
+    for file in (path, *sidecars):
         output.check(file, db.path, replace)
     with db.read() as con:
         model_id = _only_model(con) if model_id is None else model_id
@@ -49,7 +49,7 @@ def export(
     with ExitStack() as stack, db.console.bar("Writing"):
         for file, contents in files.items():
             stack.enter_context(output.written(file)).writelines(contents)
-    for left_over in set(sidecars.paths) - files.keys():
+    for left_over in set(sidecars) - files.keys():
         left_over.unlink(missing_ok=True)
     others = listed(file.name for file in files if file != path)
     db.console.note(f"Wrote {counted(len(embedding.words), 'vector')} to {path}, with {others}.")

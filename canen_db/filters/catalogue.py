@@ -143,7 +143,7 @@ def _count_tweets(con: Connection, definition: Definition, known: Definitions) -
 
 
 def _check_returns_tweets(con: Connection, definition: Definition) -> None:
-    """Require a tweet_key column. Otherwise the name binds to the outer query, and all match."""
+    """Require a tweet_key column. Without it, the semi-join in `compose` would keep every tweet."""
     con.execute("set search_path = 'canen.filters,canen.main'")
     returned = con.sql(definition.query).columns
     con.execute("use canen.main")

@@ -232,11 +232,8 @@ def _check_row_order(tree: exp.Query) -> None:
             "DISTINCT ON": isinstance(distinct, exp.Distinct) and distinct.args.get("on"),
         }
         for name, clause in clauses.items():
-            if (
-                clause
-                and not isinstance(query.parent, exp.Exists)
-                and not ties.has_total_order(query)
-            ):
+            is_in_exists = isinstance(query.parent, exp.Exists)
+            if clause and not is_in_exists and not ties.has_total_order(query):
                 raise _not_repeatable(
                     f"the rows that {name} keeps",
                     f"End an ORDER BY with tweet_id or the GROUP BY keys. {_RANDOM_REMEDY}",

@@ -61,22 +61,13 @@ class Definition:
         first = self.source.partition("\n")[0]
         return first[2:].strip() if first.startswith("--") else " ".join(self.source.split())[:100]
 
-    @property
-    def required_columns(self) -> list[str]:
-        """Declared by `-- Needs: COLUMN`. The filter drops tweets in which the column is null."""
-        return self._declarations("Needs")
+    def declared(self, keyword: Literal["Needs", "Trusts", "Reads"]) -> list[str]:
+        """Return what a built-in filter declares in comment lines of these forms.
 
-    @property
-    def optional_columns(self) -> list[str]:
-        """Declared by `-- Trusts: COLUMN`. The filter keeps tweets in which the column is null."""
-        return self._declarations("Trusts")
-
-    @property
-    def inputs(self) -> list[str]:
-        """Declared by `-- Reads: INPUT`. The filter depends on that row of input_stamps."""
-        return self._declarations("Reads")
-
-    def _declarations(self, keyword: str) -> list[str]:
+        -- Needs: COLUMN   The filter drops tweets in which the column is null.
+        -- Trusts: COLUMN  The filter keeps tweets in which the column is null.
+        -- Reads: INPUT    The filter depends on that row of internal.input_stamps.
+        """
         found = re.findall(rf"^-- {keyword}: (\w+)$", self.source, re.MULTILINE)
         return found if self.is_built_in else []
 
@@ -93,7 +84,7 @@ class Definition:
         """Return the filters that this filter names directly."""
         if self.kind == "expression":
             return expressions.leaves(expressions.parse(self.source))
-        if self.inputs:  # The table macros that it calls belong to the input, and are not filters.
+        if self.declared("Reads"):  # It calls that input's table macros, which are not filters.
             return []
         # A tweet's row in `sources` never changes, so built-in filters may read it without a stamp.
         tables = ("tweets", "sources") if self.is_built_in else ("tweets",)

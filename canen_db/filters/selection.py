@@ -51,14 +51,14 @@ def resolve_all(
         names = [
             name
             for name, selection in distinct.items()
-            if any(column in definition.required_columns for definition in selection.definitions)
+            if any(column in filter.declared("Needs") for filter in selection.definitions)
         ]
         if names:
             _check_required_column(con, column, names, console)
     used = {filter.name: filter for selection in selections for filter in selection.definitions}
     check.check_usable(con, used.values())
     for name, filter in used.items():
-        for column in filter.optional_columns:
+        for column in filter.declared("Trusts"):
             if n_null := value(con, f"select count(*) - count({column}) from tweets"):
                 console.warn(
                     f"'{name}' cannot judge {counted(n_null, 'tweet')} with no "

@@ -1,4 +1,4 @@
-"""Deciding from a query's text whether an ORDER BY leaves no ties. If in doubt, it leaves some."""
+"""Proving from a query's text that an ORDER BY has no ties. Without a proof, the answer is no."""
 
 from sqlglot import exp
 

@@ -100,7 +100,7 @@ def _read(path: Path, encoding: str, console: Console) -> Embedding:
 
 
 def _read_sidecars(path: Path, embedding: Embedding) -> _ImportedVectors:
-    sidecars = vector_files.Sidecars(path)
+    sidecars = vector_files.Sidecars.of(path)
     try:
         description: Any = (
             json.loads(sidecars.description.read_bytes()) if sidecars.description.exists() else {}

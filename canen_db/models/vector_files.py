@@ -6,10 +6,9 @@ words in GloVe's files that contain spaces.
 
 import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,30 +32,17 @@ def uncompressed(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in (".gz", ".zst", ".bz2", ".xz") else path
 
 
-@dataclass(frozen=True)
-class Sidecars:
+class Sidecars(NamedTuple):
     """The files exported beside the vectors. For m.bin or m.bin.gz: m.bin.json and so on."""
 
-    vectors: Path
+    description: Path
+    counts: Path
+    phrases: Path
 
-    @property
-    def description(self) -> Path:
-        return self._with_ending("json")
-
-    @property
-    def counts(self) -> Path:
-        return self._with_ending("vocab")
-
-    @property
-    def phrases(self) -> Path:
-        return self._with_ending("phrases.jsonl")
-
-    @property
-    def paths(self) -> tuple[Path, ...]:
-        return self.description, self.counts, self.phrases
-
-    def _with_ending(self, ending: str) -> Path:
-        return self.vectors.with_name(f"{uncompressed(self.vectors).name}.{ending}")
+    @classmethod
+    def of(cls, vectors: Path) -> "Sidecars":
+        base = uncompressed(vectors)
+        return cls(Path(f"{base}.json"), Path(f"{base}.vocab"), Path(f"{base}.phrases.jsonl"))
 
 
 def entries(file: FileReader) -> Iterator[WordVector]:

@@ -10,14 +10,14 @@ from canen_db.store import scratch
 
 
 @pytest.fixture(autouse=True)
-def usual_handler():
+def default_handler():
     """A test run in the background starts with Ctrl-C ignored."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
 
 
-def test_a_temporary_folder_goes_though_ctrl_c_comes_as_it_is_deleted(tmp_path, monkeypatch):
+def test_a_temporary_folder_is_deleted_despite_ctrl_c_during_the_deletion(tmp_path, monkeypatch):
     delete = shutil.rmtree
 
     def interrupted(*arguments, **options):
@@ -31,12 +31,12 @@ def test_a_temporary_folder_goes_though_ctrl_c_comes_as_it_is_deleted(tmp_path, 
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_handler_that_raises_has_already_put_back_the_usual_one():
+def test_the_default_handler_is_restored_before_the_interrupt_is_raised():
     handlers = []
 
-    def react():
+    def on_interrupt():
         handlers.append(signal.getsignal(signal.SIGINT))
 
-    with pytest.raises(KeyboardInterrupt), interrupts.caught(react):
+    with pytest.raises(KeyboardInterrupt), interrupts.caught(on_interrupt):
         signal.raise_signal(signal.SIGINT)
     assert handlers == [signal.default_int_handler]

@@ -15,7 +15,7 @@ from canen_db.filters import definitions
 from canen_db.filters.compose import compose
 from tests.oracles import filters as oracle
 
-EVERY = oracle.BUILT_IN | oracle.FORMS
+ALL_FILTERS = oracle.BUILT_IN | oracle.FORMS
 SCHEMA = {
     "region": pl.String,
     "user_id": pl.String,
@@ -58,7 +58,9 @@ def joined(sides):
     )
 
 
-compositions = joined(st.recursive(st.sampled_from(sorted(EVERY.items())), joined, max_leaves=2))
+compositions = joined(
+    st.recursive(st.sampled_from(sorted(ALL_FILTERS.items())), joined, max_leaves=2)
+)
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +91,7 @@ def keys(rows):
 
 
 def test_the_oracle_covers_every_built_in_filter_and_form():
-    covered = {expression.partition("(")[0] for expression in EVERY}
+    covered = {expression.partition("(")[0] for expression in ALL_FILTERS}
     assert covered == {definition.name for definition in definitions.built_in()}
 
 
@@ -97,7 +99,7 @@ def test_the_oracle_covers_every_built_in_filter_and_form():
 @given(corpora)
 def test_each_filter_keeps_what_the_oracle_keeps(con, rows):
     rows = fill(con, rows)
-    for expression, expected in EVERY.items():
+    for expression, expected in ALL_FILTERS.items():
         assert kept(con, expression) == keys(expected(rows)), expression
 
 
@@ -118,7 +120,7 @@ def prolific(con):
         for size in sizes
         for _ in range(size)
     ]
-    # The same author is counted apart in each region.
+    # An author's tweets are counted separately in each region.
     rows += [("B", "1001", datetime(2020, 1, 1), 5)] * 3
     return fill(con, [dict(zip(SCHEMA, (*row, "a", "en"), strict=True)) for row in rows])
 
@@ -143,7 +145,11 @@ def test_a_seed_redraws_random_filters_unless_they_name_their_own(con, prolific)
 
 
 def test_intersection_binds_tighter_than_then(con, prolific):
-    long, capped, half = EVERY["length_q75"], EVERY["cap_100"], EVERY["length_q50"]
+    long, capped, half = (
+        ALL_FILTERS["length_q75"],
+        ALL_FILTERS["cap_100"],
+        ALL_FILTERS["length_q50"],
+    )
     expected = keys(oracle.both(capped, half, long(prolific)))
     assert kept(con, "length_q75 then cap_100 & length_q50") == expected
     assert kept(con, "(length_q75 then cap_100) & length_q50") != expected

@@ -1,4 +1,4 @@
-"""Nothing stamps a user's macro or type, so no filter or group may depend on one."""
+"""A user's macro or type has no stamp, so no filter or grouping may depend on it."""
 
 import pytest
 
@@ -43,7 +43,7 @@ def test_a_filter_cannot_use_a_macro_or_a_type_however_it_is_written(topics):
         ("draw(a, b, c) as 0", "sample(0.5)"),
     ],
 )
-def test_a_macro_that_later_takes_a_functions_place_stops_the_filter(topics, macro, expression):
+def test_a_filter_is_refused_once_a_macro_hides_a_function_that_it_calls(topics, macro, expression):
     topics.add_filter("daytime", "hour(created_at) >= 12")
     edit(topics.path, f"create or replace macro {macro}")
     with pytest.raises(CanenError, match="macro or type of your own"):

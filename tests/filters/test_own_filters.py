@@ -179,7 +179,7 @@ def test_then_reaches_through_filters_that_name_other_filters(corpus):
     assert ids(corpus, "early then outer_one") == "12"
 
 
-def test_a_filter_of_ones_own_can_follow_the_seed(corpus):
+def test_a_users_filter_can_read_the_seed(corpus):
     corpus.add_filter("by_seed", "length = run_seed() + 1 and draw('x', 0, tweet_id) < 1")
     assert (ids(corpus, "by_seed"), ids(corpus, "by_seed", seed=4)) == ("0", "4")
 
@@ -265,14 +265,14 @@ def test_show_gives_the_cutoffs_in_their_context_and_what_is_kept(corpus):
 def test_filters_that_need_authors_or_dates_say_what_they_cannot_judge(corpus, tmp_path, capsys):
     corpus.ingest(write(tmp_path, "bare.csv", "text\none\ntwo"))
     corpus.select("cap_100 & last_5_years")
-    assert "cannot judge 2 tweets with no author" in (said := capsys.readouterr().err)
-    assert "cannot judge 2 tweets with no date" in said
+    assert "cannot judge 2 tweets with no author" in (messages := capsys.readouterr().err)
+    assert "cannot judge 2 tweets with no date" in messages
 
 
 @pytest.mark.parametrize(
     ("name", "field"), [("length_min", "user_id"), ("years(1, 2)", "created_at")]
 )
-def test_such_a_filter_refuses_a_corpus_that_has_none(tmp_path, name, field):
+def test_a_filter_refuses_a_corpus_in_which_a_column_that_it_needs_is_empty(tmp_path, name, field):
     bare = Corpus(tmp_path / "bare.duckdb")
     bare.ingest(write(tmp_path, "bare.csv", "text\none"))
     with pytest.raises(CanenError, match=f"no tweet has one.*--map {field}="):

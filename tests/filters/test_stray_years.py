@@ -28,7 +28,7 @@ ORDINARY = dict.fromkeys(range(2012, 2022), 30)
         ({1970: 1, **ORDINARY, 2035: 1}, [2012, 2016], [2017, 2021]),
         ({1985: 1, 2008: 2, **ORDINARY, 2024: 3}, [2012, 2016], [2017, 2021]),
         ({1904: 9, 1970: 100, **ORDINARY, 2935: 50, 9999: 100}, [2012, 2016], [2017, 2021]),
-        # A thin start that leads up to the rest is no stray, and nor is a real earlier period.
+        # Sparse years next to the rest are not stray, and nor is a substantial earlier period.
         ({2008: 1, 2010: 1, **ORDINARY}, [2008, 2012], [2017, 2021]),
         ({1995: 10, **ORDINARY}, [1995, 1995], [2017, 2021]),
         (dict.fromkeys(range(1900, 1971, 10), 30), [1900, 1900], [1970, 1970]),

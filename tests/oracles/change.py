@@ -9,9 +9,9 @@ def distances(a, b):
     a, b = normalised(a), normalised(b)
     shared = sorted(a.keys() & b.keys())
     u, _, vt = np.linalg.svd(sum(np.outer(a[word], b[word]) for word in shared))
-    turned = {word: a[word] @ u @ vt for word in shared}
+    rotated = {word: a[word] @ u @ vt for word in shared}
     norm = np.linalg.norm
-    return {w: 1 - turned[w] @ b[w] / norm(turned[w]) / norm(b[w]) for w in shared}
+    return {w: 1 - rotated[w] @ b[w] / norm(rotated[w]) / norm(b[w]) for w in shared}
 
 
 def normalised(vectors):
@@ -22,15 +22,17 @@ def normalised(vectors):
 
 def accuracy(values, classes, cut=None):
     ranked = sorted(values, key=lambda word: (-values[word], word))
-    called = ranked[: len(ranked) // 2 if cut is None else cut]
-    return sum((word in called) == classes[word] for word in ranked) / len(ranked)
+    predicted_changed = ranked[: len(ranked) // 2 if cut is None else cut]
+    return sum((word in predicted_changed) == classes[word] for word in ranked) / len(ranked)
 
 
-def neighbour_distances(a, b, most=5000):
+def neighbour_distances(a, b, max_candidates=5000):
     """The dictionaries are in order of frequency."""
-    places = [{word: place for place, word in enumerate(one)} for one in (a, b)]
+    ranks = [{word: rank for rank, word in enumerate(model)} for model in (a, b)]
     shared = [word for word in a if word in b]
-    candidates = sorted(shared, key=lambda word: max(one[word] for one in places))[:most]
+    candidates = sorted(shared, key=lambda word: max(model[word] for model in ranks))[
+        :max_candidates
+    ]
     k = max(len(candidates) // 10, 1)
 
     def nearest(vectors, word):
@@ -42,10 +44,13 @@ def neighbour_distances(a, b, most=5000):
 
 
 def cross_validated(rankings, classes):
-    dealt = sorted(classes, key=lambda word: (classes[word], word))
+    ordered_words = sorted(classes, key=lambda word: (classes[word], word))
     right = 0
     for fold in range(10):
-        rests = [{w: v for w, v in one.items() if w not in dealt[fold::10]} for one in rankings]
+        rests = [
+            {w: v for w, v in values.items() if w not in ordered_words[fold::10]}
+            for values in rankings
+        ]
         n = len(rests[0])
         totals = {c: round(n * sum(accuracy(r, classes, c) for r in rests)) for c in range(n + 1)}
         cut = min(totals, key=lambda c: (-totals[c], abs(c - n // 2)))
@@ -55,5 +60,7 @@ def cross_validated(rankings, classes):
                 threshold = np.inf if cut == 0 else -np.inf
             else:
                 threshold = (ordered[cut - 1] + ordered[cut]) / 2
-            right += sum((values[word] > threshold) == classes[word] for word in dealt[fold::10])
+            right += sum(
+                (values[word] > threshold) == classes[word] for word in ordered_words[fold::10]
+            )
     return right / len(classes) / len(rankings)

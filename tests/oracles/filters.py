@@ -22,9 +22,9 @@ def mean(numbers):
 
 def quantile(numbers, q):
     ordered = sorted(numbers)
-    place = Fraction(str(q)) * (len(ordered) - 1)
-    below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
-    return below + (above - below) * (place % 1)
+    position = Fraction(str(q)) * (len(ordered) - 1)
+    below, above = ordered[math.floor(position)], ordered[math.ceil(position)]
+    return below + (above - below) * (position % 1)
 
 
 def grouped(tweets, key):
@@ -36,7 +36,7 @@ def grouped(tweets, key):
 
 
 def timelines(tweets):
-    return [own for region in grouped(tweets, "region") for own in grouped(region, "user_id")]
+    return [user for region in grouped(tweets, "region") for user in grouped(region, "user_id")]
 
 
 def lengths(tweets):
@@ -51,10 +51,12 @@ def at_least(statistic, tweets):
     return kept
 
 
-def by_users(own, over_users, keeps, tweets):
+def by_users(user_statistic, over_users, keeps, tweets):
     kept = []
     for region in grouped([t for t in tweets if t["user_id"] is not None], "region"):
-        cutoff = nearest(over_users([own(lengths(user)) for user in grouped(region, "user_id")]))
+        cutoff = nearest(
+            over_users([user_statistic(lengths(user)) for user in grouped(region, "user_id")])
+        )
         kept += [tweet for tweet in region if keeps(tweet["length"], cutoff)]
     return kept
 
@@ -68,11 +70,13 @@ def near_max(d, tweets):
 
 
 def users_between(low, high, tweets):
-    return [tweet for own in timelines(tweets) if low <= len(own) <= high for tweet in own]
+    return [tweet for user in timelines(tweets) if low <= len(user) <= high for tweet in user]
 
 
 def cap(n, tweets, seed=0):
-    return [t for own in timelines(tweets) for t in sorted(own, key=partial(draw, "cap", seed))[:n]]
+    return [
+        t for user in timelines(tweets) for t in sorted(user, key=partial(draw, "cap", seed))[:n]
+    ]
 
 
 def sample(share, tweets, seed=0):
@@ -93,15 +97,23 @@ def is_edge(year, years_beyond, n_dated):
 
 
 def first_years(n, tweets):
-    every = [t["created_at"].year for t in tweets if t["created_at"]]
-    edges = (y for y in every if is_edge(y, [other for other in every if other < y], len(every)))
+    dated_years = [t["created_at"].year for t in tweets if t["created_at"]]
+    edges = (
+        y
+        for y in dated_years
+        if is_edge(y, [other for other in dated_years if other < y], len(dated_years))
+    )
     first = max(edges, default=0)
     return years(first, first + n - 1, tweets)
 
 
 def last_years(n, tweets):
-    every = [t["created_at"].year for t in tweets if t["created_at"]]
-    edges = (y for y in every if is_edge(y, [other for other in every if other > y], len(every)))
+    dated_years = [t["created_at"].year for t in tweets if t["created_at"]]
+    edges = (
+        y
+        for y in dated_years
+        if is_edge(y, [other for other in dated_years if other > y], len(dated_years))
+    )
     last = min(edges, default=0)
     return years(last - n + 1, last, tweets)
 
@@ -131,7 +143,7 @@ def without_noise(tweets):
     for tweet in tweets:
         if tweet["user_id"] and tweet["created_at"]:
             days[tweet["region"], tweet["user_id"]].append(tweet["created_at"].date())
-    rates = {author: Fraction(len(own), len(set(own))) for author, own in days.items()}
+    rates = {author: Fraction(len(dates), len(set(dates))) for author, dates in days.items()}
 
     def points(tweet):
         rate = rates.get((tweet["region"], tweet["user_id"]), 0) if tweet["created_at"] else 0

@@ -1,4 +1,4 @@
-"""A DuckDB client with none of our code gets the same rows from every relation."""
+"""A DuckDB client without canen-db gets the same rows from every relation."""
 
 import itertools
 import json
@@ -23,17 +23,17 @@ print(json.dumps([duckdb.__version__, rows], default=str))
 """
 
 
-def ask(path, names, how, folder=None):
-    done = subprocess.run(
-        [sys.executable, "-c", CLIENT, path, how],
+def query_with_bare_client(path, names, mode, folder=None):
+    process = subprocess.run(
+        [sys.executable, "-c", CLIENT, path, mode],
         input=json.dumps(names),
         env=os.environ | ({"PYTHONPATH": folder} if folder else {}),
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 0, done.stderr
-    version, rows = json.loads(done.stdout, parse_float=lambda number: round(float(number), 4))
-    return version, [sorted(some, key=str) for some in rows.values()]
+    assert process.returncode == 0, process.stderr
+    version, rows = json.loads(process.stdout, parse_float=lambda number: round(float(number), 4))
+    return version, [sorted(table, key=str) for table in rows.values()]
 
 
 @pytest.fixture
@@ -78,8 +78,10 @@ def relations(topics, tmp_path):
 
 @pytest.mark.slow
 def test_an_attached_file_gives_the_same_rows(topics, relations):
-    _, attached = ask(topics.path, [f"other.{name}" for name in relations], "attach")
-    assert attached == ask(topics.path, relations, "open")[1]
+    _, attached = query_with_bare_client(
+        topics.path, [f"other.{name}" for name in relations], "attach"
+    )
+    assert attached == query_with_bare_client(topics.path, relations, "open")[1]
 
 
 @pytest.mark.slow
@@ -89,6 +91,6 @@ def test_duckdb_1_gives_the_same_rows(topics, relations):
             "CANEN_TEST_DUCKDB_1 does not name a folder with DuckDB 1.x; `make test` sets it"
         )
     names = [*relations, "neighbours(1, 'pear')", "cap(3, seed := 1)"]
-    version, rows = ask(topics.path, names, "open", folder)
+    version, rows = query_with_bare_client(topics.path, names, "open", folder)
     assert version.startswith("1.")
-    assert rows == ask(topics.path, names, "open")[1]
+    assert rows == query_with_bare_client(topics.path, names, "open")[1]

@@ -52,7 +52,7 @@ def test_a_file_that_cannot_be_made_leaves_nothing(tmp_path, name, create, cause
     assert not list(tmp_path.iterdir())
 
 
-def test_any_path_will_do(tmp_path):
+def test_a_path_may_contain_any_characters(tmp_path):
     folder = tmp_path / "it's [a] é=1 *"
     folder.mkdir()
     corpus = Corpus(folder / "my.tweets.duckdb")
@@ -76,7 +76,7 @@ def test_a_connection_in_this_program_is_explained(corpus, monkeypatch):
         corpus.add_filter("mine", "true")
 
 
-def test_a_lazy_relation_outlives_writes_and_lets_go_when_closed_or_dropped(topics):
+def test_a_lazy_relation_survives_writes_and_unlocks_the_file_when_closed_or_deleted(topics):
     east = topics.select("all_tweets").filter("region = 'East'")
     Loader(Corpus(topics.path))(text=["new"], region=["East"])
     assert len(east.pl()) == 301
@@ -115,14 +115,14 @@ def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(corpus):
         corpus.sql("select sum(hash(range)) from range(100000000000)")
 
 
-@pytest.mark.parametrize("reads_on", [True, False])
-def test_ctrl_c_that_a_library_swallows_still_ends_the_work(corpus, reads_on):
+@pytest.mark.parametrize("keeps_reading", [True, False])
+def test_ctrl_c_that_a_library_swallows_still_ends_the_work(corpus, keeps_reading):
     def read():
         with corpus._db.read() as con:
             batches = con.sql("from range(10000000)").to_arrow_reader(1000)
             with suppress(KeyboardInterrupt):
                 signal.raise_signal(signal.SIGINT)
-            if reads_on:
+            if keeps_reading:
                 batches.read_all()
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -137,7 +137,26 @@ def test_a_query_leaves_nothing_behind_for_the_next(corpus):
     assert corpus.sql("from duckdb_tables() where table_name in ('t', 'mine')").is_empty()
 
 
+def test_views_are_ordered_by_their_code_and_not_by_comments_or_strings(monkeypatch):
+    files = {
+        "a": "create or replace view a as select main.second() from internal.b",
+        "b": "-- For main.a.\ncreate or replace view internal.b as select '--', 'main.a', main.c",
+        "c": "create or replace view c as select 1;\ncreate or replace macro second() as 2",
+    }
+    monkeypatch.setattr(sql_files, "folder", lambda _: files)
+    assert sql_files.definitions("views") == [files["c"], files["b"], files["a"]]
+
+
+def test_a_changed_memory_limit_applies_to_the_next_operation(corpus, monkeypatch):
+    for limit in ("1.0 GiB", "2.0 GiB"):
+        monkeypatch.setenv("CANEN_MEMORY_LIMIT", limit)
+        assert one(corpus, "select current_setting('memory_limit')") == limit
+    monkeypatch.setenv("CANEN_MEMORY_LIMIT", "lots")
+    with pytest.raises(CanenError, match="not a size"):
+        corpus.sql("select 1")
+
+
 def test_each_database_spills_beside_itself(corpus, blank):
-    for each in (corpus, Corpus(blank), corpus):
-        spill = each.sql("select current_setting('temp_directory')").item()
-        assert spill.startswith(f"{each.path}.tmp-")
+    for database in (corpus, Corpus(blank), corpus):
+        spill = database.sql("select current_setting('temp_directory')").item()
+        assert spill.startswith(f"{database.path}.tmp-")

@@ -41,7 +41,6 @@ STEP = np.dtype(
     ]
 )
 Steps = NDArray[np.void]
-STEPS = numba.from_dtype(STEP)[::1]
 
 # Steps are made in blocks that fit in the CPU cache. A second limit, on steps * vector_size, keeps
 # each block quick to apply, so that progress is reported often.
@@ -51,7 +50,10 @@ _DIMENSIONS_PER_BLOCK = 2**20
 # Where to resume in the next block: the sentence, the centre word's position, the number of its
 # neighbours that are finished, and the number of negatives drawn so far for the next neighbours.
 _Cursor = tuple[int, int, int, int]
-_CURSOR = numba.types.UniTuple(numba.intp, 4)
+
+# numba's types for the arguments of the compiled functions.
+STEPS, IDS, _BOUNDS = numba.from_dtype(STEP)[::1], numba.int32[::1], numba.intp[::1]
+_CURSOR, _SIZES = numba.types.UniTuple(numba.intp, 4), numba.types.UniTuple(numba.intp, 3)
 
 
 class Planner:
@@ -84,7 +86,7 @@ class Planner:
                 yield steps[:n_steps]
 
 
-@compiled(numba.int32[::1], numba.intp[::1], numba.uint32[::1], numba.uint64)
+@compiled(IDS, _BOUNDS, numba.uint32[::1], numba.uint64)
 def _subsample(
     tokens: Ids, bounds: Bounds, drop_thresholds: NDArray[np.uint32], seed: np.uint64
 ) -> None:
@@ -96,15 +98,7 @@ def _subsample(
         start, bounds[sentence] = bounds[sentence], n_kept
 
 
-@compiled(
-    STEPS,
-    _CURSOR,
-    numba.int32[::1],
-    numba.intp[::1],
-    numba.types.UniTuple(numba.intp, 3),
-    numba.uint32[:, ::1],
-    numba.uint64,
-)
+@compiled(STEPS, _CURSOR, IDS, _BOUNDS, _SIZES, numba.uint32[:, ::1], numba.uint64)
 def _fill(
     steps: Steps,
     cursor: _Cursor,

@@ -21,7 +21,7 @@ from canen_db.base.arrays import Matrix
 from canen_db.engines.fast import simd
 from canen_db.engines.fast.compiling import compiled, inlined
 from canen_db.engines.fast.simd import LANES, SimdVector, load, pack, prefetch, store
-from canen_db.engines.fast.steps import MAX_NEIGHBOURS, STEPS, Steps
+from canen_db.engines.fast.steps import IDS, MAX_NEIGHBOURS, STEPS, Steps
 from canen_db.spool.reader import Ids
 
 # Prefetch distances: in steps for context vectors, and in token positions for word vectors.
@@ -139,16 +139,7 @@ def _update_columns(
 _MATRIX = numba.float32[:, ::1]
 
 
-@compiled(
-    _MATRIX,
-    _MATRIX,
-    numba.int32[::1],
-    STEPS,
-    numba.float32,
-    numba.float32,
-    numba.uint32[::1],
-    _MATRIX,
-)
+@compiled(_MATRIX, _MATRIX, IDS, STEPS, numba.float32, numba.float32, numba.uint32[::1], _MATRIX)
 def _learn(
     words: Matrix,
     contexts: Matrix,

@@ -32,30 +32,23 @@ def learn(db: Database, paths: Iterable[object], options: IngestOptions, seed: i
                 f"thousands. There are {len(sample)}."
             )
     with db.console.bar("Learning topics"):
-        model = topics.learn(messages, tweets, seed)
-    if not model.is_chat.any():
+        words, rows = topics.learn(messages, tweets, seed)
+    if not (n_chat_topics := rows["is_chat"].sum()):
         raise CanenError(
             "No topic is twice as common in the messages as in the tweets, so the two cannot be "
             "told apart. Nothing was changed. Use conversational messages."
         )
-    words = pl.DataFrame({"word": model.words, "chat_share": model.chat_shares.round(6)})
-    columns = {
-        "message_share": model.message_shares,
-        "is_chat": model.is_chat,
-        "top_words": model.top_words,
-        "n_messages": len(messages),
-        "n_tweets": len(tweets),
-        "stamp": stamp(words.write_csv()),
-    }
-    rows = pl.DataFrame(columns).sort("message_share", descending=True, maintain_order=True)
-    rows = rows.with_row_index("topic", 1)
+    rows = rows.sort("message_share", descending=True, maintain_order=True)
+    rows = rows.with_row_index("topic", 1).with_columns(
+        n_messages=len(messages), n_tweets=len(tweets), stamp=pl.lit(stamp(words.write_csv()))
+    )
     with db.write() as con:
         for table, frame in (("chat_words", words), ("chat_topics", rows)):
             con.execute(f"delete from internal.{table}")
             insert_frame(con, table, frame.to_arrow())
     db.console.note(
         f"From {counted(len(messages), 'message')} and {counted(len(tweets), 'tweet')}, "
-        f"{model.is_chat.sum()} of {len(rows)} topics are chat. `canen noise show` counts the "
+        f"{n_chat_topics} of {len(rows)} topics are chat. `canen noise show` counts the "
         "tweets that the model marks as chat."
     )
     return rows.drop("stamp")

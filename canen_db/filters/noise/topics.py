@@ -2,10 +2,9 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
@@ -20,34 +19,14 @@ _N_ITERATIONS = 60
 _N_TOP_WORDS = 10
 
 
-@dataclass(frozen=True)
-class Topics:
-    words: list[str]
-    # uses[t, w] is the expected number of uses of word w that come from topic t.
-    uses: NDArray[np.float64]
-    # For each topic, the share of its weight that is in the messages.
-    message_shares: NDArray[np.float64]
-
-    @property
-    def is_chat(self) -> NDArray[np.bool_]:
-        return self.message_shares >= CHAT_SHARE
-
-    @property
-    def chat_shares(self) -> NDArray[np.float64]:
-        """The probability that a use of each word comes from a chat topic."""
-        return np.asarray(self.uses[self.is_chat].sum(axis=0) / self.uses.sum(axis=0))
-
-    @property
-    def top_words(self) -> list[list[str]]:
-        best = np.argsort(-self.uses, axis=1, kind="stable")[:, :_N_TOP_WORDS]
-        return [[self.words[index] for index in row] for row in best]
-
-
-def learn(messages: Sequence[str], tweets: Sequence[str], seed: int) -> Topics:
+def learn(messages: Sequence[str], tweets: Sequence[str], seed: int) -> tuple[pl.DataFrame, ...]:
     """Fit probabilistic latent semantic analysis (PLSA) to texts of space-separated words.
 
     PLSA is equivalent to non-negative matrix factorisation with a Kullback-Leibler loss. Counts are
     scaled so that the messages and the tweets have the same total weight.
+
+    Return two frames. The first has each word's `chat_share`, P(a chat topic | word). The second
+    has each topic's `message_share`, P(a message | topic), with `is_chat` and `top_words`.
     """
     counter = CountVectorizer(analyzer=str.split, min_df=_MIN_TEXTS_PER_WORD, dtype=np.float64)
     is_message = np.arange(len(messages) + len(tweets)) < len(messages)
@@ -70,9 +49,16 @@ def learn(messages: Sequence[str], tweets: Sequence[str], seed: int) -> Topics:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         weights = model.fit_transform(counts)
     totals = np.maximum(weights.sum(axis=0), 1e-12)
+    message_shares = weights[is_message].sum(axis=0) / totals
+    is_chat = message_shares >= CHAT_SHARE
+    # uses[t, w] is the expected number of uses of word w that come from topic t.
     uses = np.maximum(model.components_ * totals[:, None], 1e-12)
-    return Topics(
-        counter.get_feature_names_out().tolist(), uses, weights[is_message].sum(axis=0) / totals
+    words = counter.get_feature_names_out()
+    chat_shares = (uses[is_chat].sum(axis=0) / uses.sum(axis=0)).round(6)
+    top_words = words[np.argsort(-uses, axis=1, kind="stable")[:, :_N_TOP_WORDS]].tolist()
+    return (
+        pl.DataFrame({"word": words.tolist(), "chat_share": chat_shares}),
+        pl.DataFrame({"message_share": message_shares, "is_chat": is_chat, "top_words": top_words}),
     )
 
 

@@ -63,14 +63,16 @@ def test_the_posting_rate_is_judged_on_what_an_earlier_filter_kept(corpus, load)
     load(
         text=[f"note {n}" for n in range(200)], user=["bot"] * 100 + ["ann"] * 100, created_at=times
     )
-    sizes = [len(texts_of(corpus, f"cap(10) {how} without_noise")) for how in ("&", "then")]
+    sizes = [
+        len(texts_of(corpus, f"cap(10) {operator} without_noise")) for operator in ("&", "then")
+    ]
     assert sizes == [10, 20]
 
 
 def test_an_edit_by_any_client_changes_the_filter_and_makes_its_models_stale(topics, trained):
     topics.add_filter("mine", "from without_noise where length > 3")
-    asked = ["all_tweets", "without_noise", "mine"]
-    topics.train(asked, region="East", **QUICK)
+    filters = ["all_tweets", "without_noise", "mine"]
+    topics.train(filters, region="East", **QUICK)
     with duckdb.connect(topics.path) as con:
         con.execute("insert into noise_words values ('profanity', 'Pear')")
     assert one(topics, "select list(filter) from models where is_current").to_list() == [
@@ -80,7 +82,7 @@ def test_an_edit_by_any_client_changes_the_filter_and_makes_its_models_stale(top
     assert len(texts_of(topics, "without_noise")) == 900 - twice < 900
     topics.set_noise("profanity", noisy="never")
     n_trained = len(trained)
-    topics.train(asked, region="East", **QUICK)
+    topics.train(filters, region="East", **QUICK)
     assert (len(trained), one(topics, "select count(*) from models where is_current")) == (
         n_trained,
         3,
@@ -96,10 +98,10 @@ def test_the_commands_edit_lists_and_thresholds(corpus, load, tmp_path, capsys):
     assert texts_of(corpus, "without_noise") == ["a flash of light"]
     capsys.readouterr()
     assert canen(*edit) == canen("noise", "show", corpus.path) == 0
-    said = capsys.readouterr().out
-    assert "\nflash sale\n" in said
-    assert not {"won", "word", "a**"} & set(said.split("\n"))
-    assert "2 of 3 tweets (66.7%) are noise" in said
+    output = capsys.readouterr().out
+    assert "\nflash sale\n" in output
+    assert not {"won", "word", "a**"} & set(output.split("\n"))
+    assert "2 of 3 tweets (66.7%) are noise" in output
 
 
 def test_settings_outlast_an_upgrade(corpus):
