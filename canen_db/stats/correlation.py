@@ -10,7 +10,9 @@ def pearson(x: Floats, y: Floats) -> float | None:
     """Return None if x or y is constant, or has under three points: any two lie on a line."""
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return None
-    return float(np.corrcoef(x, y)[0, 1])
+    # An evaluation makes thousands of calls, and `scipy.stats.pearsonr` is many times slower.
+    x, y = x - x.mean(), y - y.mean()
+    return min(max(float(x @ y / np.sqrt((x @ x) * (y @ y))), -1.0), 1.0)
 
 
 def spearman(x: Floats, y: Floats) -> float | None:
@@ -18,5 +20,5 @@ def spearman(x: Floats, y: Floats) -> float | None:
 
 
 def ranks(values: Floats) -> Floats:
-    """Return each value's rank, from 1. Tied values get the mean of their ranks."""
-    return np.asarray(scipy.stats.rankdata(values))
+    """Return each value's rank in its row, from 1. Tied values get the mean of their ranks."""
+    return np.asarray(scipy.stats.rankdata(values, axis=-1))

@@ -1,6 +1,5 @@
 """Semantic change: the distances between the models of each comparison, and their scores."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -8,7 +7,7 @@ from canen_db.base.wording import listed
 from canen_db.evaluate.change import distances, scores
 from canen_db.evaluate.change.metrics import PairDistances
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.evaluate.tasks.loop import Row, ScoreTable, TableRows, Task
 from canen_db.evaluate.tasks.request import ScoringRequest
 from canen_db.evaluate.testsets import Testset
 from canen_db.models.vectors import Embedding, read_embeddings
@@ -58,16 +57,13 @@ class ChangeTask(Task[_Comparison]):
     def read(self, con: Connection, comparison: _Comparison) -> dict[int, Embedding]:
         return read_embeddings(con, list(comparison.models.values()))
 
-    def score(
-        self, comparison: _Comparison, embeddings: dict[int, Embedding]
-    ) -> Iterator[tuple[ScoreTable, Row]]:
+    def score(self, comparison: _Comparison, embeddings: dict[int, Embedding]) -> TableRows:
         models, lookup = comparison.models, self._lookup
+        forms = lookup.forms(comparison.profile)
         spaces = {group: distances.Space(embeddings[models[group]]) for group in models}
         by_pair = {}
         for a, b in combinations(models, 2):
-            words, n_shared = distances.between(
-                spaces[a], spaces[b], lookup.forms(comparison.profile)
-            )
+            words, n_shared = distances.between(spaces[a], spaces[b], forms)
             by_pair[a, b] = words
             if n_shared <= spaces[a].embedding.vectors.shape[1] and not comparison.is_control:
                 self._unalignable_filters.add(comparison.filter)

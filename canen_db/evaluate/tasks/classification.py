@@ -1,12 +1,10 @@
 """Classification: how well a model's pooled vectors predict the labels of texts."""
 
-from collections.abc import Iterator
-
 import polars as pl
 
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification.labelled import ClassificationSet
-from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.evaluate.tasks.loop import ScoreTable, TableRows, Task
 from canen_db.evaluate.tasks.request import IdenticalModels, ScoringRequest
 from canen_db.models.vectors import Embedding, read_embeddings, read_phrases
 from canen_db.store.database import Connection
@@ -40,9 +38,7 @@ class ClassificationTask(Task[_Unit]):
         _, (_, (model_id, *_)) = unit
         return read_embeddings(con, [model_id])[model_id], read_phrases(con, model_id)
 
-    def score(
-        self, unit: _Unit, model: tuple[Embedding, pl.DataFrame]
-    ) -> Iterator[tuple[ScoreTable, Row]]:
+    def score(self, unit: _Unit, model: tuple[Embedding, pl.DataFrame]) -> TableRows:
         from canen_db.evaluate.classification import scores
 
         testset, (name, model_ids) = unit

@@ -1,12 +1,10 @@
 """Each discovery's ranking, scored on the change sets as the metric `discovery`."""
 
-from collections.abc import Iterator
-
 from canen_db.evaluate import testsets
 from canen_db.evaluate.change import scores
 from canen_db.evaluate.lookup import Lookup
 from canen_db.evaluate.tasks import loop
-from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.evaluate.tasks.loop import ScoreTable, TableRows, Task
 from canen_db.store.database import Connection
 from canen_db.text.profiles import revision_of
 
@@ -38,9 +36,7 @@ class DiscoveryTask(Task[tuple[int, str]]):
         ranking = "select word, score from internal.discovered_words where discovery_id = ?"
         return dict(con.execute(ranking, [unit[0]]).fetchall())
 
-    def score(
-        self, unit: tuple[int, str], by_form: dict[str, float]
-    ) -> Iterator[tuple[ScoreTable, Row]]:
+    def score(self, unit: tuple[int, str], by_form: dict[str, float]) -> TableRows:
         discovery_id, profile = unit
         forms = self._lookup.forms(profile)
         values = {word: by_form[form] for word, form in forms.items() if form in by_form}

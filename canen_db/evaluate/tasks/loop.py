@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -39,6 +39,10 @@ class ScoreTable:
         con.unregister("new_rows")
 
 
+# Rows to store, each with its table. A column that a row leaves out is null.
+TableRows = Iterator[tuple[ScoreTable, Row]]
+
+
 class Task(Protocol[Unit]):
     """A task's constructor fills `pending` with the units of work that have no scores yet."""
 
@@ -50,9 +54,10 @@ class Task(Protocol[Unit]):
 
     def read(self, con: Connection, unit: Unit) -> Any:
         """Return what `score` needs from the database."""
+        return None
 
-    def score(self, unit: Unit, inputs: Any) -> Iterable[tuple[ScoreTable, Row]]:
-        """Yield each row to store, with its table. A column that a row leaves out is null."""
+    def score(self, unit: Unit, inputs: Any) -> TableRows:
+        """Yield the rows of one unit. They are stored together or not at all."""
 
     def warning(self) -> str | None:
         """Return what could mislead in the scores that were just computed."""

@@ -1,11 +1,11 @@
 """Word similarity: the correlation of a model's cosines with human ratings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.evaluate.tasks.loop import Row, ScoreTable, TableRows, Task
 from canen_db.evaluate.tasks.request import IdenticalModels, ScoringRequest
 from canen_db.evaluate.testsets import Testset
 from canen_db.models.vectors import Embedding, read_embeddings
@@ -38,9 +38,7 @@ class SimilarityTask(Task[list[IdenticalModels]]):
         forms = {form for profile, _ in unit for form in self._lookup.forms(profile).values()}
         return read_embeddings(con, [model_ids[0] for _, model_ids in unit], list(forms))
 
-    def score(
-        self, unit: list[IdenticalModels], embeddings: dict[int, Embedding]
-    ) -> Iterator[tuple[ScoreTable, Row]]:
+    def score(self, unit: list[IdenticalModels], embeddings: dict[int, Embedding]) -> TableRows:
         for profile, model_ids in unit:
             for testset in self._testsets:
                 row = _score(embeddings[model_ids[0]], testset, self._lookup.forms(profile))

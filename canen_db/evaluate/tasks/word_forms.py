@@ -1,9 +1,7 @@
 """The form of each change test word under each profile, so that SQL can find it in models."""
 
-from collections.abc import Iterator
-
 from canen_db.evaluate.lookup import Lookup
-from canen_db.evaluate.tasks.loop import Row, ScoreTable, Task
+from canen_db.evaluate.tasks.loop import ScoreTable, TableRows, Task
 from canen_db.evaluate.tasks.request import ScoringRequest
 from canen_db.store.database import Connection
 from canen_db.store.rows import column
@@ -25,10 +23,7 @@ class WordFormTask(Task[str]):
             and {(profile, revision, lookup.name, word) for word in lookup.words} - stored
         ]
 
-    def read(self, con: Connection, profile: str) -> None:
-        return None
-
-    def score(self, profile: str, _: None) -> Iterator[tuple[ScoreTable, Row]]:
+    def score(self, profile: str, _: None) -> TableRows:
         forms = self._lookup.forms(profile)
         key = {"profile": profile, "profile_revision": revision_of(profile)}
         for word in self._lookup.words:
