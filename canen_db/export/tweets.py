@@ -30,22 +30,28 @@ _ROWS_PER_BATCH = 100_000
 
 
 @dataclass(frozen=True)
-class Request:
+class ExportOptions:
     filter: str
     region: str
     seed: int
     profile: Profile  # Used only by the format 'tokens'.
 
 
-def export(db: Database, request: Request, path: Path, format: str | None, replace: bool) -> None:
+# The former name, until its caller has changed.
+Request = ExportOptions
+
+
+def export(
+    db: Database, options: ExportOptions, path: Path, format: str | None, replace: bool
+) -> None:
     format = _choose_format(path, format)
     output.check(path, db.path, replace)
     with output.written(path) as file:
         if format == "tokens":
-            amount = counted(_write_tokens(db, request, file), "sentence")
+            amount = counted(_write_tokens(db, options, file), "sentence")
         else:
             noun = "id" if format == "ids" else "tweet"
-            amount = counted(_write_rows(db, request, format, file), noun)
+            amount = counted(_write_rows(db, options, format, file), noun)
     db.console.note(f"Wrote {amount} to {path}.")
 
 
@@ -64,10 +70,10 @@ def _choose_format(path: Path, format: str | None) -> str:
     return format
 
 
-def _write_tokens(db: Database, request: Request, file: BinaryIO) -> int:
+def _write_tokens(db: Database, options: ExportOptions, file: BinaryIO) -> int:
     from canen_db.jobs import streaming
 
-    streamer = streaming.stream(db, request.filter, request.region, request.profile, request.seed)
+    streamer = streaming.stream(db, options.filter, options.region, options.profile, options.seed)
     n_sentences = 0
     for batch in streamer.batches(epoch=0):
         sentences = streamer.sentences(*batch)
@@ -76,7 +82,7 @@ def _write_tokens(db: Database, request: Request, file: BinaryIO) -> int:
     return n_sentences
 
 
-def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> int:
+def _write_rows(db: Database, options: ExportOptions, format: str, file: BinaryIO) -> int:
     n_rows = n_derived = 0
 
     def batches() -> Iterator[pl.DataFrame]:
@@ -90,23 +96,23 @@ def _write_rows(db: Database, request: Request, format: str, file: BinaryIO) -> 
             yield batch
         if not n_rows:
             cause = "has no tweet that came with an id" if n_derived else "is empty"
-            place = "" if request.region == POOLED else f" in {request.region}"
+            place = "" if options.region == POOLED else f" in {options.region}"
             raise CanenError(f"There is nothing to export: '{selection.name}' {cause}{place}.")
 
     with db.read() as con:
         regions = [*column(con, "select distinct region from tweets"), POOLED]
-        if request.region not in regions:
-            raise unknown("region", request.region, regions)
-        selection = resolve(con, request.filter, request.seed, db.console)
+        if options.region not in regions:
+            raise unknown("region", options.region, regions)
+        selection = resolve(con, options.filter, options.seed, db.console)
         with explained(selection), db.console.bar("Writing"):
             con.execute(f"create temp view selection as {selection.sql}")
             rows = con.sql(
                 query("export/ids" if format == "ids" else "export/tweets"),
-                params=[None if request.region == POOLED else request.region],
+                params=[None if options.region == POOLED else options.region],
             )
             n_escaped = _WRITERS[format](batches(), file) or 0
             csv_writer.warn_about_escapes(db.console, n_escaped, "Parquet or JSON Lines")
-            if format != "ids" and request.region == POOLED:
+            if format != "ids" and options.region == POOLED:
                 _warn_about_copies(db, con)
     if n_derived:
         db.console.warn(f"Left out {counted(n_derived, 'tweet')} that came with no id.")

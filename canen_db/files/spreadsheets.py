@@ -1,11 +1,12 @@
-"""Keeping a text from being run as a formula when a CSV file is opened in a spreadsheet."""
+"""The texts that a spreadsheet would run as formulas. Exports escape them, and ingest unescapes."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import polars as pl
 
-# What gets an apostrophe before it. Taking in texts that have some already makes that reversible.
+# The start of a text that is escaped with a leading apostrophe. The pattern also matches such texts
+# after any number of apostrophes, so that the escaping can be reversed exactly.
 FORMULA = r"'*(?:\s*[=+@-]|[\t\r])"
 
 
