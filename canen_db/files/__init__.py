@@ -1,1 +1,1 @@
-"""Finding, reading and writing users' files, for every stage."""
+"""Finding, reading and writing users' files. Every stage of the pipeline uses this package."""

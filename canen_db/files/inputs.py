@@ -1,4 +1,4 @@
-"""Finding the files that the user means: by path or pattern, in folders and in zip files."""
+"""Expanding the user's paths, glob patterns, folders and zip files into a list of inputs."""
 
 import glob
 import os
@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,19 +18,19 @@ _EXTENSIONS = re.compile(
     r"(?:\.(?:csv|tsv|tab|txt|json|jsonl|ndjson|js|parquet|pq|xlsx|zip))?(?:\.(?:gz|zst|bz2|xz))?$",
     re.IGNORECASE,
 )
-# What systems, spreadsheets and canen-db itself leave lying in a folder.
+# Files that operating systems, spreadsheets and canen-db create. They are skipped silently.
 _CLUTTER = re.compile(r"[.].*|~\$.*|__MACOSX|_SUCCESS|.*\.duckdb(\.wal)?|.*\.tmp-[0-9a-f]{12}")
-_ABOUT = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
-_ARCHIVED_TWEETS = re.compile(r"(tweets?|community-tweet)(-part\d+)?\.js")
+_DOCUMENTATION = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
+# The files that hold the tweets in a personal Twitter archive.
+_ARCHIVE_TWEETS = re.compile(r"(tweets?|community-tweet)(-part\d+)?\.js")
 
 
 @dataclass(frozen=True)
 class Input:
-    """A file, or a frame that was passed from Python."""
-
+    # A `File`, or a data frame that was passed from Python.
     data: Any
     name: str
-    # Whether it was found in a folder or by a pattern, and so never named by the user.
+    # True if a folder or a pattern led to the file, and false if the user named it.
     was_found: bool = False
 
     @property
@@ -38,11 +39,11 @@ class Input:
 
     @property
     def path(self) -> str | None:
-        """The path to take a region or an author from. An archive goes by its own name."""
+        """The file's path, or None for a frame. In a Twitter archive, the archive's path."""
         if not isinstance(self.data, File):
             return None
         path = self.name.replace(os.sep, "/")
-        if _ARCHIVED_TWEETS.fullmatch(self.data.name):
+        if _ARCHIVE_TWEETS.fullmatch(self.data.name):
             return path.rpartition("/")[0].removesuffix("/data")
         return path
 
@@ -51,99 +52,98 @@ def without_extensions(name: str) -> str:
     return _EXTENSIONS.sub("", name, count=1)
 
 
-def folder_of(file: File) -> File:
-    return cast(File, file.parent)
-
-
 def extension(name: str) -> str:
     """Return '.csv' for tweets.CSV.gz."""
     return re.sub(r"(?<=.)\..*", "", name[len(without_extensions(name)) :].lower())
 
 
-def expand(given: Iterable[object], left_out: list[str]) -> Iterator[Input]:
-    """Return each input once. Files in folders that are not data are added to `left_out`.
+def folder_of(file: File) -> File:
+    return cast(File, file.parent)
 
-    Every path is checked at once, but a folder or a zip file is opened only when its turn comes.
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Unlike Path.resolve, this keeps the name of a symbolic link."""
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+
+
+def expand(arguments: Iterable[object], skipped: list[str]) -> Iterator[Input]:
+    """Return each input once, and append the files that do not look like data to `skipped`.
+
+    A missing path raises an error at once. Folders and zip files are opened lazily.
     """
-    starts = [_start(one) for many in given for one in _each(many)]
-    if not starts:
+    expansions = [
+        _expand_argument(item, skipped)
+        for argument in arguments
+        for item in (
+            argument if isinstance(argument, list | tuple | set | Iterator) else [argument]
+        )
+    ]
+    if not expansions:
         raise CanenError("No file was named. Give at least one path.")
-    return _distinct(one for start in starts for one in _inputs(start, left_out))
+    return _distinct(chain.from_iterable(expansions))
 
 
-def _each(given: object) -> Iterable[object]:
-    return given if isinstance(given, list | tuple | set | Iterator) else [given]
+def _expand_argument(argument: object, skipped: list[str]) -> Iterable[Input]:
+    if not isinstance(argument, str | os.PathLike):
+        package = type(argument).__module__.partition(".")[0]
+        return [Input(argument, f"<{package} {type(argument).__name__}>")]
+    if argument != "" and absolute(argument).exists():
+        return _expand_path(absolute(argument), skipped, was_found=False)
+    pattern = os.path.expanduser(argument)  # noqa: PTH111
+    if not (matches := sorted(glob.glob(pattern, recursive=True))):  # noqa: PTH207
+        raise CanenError(f"There is no file {argument}. Check the path.")
+    paths = (path for path in map(absolute, matches) if not _CLUTTER.fullmatch(path.name))
+    return chain.from_iterable(_expand_path(path, skipped, was_found=True) for path in paths)
 
 
-def _start(given: object) -> Input | Path | list[Path]:
-    if not isinstance(given, str | os.PathLike):
-        return Input(given, f"<{type(given).__module__.partition('.')[0]} {type(given).__name__}>")
-    path = Path(os.path.abspath(Path(given).expanduser()))  # noqa: PTH100 (a link keeps its name)
-    if path.exists() and given != "":
-        return path
-    pattern = os.path.expanduser(given)  # noqa: PTH111
-    if not (found := sorted(glob.glob(pattern, recursive=True))):  # noqa: PTH207
-        raise CanenError(f"There is no file {given}. Check the path.")
-    return [Path(os.path.abspath(match)) for match in found]  # noqa: PTH100
-
-
-def _inputs(start: Input | Path | list[Path], left_out: list[str]) -> Iterator[Input]:
-    if isinstance(start, Input):
-        yield start
-    elif isinstance(start, list):
-        for path in start:
-            if not _CLUTTER.fullmatch(path.name):
-                yield from _within(path, left_out, was_found=True)
-    else:
-        yield from _within(start, left_out, was_found=False)
-
-
-def _within(file: File, left_out: list[str], was_found: bool) -> Iterator[Input]:
-    if was_found and _is_rest_of_archive(file):
+def _expand_path(file: File, skipped: list[str], was_found: bool) -> Iterator[Input]:
+    if was_found and _is_private_archive_file(file):
         return
     if file.is_dir():
-        yield from _in_folder(file, left_out)
+        yield from _expand_folder(file, skipped)
     elif isinstance(file, Path) and file.suffix.lower() == ".zip":
-        yield from _in_zip(file, left_out)
-    elif file.name == "account.js" and (tweets := _archived_tweets(folder_of(file))):
-        yield from (_input(one, was_found) for one in tweets)
-    elif _is_rest_of_archive(file) or (was_found and _ABOUT.match(file.name)):
-        left_out.append(str(file))
+        yield from _expand_zip(file, skipped)
+    elif file.name == "account.js" and _is_archive_folder(folder_of(file)):
+        for sibling in _children(folder_of(file)):
+            if _ARCHIVE_TWEETS.fullmatch(sibling.name):
+                yield _file_input(sibling, was_found)
+    elif _is_private_archive_file(file) or (was_found and _DOCUMENTATION.match(file.name)):
+        skipped.append(str(file))
     else:
-        yield _input(file, was_found)
+        yield _file_input(file, was_found)
 
 
-def _in_folder(folder: File, left_out: list[str]) -> Iterator[Input]:
+def _expand_folder(folder: File, skipped: list[str]) -> Iterator[Input]:
     for file in _children(folder):
-        if without_extensions(file.name) != file.name or (file.is_dir() and not _leads_back(file)):
-            yield from _within(file, left_out, was_found=True)
+        if extension(file.name) or (file.is_dir() and not _is_link_to_ancestor(file)):
+            yield from _expand_path(file, skipped, was_found=True)
         else:
-            left_out.append(str(file))
+            skipped.append(str(file))
 
 
-def _in_zip(file: Path, left_out: list[str]) -> Iterator[Input]:
+def _expand_zip(file: Path, skipped: list[str]) -> Iterator[Input]:
     try:
-        packed = zipfile.ZipFile(file)
+        zip_file = zipfile.ZipFile(file)
     except zipfile.BadZipFile as error:
-        raise CanenError(f"{file} is cut off, or is no zip file. Copy it again.") from error
-    with packed:
-        match packed.namelist():
-            # A zip file of one file is that file compressed, whatever its name inside.
+        raise CanenError(f"{file} is cut off or is not a zip file. Copy it again.") from error
+    with zip_file:
+        match zip_file.namelist():
+            # The only member of a zip file is read whatever its name is.
             case [name] if not name.endswith("/"):
-                yield _input(zipfile.Path(packed, name), was_found=False)
+                yield _file_input(zipfile.Path(zip_file, name), was_found=False)
             case _:
-                yield from _in_folder(zipfile.Path(packed), left_out)
+                yield from _expand_folder(zipfile.Path(zip_file), skipped)
 
 
-def _is_rest_of_archive(file: File) -> bool:
-    """All but the tweets of a personal archive is private, such as messages, or is its viewer."""
+def _is_private_archive_file(file: File) -> bool:
+    """Whether this is part of a Twitter archive other than its tweets, such as direct messages."""
     if file.name == "assets":
-        return _holds_archive(folder_of(file) / "data")
-    is_its_own = file.name.endswith((".js", "_media")) and not _ARCHIVED_TWEETS.fullmatch(file.name)
-    return is_its_own and _holds_archive(folder_of(file))
+        return _is_archive_folder(folder_of(file) / "data")
+    is_other = file.name.endswith((".js", "_media")) and not _ARCHIVE_TWEETS.fullmatch(file.name)
+    return is_other and _is_archive_folder(folder_of(file))
 
 
-def _holds_archive(folder: File) -> bool:
+def _is_archive_folder(folder: File) -> bool:
     return any((folder / name).exists() for name in ("tweets.js", "tweet.js"))
 
 
@@ -152,29 +152,20 @@ def _children(folder: File) -> list[File]:
     return sorted((file for file in files if not _CLUTTER.fullmatch(file.name)), key=str)
 
 
-def _leads_back(file: File) -> bool:
-    return (
-        isinstance(file, Path)
-        and file.is_symlink()
-        and any(above.resolve().is_relative_to(file.resolve()) for above in file.parents)
-    )
+def _is_link_to_ancestor(file: File) -> bool:
+    if not isinstance(file, Path) or not file.is_symlink():
+        return False
+    return any(parent.resolve().is_relative_to(file.resolve()) for parent in file.parents)
 
 
-def _archived_tweets(folder: File) -> list[File]:
-    """Return the files of tweets, if this is the data folder of a personal archive."""
-    if not _holds_archive(folder):
-        return []
-    return [file for file in _children(folder) if _ARCHIVED_TWEETS.fullmatch(file.name)]
-
-
-def _input(file: File, was_found: bool) -> Input:
+def _file_input(file: File, was_found: bool) -> Input:
     return Input(file, str(file).encode(errors="replace").decode(), was_found)
 
 
 def _distinct(inputs: Iterable[Input]) -> Iterator[Input]:
     seen = set()
-    for one in inputs:
-        key = str(one.data) if isinstance(one.data, File) else id(one.data)
+    for source in inputs:
+        key = str(source.data) if isinstance(source.data, File) else id(source.data)
         if key not in seen:
             seen.add(key)
-            yield one
+            yield source

@@ -1,33 +1,27 @@
-"""The limits on a record, which keep a damaged file from taking all the time or memory."""
+"""Size limits that keep a damaged file from using unbounded time or memory."""
 
-# Bytes in a line, or in an item of a JSON array. A page of 500 tweets has about 3 MB.
+# A line, or an item of a JSON array. An API page of 500 tweets has about 3 MB.
 MAX_RECORD_BYTES = 32 * 2**20
-# A longer record is passed over to reach the next, but only this far.
-LONGEST_SKIP = 256 * 2**20
-# Characters in one post in JSON. A tweet with all its parts has about 10,000.
-LONGEST_POST = 2**21
-# Characters in a text, or in a cell of a separated table. It is the csv module's own limit.
+# A line over MAX_RECORD_BYTES is skipped. A line over this limit makes the whole file an error.
+MAX_LINE_BYTES = 256 * 2**20
+# Characters in the JSON of one post. A tweet with all its metadata has about 10,000.
+MAX_POST_LENGTH = 2**21
+# Characters in a text or a CSV cell. This is the csv module's limit.
 MAX_TEXT_LENGTH = 131_072
-# Objects and lists inside one another. A tweet has about 10.
-DEEPEST = 500
-# Lines in one row of a separated table.
-MOST_LINES = 2000
-# Bytes in a workbook, unpacked.
-LARGEST_WORKBOOK = 2**30
+# Levels of nested JSON objects and lists. A tweet has about 10.
+MAX_DEPTH = 500
+MAX_LINES_PER_CSV_ROW = 2000
+# After decompression.
+MAX_WORKBOOK_BYTES = 2**30
 
-# What `rejects` keeps of a record that is over a limit.
-KEPT_OF_OVERSIZE = 1000
-
+# The reasons that the view `rejects` gives for a record that is over a limit.
 TOO_LONG = f"it is over {MAX_RECORD_BYTES // 2**20} MB, the limit for a record"
-POST_TOO_LONG = f"it is over {LONGEST_POST // 2**20} MB, the limit for one post"
-TOO_DEEP = f"it is nested over {DEEPEST} deep, the limit for a record"
+POST_TOO_LONG = f"it is over {MAX_POST_LENGTH // 2**20} MB, the limit for one post"
+TOO_DEEP = f"it is nested over {MAX_DEPTH} deep, the limit for a record"
 TEXT_TOO_LONG = f"it has over {MAX_TEXT_LENGTH:,} characters in one value, the limit for a text"
-OVERSIZE = (TOO_LONG, POST_TOO_LONG, TOO_DEEP, TEXT_TOO_LONG)
-
-
-def kept(reason: str, record: str) -> str:
-    """Return as much of a rejected record as is stored."""
-    return record[: KEPT_OF_OVERSIZE if reason in OVERSIZE or len(record) > LONGEST_POST else None]
+OVERSIZE_REASONS = (TOO_LONG, POST_TOO_LONG, TOO_DEEP, TEXT_TOO_LONG)
+# The number of characters that `rejects` keeps of such a record.
+EXCERPT_LENGTH = 1000
 
 
 LONGEST_RECORD, LONGEST_TEXT = MAX_RECORD_BYTES, MAX_TEXT_LENGTH

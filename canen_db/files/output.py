@@ -1,4 +1,4 @@
-"""The file that an export goes to, which appears whole or not at all."""
+"""Writing an output file atomically, so that a failure never leaves a partial file."""
 
 import gzip
 from collections.abc import Iterator
@@ -15,15 +15,16 @@ COMPRESSED = (".gz", ".zst")
 
 
 def check(path: Path, database: Path, replace: bool) -> None:
+    """Raise an error if the file cannot or must not be written."""
     if not path.parent.is_dir():
-        raise CanenError(f"There is no folder {path.parent}. Make it, or choose another file.")
+        raise CanenError(f"There is no folder {path.parent}. Create it, or choose another file.")
     if path.suffix.lower() in (".bz2", ".xz", ".zip"):
         raise CanenError(f"canen-db does not write {path.suffix} files. Use .gz or .zst.")
     disk.check_writable(path.parent)
     if not path.exists():
         return
     if path.samefile(database) or not path.is_file():
-        what = "the database itself" if path.is_file() else "not a plain file"
+        what = "the database itself" if path.is_file() else "not a regular file"
         raise CanenError(f"{path} is {what}. Name a new file.")
     if not replace:
         raise CanenError(f"{path} exists. Name a new file, or give --replace.")
@@ -31,6 +32,7 @@ def check(path: Path, database: Path, replace: bool) -> None:
 
 @contextmanager
 def written(path: Path) -> Iterator[BinaryIO]:
+    """Yield a temporary file, compressed as `path` implies, and rename it on success."""
     with disk.explained(path.parent), scratch.draft_folder(path.parent) as folder:
         with ExitStack() as stack:
             file: Any = stack.enter_context((folder / "draft").open("wb"))

@@ -1,33 +1,33 @@
-"""Half of an emoji, as a text that was cut short has it. UTF-8 cannot hold one."""
+"""Repairing UTF-16 surrogates, which UTF-8 cannot hold. Truncating an emoji leaves one behind."""
 
 import codecs
 
-# To be given as the `errors` of a decoding.
-HALF_EMOJI = "canen_db.half_emoji"
+# Pass this as the `errors` argument when decoding.
+ERROR_HANDLER = "canen_db.surrogates"
 
 
-def whole(text: str) -> str:
-    """Join the halves that belong together, and put U+FFFD for any other."""
+def repair(text: str) -> str:
+    """Combine surrogate pairs, and replace each lone surrogate with U+FFFD."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _half_emoji(error: UnicodeError) -> tuple[str, int]:
-    """Decode an emoji that was cut, or written as two halves, and a last character that was cut."""
+def _handle_error(error: UnicodeError) -> tuple[str, int]:
+    """Accept encoded surrogates, a truncated emoji and a truncated last character."""
     if isinstance(error, UnicodeDecodeError):
-        bad = error.object[error.start : error.start + 6]
-        if error.encoding == "utf-8" and b"\xed\xa0\x80" <= bad[:3] <= b"\xed\xbf\xbf":
-            for length in (6, 3):
+        invalid = error.object[error.start : error.start + 6]
+        if error.encoding == "utf-8" and b"\xed\xa0\x80" <= invalid[:3] <= b"\xed\xbf\xbf":
+            for length in (6, 3):  # A pair of surrogates, or a lone surrogate.
                 try:
-                    halves = bad[:length].decode("utf-8", "surrogatepass")
+                    decoded = invalid[:length].decode("utf-8", "surrogatepass")
                 except UnicodeError:
                     continue
-                return whole(halves), error.start + len(bad[:length])
-        is_half = bad.startswith(b"\xf0\x9f") or "surrogate" in error.reason
-        if is_half or error.reason in ("unexpected end of data", "truncated data"):
+                return repair(decoded), error.start + len(invalid[:length])
+        is_truncated_emoji = invalid.startswith(b"\xf0\x9f") or "surrogate" in error.reason
+        if is_truncated_emoji or error.reason in ("unexpected end of data", "truncated data"):
             return "\ufffd", error.end
     raise error
 
 
-codecs.register_error(HALF_EMOJI, _half_emoji)
+codecs.register_error(ERROR_HANDLER, _handle_error)

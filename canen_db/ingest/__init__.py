@@ -1,10 +1,9 @@
-"""From files to `tweets`.
+"""Loading users' files into `tweets` and `documents`. A load goes through these modules:
 
-inputs    finds the files
-readers   open a container (CSV, JSON, a workbook, Parquet) as a table of named columns
-formats   say which columns are which fields in one tool's records; `columns` does so by name
-mapping   chooses a table's `layout` from those two and from what the user says
-validate  makes tweets and rejects of a batch of rows, and `batches` does that for all files
-reading   keeps each file's counts, and judges what only the whole file can show
-load      stores them, in one transaction
+readers     open a container (CSV, JSON, Excel, Parquet or a frame) as a table of named columns
+formats     define which column holds which field in the output of each collection tool
+mapping     builds a table's `Layout` from the user's --map, its format and its column names
+validate    turns a batch of rows into tweets and rejects; `batches` runs it over all files
+file_stats  counts each file's records, and runs the checks that need the whole file
+staging     holds the results in temporary files, which `load` stores in one transaction
 """

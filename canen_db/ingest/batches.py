@@ -1,169 +1,146 @@
-"""Reading files as validated batches.
+"""Reading all the files of a load as validated batches.
 
-This thread reads bytes and a few others parse and validate them, so memory holds only some batches.
-Small files with the same layout share a batch, and so cost little more than their rows.
+The calling thread reads bytes while a few worker threads parse and validate them, so only a few
+batches are in memory at once. Small files with the same layout share a batch.
 """
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import polars as pl
 
 from canen_db.base.errors import CanenError
+from canen_db.files import inputs
 from canen_db.files.inputs import Input
-from canen_db.files.sniffing import EmptyFileError, nothing_in
+from canen_db.files.sniffing import EmptyFileError, empty_file_error
 from canen_db.ingest import path_names, readers, table
+from canen_db.ingest.file_stats import FileStats
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.mapping import choose_layout
 from canen_db.ingest.options import IngestOptions, check_region
-from canen_db.ingest.reading import Reading
-from canen_db.ingest.table import Batch, Part, Table
-from canen_db.ingest.validate import Validated, validate
+from canen_db.ingest.table import InputTable, RecordChunk, RowBatch
+from canen_db.ingest.validate import ValidatedBatch, validate
 
-_MOST_THREADS = 8
-
-_Assemble = Callable[[Sequence[Part], Layout], Batch]
+_MAX_THREADS = 8
 
 
-@dataclass(frozen=True)
-class _Piece:
-    reading: Reading
-    assemble: _Assemble
-    part: Part
+class BatchReader:
+    """Iterating yields the batches in order. Afterwards, `files` has the counts of every file."""
 
-
-class Batches:
-    """Iterating gives the batches in order. Afterwards, `readings` has every file's counts."""
-
-    def __init__(
-        self, inputs: Iterable[Input], options: IngestOptions, only_start: bool = False
-    ) -> None:
-        self._inputs, self._options, self._only_start = inputs, options, only_start
+    def __init__(self, paths: Iterable[object], options: IngestOptions, dry_run: bool) -> None:
+        self.files: list[FileStats] = []
+        # Files that a folder or a pattern led to, but that have no records or are not data.
+        self.empty_files: list[str] = []
+        self.skipped_files: list[str] = []
+        self._inputs = inputs.expand(paths, self.skipped_files)
+        self._options, self._dry_run = options, dry_run
         self._layouts: dict[Hashable, Layout] = {}
-        self._filled: set[str] = set()
-        self.readings: list[Reading] = []
-        # Files that a folder or a pattern brought in, and that hold nothing.
-        self.empty: list[str] = []
+        self._assemblers: dict[Layout, Callable[[list[RecordChunk], Layout], RowBatch]] = {}
+        self._columns_with_values: set[str] = set()
 
-    def __iter__(self) -> Iterator[Validated]:
-        n_threads = min(os.cpu_count() or 1, _MOST_THREADS)
-        running: deque[Future[Validated]] = deque()
+    def __iter__(self) -> Iterator[ValidatedBatch]:
+        n_threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        running: deque[Future[ValidatedBatch]] = deque()
         pool = ThreadPoolExecutor(n_threads)
         try:
-            for pieces in _batched(self._pieces()):
-                running.append(pool.submit(self._validate, pieces))
+            for layout, chunks in self._chunks_by_layout():
+                running.append(pool.submit(self._validate, layout, chunks))
                 if len(running) > n_threads:
-                    yield self._counted(running.popleft().result())
+                    yield self._count(running.popleft().result())
             while running:
-                yield self._counted(running.popleft().result())
+                yield self._count(running.popleft().result())
         finally:
             pool.shutdown(cancel_futures=True)
         self._check()
 
-    def _pieces(self) -> Iterator[_Piece]:
-        for one in self._inputs:
-            try:
-                yield from self._pieces_of(one)
-            except EmptyFileError:
-                if not one.was_found:
-                    raise
-                self.empty.append(one.name)
+    def _chunks_by_layout(self) -> Iterator[tuple[Layout, list[RecordChunk]]]:
+        chunks = (chunk for source in self._inputs for chunk in self._read(source))
+        for batch in table.in_batches(chunks):
+            by_layout = defaultdict(list)
+            for chunk in batch:
+                by_layout[self.files[chunk.file_number].layout].append(chunk)
+            yield from by_layout.items()
 
-    def _pieces_of(self, one: Input) -> Iterator[_Piece]:
-        found, is_cut_off = readers.read(one, self._options)
-        reading = self._reading(one, found)
-        for part in islice(found.parts, 1 if self._only_start else None):
-            if len(self.readings) == reading.number:
-                self.readings.append(reading)
-            reading.counts.update(
-                n_read=len(part.broken) + part.n_notices, n_notices=part.n_notices
-            )
-            yield _Piece(reading, found.assemble, part)
-        reading.is_whole = next(found.parts, None) is None
-        reading.is_cut_off = is_cut_off()
-        if len(self.readings) == reading.number:
-            raise nothing_in(one.name, "has no records", reading.is_cut_off)
+    def _read(self, source: Input) -> Iterator[RecordChunk]:
+        try:
+            input_table = readers.read(source, self._options)
+            file = self._new_stats(source, input_table)
+            for chunk in islice(input_table.chunks, 1 if self._dry_run else None):
+                if file.number == len(self.files):
+                    self.files.append(file)
+                chunk.file_number, n_headers = file.number, chunk.n_repeated_headers
+                file.counts.update(n_read=len(chunk.bad_records) + n_headers, n_notices=n_headers)
+                yield chunk
+            file.is_fully_read = next(input_table.chunks, None) is None
+            file.is_cut_off = input_table.is_cut_off()
+            if file.number == len(self.files):
+                raise empty_file_error(source.name, "has no records", file.is_cut_off)
+        except EmptyFileError:
+            if not source.was_found:
+                raise
+            self.empty_files.append(source.name)
 
-    def _reading(self, one: Input, found: Table) -> Reading:
+    def _new_stats(self, source: Input, table: InputTable) -> FileStats:
         options = self._options
-        shape = (found.container, found.format, found.types, *found.columns.items(), *found.nested)
-        if shape not in self._layouts:
-            self._layouts[shape] = choose_layout(one.name, found, options)
-        region = (options.region or "").strip() or _from_path(one, options.region_from)
+        key = (
+            table.description,
+            table.json_format,
+            table.schema,
+            *table.columns.items(),
+            *table.nested,
+        )
+        if key not in self._layouts:
+            self._layouts[key] = choose_layout(source.name, table, options)
+            self._assemblers[self._layouts[key]] = table.assemble
+        region = (options.region or "").strip() or path_names.name_of(source, options.region_from)
         if region is not None:
             check_region(region)
-        return Reading(
-            len(self.readings),
-            one.name,
-            self._layouts[shape],
-            options,
-            region,
-            _from_path(one, options.author_from),
-            found.container.endswith(("separated", "workbook")),
-            found.extent,
-            found.remarks,
+        return FileStats(
+            number=len(self.files),
+            name=source.name,
+            layout=self._layouts[key],
+            options=options,
+            region=region,
+            author=path_names.name_of(source, options.author_from),
+            extent=table.extent,
+            reader_warnings=table.warnings,
         )
 
-    def _validate(self, pieces: Sequence[_Piece]) -> Validated:
-        readings = [piece.reading for piece in pieces]
-        layout = readings[0].layout
+    def _validate(self, layout: Layout, chunks: list[RecordChunk]) -> ValidatedBatch:
+        files = [self.files[chunk.file_number] for chunk in chunks]
         try:
-            batch = pieces[0].assemble([piece.part for piece in pieces], layout)
+            batch = self._assemblers[layout](chunks, layout)
         except pl.exceptions.PolarsError as error:
-            raise CanenError(f"Could not read {readings[0].name}: {error}") from error
-        self._filled.update([column.name for column in batch.rows if column.count()])
-        valid = validate(batch, readings)
-        broken = [(one.reading.number, *record) for one in pieces for record in one.part.broken]
-        rejects = valid.rejects.vstack(pl.DataFrame(broken, table.REJECTS, orient="row"))
-        return replace(valid, rejects=rejects)
+            raise CanenError(f"Could not read {files[0].name}: {error}") from error
+        self._columns_with_values.update([column.name for column in batch.rows if column.count()])
+        tweets, rejects, counts = validate(batch, files)
+        return ValidatedBatch(tweets, rejects.vstack(table.rejects(chunks)), counts)
 
-    def _counted(self, valid: Validated) -> Validated:
-        for tally in valid.tallies.iter_rows(named=True):
-            self.readings[tally.pop("file_number")].add(**tally)
-        firsts = valid.rejects.sort("position").unique("file_number", keep="first")
-        for number, position, reason, _ in firsts.iter_rows():
-            self.readings[number].reject(position, reason)
-        return valid
+    def _count(self, batch: ValidatedBatch) -> ValidatedBatch:
+        for counts in batch.counts.iter_rows(named=True):
+            self.files[counts.pop("file_number")].add(**counts)
+        # A file's batches arrive in order, so the first batch with a reject has its first reject.
+        first_rejects = batch.rejects.sort("position").unique("file_number", keep="first")
+        for number, position, reason, _ in first_rejects.iter_rows():
+            self.files[number].first_reject = self.files[number].first_reject or (position, reason)
+        return batch
 
     def _check(self) -> None:
-        if not self.readings:
+        if self.empty_files and not self.files:
+            raise CanenError(f"{self.empty_files[0]} has no records, nor has any other file.")
+        if not self.files:
             raise CanenError(
-                f"{self.empty[0]} has no records, nor has any other file."
-                if self.empty
-                else "No file of tweets was found there. A folder's files need an extension such "
-                "as .csv or .jsonl; name any other file itself."
+                "No file of tweets was found. In a folder, only files with an extension such as "
+                ".csv or .jsonl are read. To read any other file, give its own path."
             )
-        # In a format's records any path can be asked for, so a mistyped one shows only now.
-        for reading in (one for one in self.readings if one.layout.is_open):
-            for name in filter(None, self._options.map.values()):
-                if name not in self._filled and not self._only_start:
-                    raise CanenError(
-                        f"No record of {reading.name} has a value at '{name}'. Write a nested "
-                        "value's path with full stops, as in --map region=user.location."
-                    )
-
-
-def _from_path(one: Input, pattern: str | None) -> str | None:
-    if pattern is None:
-        return None
-    if one.path is None:
-        raise CanenError(f"{one.name} has no path to take a name from. Give a column or a region.")
-    return path_names.name_in(one.path, pattern)
-
-
-def _batched(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
-    waiting: defaultdict[Layout, list[_Piece]] = defaultdict(list)
-    n_rows = n_bytes = 0
-    for piece in pieces:
-        waiting[piece.reading.layout].append(piece)
-        n_rows += len(piece.part.positions) + len(piece.part.broken)
-        n_bytes += piece.part.n_bytes
-        if n_rows >= table.ROWS_A_BATCH or n_bytes >= table.BYTES_A_BATCH:
-            yield from waiting.values()
-            waiting.clear()
-            n_rows = n_bytes = 0
-    yield from waiting.values()
+        # JSON in a known format accepts any path in --map, so a mistyped path shows only now.
+        json_file = next((file for file in self.files if file.layout.is_known_json), None)
+        for path in filter(None, self._options.map.values()):
+            if json_file and path not in self._columns_with_values and not self._dry_run:
+                raise CanenError(
+                    f"No record of {json_file.name} has a value at '{path}'. Write the path of a "
+                    "nested value with full stops, as in --map region=user.location."
+                )

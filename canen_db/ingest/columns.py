@@ -1,4 +1,4 @@
-"""Which column of a table gives which field of a tweet, going by their names."""
+"""Recognising which column holds which field of a tweet, from the columns' names."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,8 +7,8 @@ from functools import lru_cache
 from canen_db.base.errors import CanenError, unknown
 from canen_db.base.wording import listed
 
-# The names that each field goes by. An earlier group is preferred to a later one; two columns from
-# the same group are ambiguous. `retweeted` is absent on purpose: it says that the collector's own
+# The column names that are recognised for each field, as a list of ranks, best first. Two columns
+# of the same rank are ambiguous. `retweeted` is left out on purpose: it means that the collector's
 # account retweeted the post.
 _NAMES = {
     "text": [
@@ -60,135 +60,113 @@ _NAMES = {
     ],
 }
 FIELDS = tuple(_NAMES)
-# The prefix of a field that is a key of `extra`.
+# The field `extra.NAME` is stored under the key NAME in the column `extra`.
 EXTRA = "extra."
 
-HYDRATE = (
-    "holds tweet ids and no texts. Hydrate it first, with a tool such as twarc, and ingest what "
-    "that writes."
+ONLY_IDS = (
+    "holds tweet ids and no texts. Hydrate it first, with a tool such as twarc, and ingest the "
+    "result."
 )
 
 
 @lru_cache(maxsize=4096)
-def _key(name: str) -> str:
-    """Make 'Tweet ID', 'tweet_id' and 'tweetId' the same."""
+def _normalise(name: str) -> str:
+    """Map 'Tweet ID', 'tweet_id' and 'tweetId' to one string."""
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-_KEYS = {field: {_key(name) for name in " ".join(_NAMES[field]).split()} for field in FIELDS}
+_NORMALISED = {field: set(map(_normalise, " ".join(_NAMES[field]).split())) for field in FIELDS}
 
 
 def matching(names: str, columns: Collection[str]) -> list[str]:
-    keys = set(map(_key, names.split()))
-    found = [column for column in columns if _key(column) in keys]
-    # An author.id beside an author_id is the same id again, inside the author's profile.
-    return [column for column in found if "." not in column] or found
-
-
-def check_fields(chosen: Mapping[str, str]) -> None:
-    for field in chosen:
-        if field not in FIELDS and not field.startswith(EXTRA):
-            raise unknown("field", field, FIELDS)
-    if chosen.get("text") == "":
-        raise CanenError("A tweet must have a text. Name its column: --map text=COLUMN.")
+    """Return the columns that match any of the space-separated names."""
+    wanted = set(map(_normalise, names.split()))
+    matches = [column for column in columns if _normalise(column) in wanted]
+    # Prefer top-level columns: a nested author.id only repeats author_id.
+    return [column for column in matches if "." not in column] or matches
 
 
 def is_position(column: str) -> bool:
     return bool(re.fullmatch("[0-9]{1,6}", column))
 
 
-def names_field(name: str, field: str | None = None) -> bool:
-    """Whether a name is known as this field's, or as any field's."""
-    return len(name) < 100 and any(
-        _key(name) in _KEYS[one] for one in ([field] if field else _KEYS)
-    )
+def is_field_name(name: str, field: str | None = None) -> bool:
+    """Whether a column name is recognised for this field or, by default, for any field."""
+    fields = [field] if field else FIELDS
+    return len(name) < 100 and any(_normalise(name) in _NORMALISED[field] for field in fields)
 
 
-def names_text(name: str, chosen: Mapping[str, str]) -> bool:
-    if "text" in chosen:
-        return name == chosen["text"] or (len(name) < 1000 and _key(name) == _key(chosen["text"]))
-    return names_field(name, "text")
+def is_text_name(name: str, column_map: Mapping[str, str]) -> bool:
+    if (mapped := column_map.get("text")) is None:
+        return is_field_name(name, "text")
+    return name == mapped or (len(name) < 1000 and _normalise(name) == _normalise(mapped))
 
 
-def find(file: str, name: str, columns: list[str], nested: Collection[str]) -> str:
-    """Return the column that the user means: by its name, a like name, or its position."""
+def find(file: str, name: str, columns: Collection[str], nested: Collection[str]) -> str:
+    """Return the column that the user means by an exact name, a position or a similar name."""
     if name in columns:
         return name
     if name in nested:
-        raise CanenError(f"In {file}, {_holds_objects(name, 'FIELD', columns)}")
+        raise _nested_column_error(file, name, "FIELD", columns)
     if is_position(name):
         if not 1 <= int(name) <= len(columns):
             raise CanenError(f"{file} has no column {name}. Count from 1 to {len(columns)}.")
-        return columns[int(name) - 1]
-    alike = [column for column in columns if _key(column) == _key(name)]
-    if len(alike) != 1:
-        raise unknown(f"column in {file} named", name, columns)
-    return alike[0]
+        return list(columns)[int(name) - 1]
+    similar = [column for column in columns if _normalise(column) == _normalise(name)]
+    if len(similar) != 1:
+        raise unknown(f"column in {file} named", name, list(columns))
+    return similar[0]
 
 
 def by_name(
     file: str, fields: Collection[str], columns: Collection[str], nested: Collection[str] = ()
 ) -> dict[str, list[str]]:
-    """Return the columns of those fields that have any. The first with a value is to be used."""
+    """Return the columns recognised for each field. Each row uses the first that has a value."""
     found = {}
     for field in fields:
-        groups = [group for names in _NAMES[field] if (group := matching(names, columns))]
-        if groups and len(groups[0]) > 1:
-            first, second, *_ = groups[0]
-            raise CanenError(
-                f"In {file}, both '{first}' and '{second}' could be the {field}. "
-                f"Choose one, as in --map '{field}={first}'."
-            )
-        if groups:
-            # Some exports fill full_text only for the tweets that `text` cuts short.
-            shorter = [
-                name
-                for group in groups[1:]
-                for name in matching("extended_tweet_full_text full_text text", group)
-            ]
-            found[field] = groups[0] + shorter
+        if ranks := [matches for names in _NAMES[field] if (matches := matching(names, columns))]:
+            best, *others = ranks
+            if len(best) > 1:
+                raise CanenError(
+                    f"In {file}, both '{best[0]}' and '{best[1]}' could be the {field}. "
+                    f"Choose one, as in --map '{field}={best[0]}'."
+                )
+            # Some exports fill full_text only where `text` is truncated, so keep it as a fallback.
+            fallbacks = "extended_tweet_full_text full_text text"
+            found[field] = best + [name for rank in others for name in matching(fallbacks, rank)]
         elif objects := matching(" ".join(_NAMES[field]), nested):
-            raise CanenError(f"In {file}, {_holds_objects(objects[0], field, columns)}")
+            raise _nested_column_error(file, objects[0], field, columns)
     if "text" in fields:
         _check_text(file, found, columns)
     return found
 
 
-def clock_beside(date_column: str, columns: Collection[str]) -> list[str]:
-    """Return the column that may have the time of day, where another has only the date."""
-    return [name for name in matching("time", columns)[:1] if name != date_column]
-
-
-def zone_in(columns: Collection[str]) -> list[str]:
-    return matching("timezone tz utc_offset", columns)
-
-
 def _check_text(file: str, found: Mapping[str, list[str]], columns: Collection[str]) -> None:
     if "text" not in found:
-        if "tweet_id" in found and all(map(names_field, columns)):
-            raise CanenError(f"{file} {HYDRATE}")
-        hydrate = " If it has only ids, hydrate them first." if "tweet_id" in found else ""
+        if "tweet_id" in found and all(map(is_field_name, columns)):
+            raise CanenError(f"{file} {ONLY_IDS}")
+        advice = " If the file has only ids, hydrate them first." if "tweet_id" in found else ""
         raise CanenError(
             f"No column of {file} is recognised as the text. Its columns are: "
-            f"{listed(columns)}. Name it with --map text=COLUMN.{hydrate}"
+            f"{listed(columns)}. Name the right one with --map text=COLUMN.{advice}"
         )
-    whole = matching("extended_tweet note_tweet", columns)
-    if whole and not any(column.startswith(f"{whole[0]}.") for column in columns):
+    objects = matching("extended_tweet note_tweet", columns)
+    if objects and not any(column.startswith(f"{objects[0]}.") for column in columns):
         raise CanenError(
-            f"In {file}, the whole texts are inside the objects of '{whole[0]}', and "
-            f"'{found['text'][0]}' has them cut short. Ingest the JSON that the table was made "
-            f"from, or accept that with --map 'text={found['text'][0]}'."
+            f"In {file}, the column '{found['text'][0]}' has truncated texts, and the full texts "
+            f"are inside the objects in '{objects[0]}'. Ingest the JSON that the table was made "
+            f"from, or accept the truncated texts with --map 'text={found['text'][0]}'."
         )
 
 
-def _holds_objects(name: str, field: str, columns: Collection[str]) -> str:
-    inside = [column for column in columns if column.startswith(f"{name}.")]
-    if field == "text" and len(inside) > 1 and inside[0] == f"{name}.0":
-        return (
-            f"'{name}' holds a list of values, not one text. Give one record a tweet, as "
-            "orient='records' does."
+def _nested_column_error(file: str, name: str, field: str, columns: Collection[str]) -> CanenError:
+    paths = [column for column in columns if column.startswith(f"{name}.")]
+    if field == "text" and len(paths) > 1 and paths[0] == f"{name}.0":
+        return CanenError(
+            f"In {file}, '{name}' holds a list of values, not one text. Save one record per tweet, "
+            "as pandas does with orient='records'."
         )
-    return (
-        f"'{name}' holds objects or lists. Name a value inside it ({listed(inside, 8) or 'none'}) "
-        f"with --map {field}=PATH, or none with --map {field}=."
+    return CanenError(
+        f"In {file}, '{name}' holds objects or lists. Name a value inside it "
+        f"({listed(paths, 8) or 'none'}) with --map {field}=PATH, or ignore it with --map {field}=."
     )

@@ -1,4 +1,4 @@
-"""Ids, and noticing those that have lost their last digits."""
+"""Detecting ids whose last digits were lost in a spreadsheet or a float."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -7,69 +7,59 @@ import polars as pl
 from canen_db.base.errors import CanenError
 
 FIELDS = ("tweet_id", "user_id")
-# How many distinct long ids of a file are looked at.
-SAMPLE = 100
+# The number of distinct long ids that are examined in each file.
+SAMPLE_SIZE = 100
 
-# 1.2316E+18, or a float past 2^53.
+# Scientific notation such as 1.2316E+18, or a float of 16 or more digits.
 _FLOAT = r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$|^\d{16,}[.,]0+$"
-# A spreadsheet keeps 15 digits, and can write zeros for the rest. One true id in some hundreds ends
-# so too, and it takes this many zeros, on most ids, to rule out chance.
-_TELLING_ZEROS = 12
+# A spreadsheet keeps 15 digits and replaces the rest with zeros. A true id can end in zeros too,
+# so ids count as rounded only if most of them do, with at least this many zeros in total.
+_MIN_TRAILING_ZEROS = 12
 
 
-def plain(field: str) -> pl.Expr:
-    """pandas writes the integer 12 as 12.0 in a column that has gaps."""
+def without_decimals(field: str) -> pl.Expr:
+    """Turn 12.0 into 12. pandas writes integers so in a column that has missing values."""
     value = pl.col(field)
-    is_whole = value.str.ends_with(".0") | value.str.ends_with(".00")
-    return pl.coalesce(pl.when(is_whole).then(value).str.extract(r"^(\d+)\.0+$"), value)
+    has_decimals = value.str.ends_with(".0") | value.str.ends_with(".00")
+    return pl.coalesce(pl.when(has_decimals).then(value).str.extract(r"^(\d+)\.0+$"), value)
 
 
-def refuse_floats(cells: pl.DataFrame, files: Sequence[str]) -> None:
-    """`files` names the file of each part."""
-    found = {field: cells[field].str.contains(_FLOAT).arg_true() for field in FIELDS}
-    if fields := [field for field in FIELDS if len(found[field])]:
-        row = cells.row(found[fields[0]][0], named=True)
-        raise _rounded(
-            files[row["part"]], fields, f"{row[fields[0]]} at position {row['position']}"
-        )
+def refuse_floats(values: pl.DataFrame, file_of_chunk: Sequence[str]) -> None:
+    matches = {field: values[field].str.contains(_FLOAT).arg_true() for field in FIELDS}
+    if fields := [field for field in FIELDS if len(matches[field])]:
+        row = values.row(matches[fields[0]][0], named=True)
+        example = f"{row[fields[0]]} at position {row['position']}"
+        raise _rounded_error(file_of_chunk[row["chunk"]], fields, example)
 
 
 def sample(field: str) -> pl.Expr:
-    """Return some of the ids that are too long for a float."""
-    value = pl.col(field)
-    return (
-        value.filter(value.str.len_bytes().is_between(17, 20))
-        .unique(maintain_order=True)
-        .head(SAMPLE)
+    """Return some distinct ids that have more digits than a float can hold."""
+    long_ids = pl.col(field).filter(pl.col(field).str.len_bytes().is_between(17, 20))
+    return long_ids.unique(maintain_order=True).head(SAMPLE_SIZE)
+
+
+def refuse_trailing_zeros(file: str, samples: Mapping[str, Collection[str]]) -> None:
+    examples = {}
+    for field, ids in samples.items():
+        rounded = [text for text in ids if text.isdigit() and len(text.rstrip("0")) <= 15]
+        n_zeros = sum(len(text) - len(text.rstrip("0")) for text in rounded)
+        if 2 * len(rounded) > len(ids) and n_zeros >= _MIN_TRAILING_ZEROS:
+            examples[field] = min(rounded)
+    if fields := list(examples):
+        raise _rounded_error(file, fields, examples[fields[0]])
+
+
+def were_floats(ids: Collection[str]) -> bool:
+    """Whether every id of a full sample is exactly a float. Only about half of true ids are."""
+    return len(ids) >= SAMPLE_SIZE and all(
+        text.isascii() and text.isdigit() and int(float(text)) == int(text) for text in ids
     )
 
 
-def refuse_zeros(file: str, samples: Mapping[str, Collection[str]]) -> None:
-    """Refuse ids that a spreadsheet has filled up with zeros."""
-    zeroed = {
-        field: sorted(one for one in some if one.isdigit() and len(one.rstrip("0")) <= 15)
-        for field, some in samples.items()
-    }
-    if fields := [
-        field
-        for field, some in zeroed.items()
-        if 2 * len(some) > len(samples[field])
-        and sum(len(one) - len(one.rstrip("0")) for one in some) >= _TELLING_ZEROS
-    ]:
-        raise _rounded(file, fields, zeroed[fields[0]][0])
-
-
-def were_floats(some: Collection[str]) -> bool:
-    """Whether ids have been through floats. Half of Twitter's own come out of that unchanged."""
-    return len(some) >= SAMPLE and all(
-        one.isascii() and one.isdigit() and int(float(one)) == int(one) for one in some
-    )
-
-
-def _rounded(file: str, fields: Sequence[str], example: str) -> CanenError:
+def _rounded_error(file: str, fields: Sequence[str], example: str) -> CanenError:
     return CanenError(
-        f"In {file}, the {fields[0]} {example} has been rounded, by a spreadsheet or as a float, "
-        "so different ones would be taken for the same. Keep the ids as text, use another column "
-        f"with {' '.join(f'--map {one}=COLUMN' for one in fields)}, or none with "
-        f"{' '.join(f'--map {one}=' for one in fields)}."
+        f"In {file}, the {fields[0]} {example} has been rounded by a spreadsheet or a float, so "
+        "different ids could look equal. Export the ids as text, use another column with "
+        f"{' '.join(f'--map {field}=COLUMN' for field in fields)}, or ignore them with "
+        f"{' '.join(f'--map {field}=' for field in fields)}."
     )

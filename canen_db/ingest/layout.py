@@ -1,4 +1,4 @@
-"""How one kind of table becomes tweets: an expression over its columns for each field."""
+"""A layout says how a table's rows become tweets: it has a polars expression for each field."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,43 +6,32 @@ from functools import cached_property
 
 import polars as pl
 
-from canen_db.ingest import columns
-from canen_db.ingest.columns import EXTRA, FIELDS
-from canen_db.ingest.formats import tables
-from canen_db.ingest.formats.format import PART, Format
-from canen_db.ingest.table import Path, column_name
+from canen_db.ingest.columns import EXTRA, FIELDS, matching
+from canen_db.ingest.formats.format import CHUNK, Format
+from canen_db.ingest.table import KeyPath, column_name
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     name: str
-    format: Format | None
-    # Each field, and each `extra.NAME`, as an expression over columns.
+    container: str
+    # The expression for each field, including each `extra.NAME`.
     fields: Mapping[str, pl.Expr]
-    known_paths: Mapping[str, Path]
-    # Whether a column that was not seen can be asked for.
-    is_open: bool
-    # Whether texts have an apostrophe before what a spreadsheet would run.
-    is_guarded: bool
-
-    @property
-    def is_own(self) -> bool:
-        """Whether canen-db wrote it, so that its texts are as they were stored."""
-        return self.format is tables.EXPORT
+    # The path of each column that the table is known to have.
+    known_paths: Mapping[str, KeyPath]
+    format: Format | None = None
+    # True for JSON in a known format, where paths outside `known_paths` can be read too.
+    is_known_json: bool = False
 
     @cached_property
     def mapping(self) -> dict[str, list[str]]:
-        """The columns that each field is taken from, leaving out what only `extra` takes."""
-        taken = {
-            field: [
-                column_name(self.columns[name])
-                for name in roots(value)
-                if self.is_open or name in self.known_paths
-            ]
-            for field, value in self.fields.items()
-            if field in FIELDS
-        }
-        return {field: taken[field] for field in FIELDS if taken.get(field)}
+        """The columns that each field is read from. The keys of `extra` are not included."""
+        readable = self.columns if self.is_known_json else self.known_paths
+        mapping = {}
+        for field in (field for field in FIELDS if field in self.fields):
+            if names := [name for name in input_columns(self.fields[field]) if name in readable]:
+                mapping[field] = [column_name(self.columns[name]) for name in names]
+        return mapping
 
     @cached_property
     def extra(self) -> list[str]:
@@ -50,20 +39,22 @@ class Layout:
 
     @cached_property
     def zone_column(self) -> str | None:
-        """A column that names a zone is mostly the author's, and not that of the times."""
-        return next(iter(columns.zone_in(self.known_paths)), None)
+        """A column of time zones. It is not used, because it is usually from the user's profile."""
+        return next(iter(matching("timezone tz utc_offset", self.known_paths)), None)
 
     @cached_property
     def is_notice(self) -> pl.Expr:
-        stated = self.format.is_notice if self.format else None
-        return pl.lit(False) if stated is None else stated.fill_null(False)
+        condition = self.format.is_notice if self.format else None
+        return pl.lit(False) if condition is None else condition.fill_null(False)
 
     @cached_property
-    def columns(self) -> dict[str, Path]:
-        """Every column that is needed, with its path in a record."""
-        names = (name for value in (*self.fields.values(), self.is_notice) for name in roots(value))
+    def columns(self) -> dict[str, KeyPath]:
+        """The path of every column that an expression reads."""
+        names = input_columns(*self.fields.values(), self.is_notice)
         return {name: self.known_paths.get(name) or tuple(name.split(".")) for name in names}
 
 
-def roots(value: pl.Expr) -> list[str]:
-    return [name for name in dict.fromkeys(value.meta.root_names()) if name != PART]
+def input_columns(*expressions: pl.Expr) -> list[str]:
+    """Return the distinct columns of the input that the expressions read."""
+    names = (name for expression in expressions for name in expression.meta.root_names())
+    return [name for name in dict.fromkeys(names) if name != CHUNK]

@@ -1,158 +1,155 @@
-"""Choosing a table's layout: what the user says comes first, then its format, then names."""
+"""Choosing a table's layout. The user's --map comes first, then the format, then column names."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 
 import polars as pl
 
 from canen_db.ingest import columns, formats
 from canen_db.ingest.columns import EXTRA, FIELDS
-from canen_db.ingest.formats import tables
 from canen_db.ingest.formats.format import Format, first_of
-from canen_db.ingest.layout import Layout, roots
+from canen_db.ingest.layout import Layout, input_columns
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.table import Path, Table, column_name
+from canen_db.ingest.table import InputTable, KeyPath, column_name
 
-# The ids of the posts that a post refers to are kept in `extra`: `kind` says less than they do.
-_REFERENCES = ("retweet_of", "reply_to", "quote_of")
-# How an object or a list starts when it is asked for as text.
-_NESTED = r'^(?:\{["}]|\[[\[\]{"0-9-])'
+# The ids of parent posts decide `kind`, and are also kept in `extra`.
+_PARENT_FIELDS = ("retweet_of", "reply_to", "quote_of")
+# How an object or a list starts when it is extracted as a string.
+_NESTED_START = r'^(?:\{["}]|\[[\[\]{"0-9-])'
 
 
-def choose_layout(file: str, table: Table, options: IngestOptions) -> Layout:
-    chosen, is_open = options.chosen, table.format is not None
-    known = {name: (name,) for name in table.nested} | dict(table.columns)
-    format = table.format or _recognised(table)
-    fields = {
-        field: pl.col(
-            column_name((name,))
-            if is_open
-            else columns.find(file, name, [*table.columns], table.nested)
-        )
-        for field, name in chosen.items()
-        if name
-    }
-    taken = {name for value in fields.values() for name in roots(value)}
+def choose_layout(file: str, table: InputTable, options: IngestOptions) -> Layout:
+    column_map, is_known_json = options.effective_map, table.json_format is not None
+    known_paths = {name: (name,) for name in table.nested} | dict(table.columns)
+    format = table.json_format or _recognise(table)
+
+    def mapped_column(name: str) -> str:
+        if is_known_json:
+            return column_name((name,))
+        return columns.find(file, name, table.columns, table.nested)
+
+    fields = {field: pl.col(mapped_column(name)) for field, name in column_map.items() if name}
+    mapped = input_columns(*fields.values())
     if format:
-        known |= {} if is_open else _respelled(format, table)
-        fields |= _of_format(format, table, known, options)
-    fields |= _by_name(file, table, format, {*fields, *chosen}, taken, fields)
-    # A column that says so has the last word on retweets.
-    if "is_retweet" in fields or "retweet_of" in chosen:
-        fields.pop("shows_retweets", None)
+        known_paths |= {} if is_known_json else _renamed_paths(format, table)
+        fields |= _format_fields(format, table, known_paths, options)
+    free = [name for name in table.columns if name not in mapped]
+    fields |= _named_fields(file, table, format, fields, column_map, free)
+    # With an explicit retweet column, retweets are never inferred from the text.
+    if "is_retweet" in fields or "retweet_of" in column_map:
+        fields.pop("retweet_metadata", None)
 
-    others = _others(table, fields, known)
-    if others and "extra" in fields:
-        others[f"{EXTRA}extra"] = fields.pop("extra")
-    name = table.container if format is None else f"{format.name} ({table.container})"
-    is_guarded = format is tables.EXPORT and table.container.endswith("separated")
-    return Layout(name, format, fields | others, known, is_open, is_guarded)
+    extras = _extra_fields(table, fields, known_paths)
+    if extras and "extra" in fields:
+        extras[f"{EXTRA}extra"] = fields.pop("extra")
+    name = table.description if format is None else f"{format.name} ({table.description})"
+    return Layout(name, table.container, fields | extras, known_paths, format, is_known_json)
 
 
-def _loosely(name: str) -> str:
-    """Make 'Status ID' and status_id the same, but not the path user.id and the name user_id."""
+def _normalise(name: str) -> str:
+    """Map 'Status ID' and status_id to one string. The path user.id stays distinct from user_id."""
     return re.sub(r"[\s_-]+", "", name.lower())
 
 
-class _Loose:
-    """A table's names, as a format's marks are looked for in them."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._keys = set(map(_loosely, names))
-
-    def __contains__(self, name: object) -> bool:
-        return _loosely(str(name)) in self._keys
-
-
-def _recognised(table: Table) -> Format | None:
-    """Nested records are never taken for the flat table that a tool would make of them."""
-    as_records = formats.recognise(_Loose(table.columns), partial=False) if table.nested else None
-    return as_records or formats.recognise(_Loose([*table.columns, *table.nested]))
+def _recognise(table: InputTable) -> Format | None:
+    """For nested records, a JSON format is preferred to a format of flat tables."""
+    scalars = set(map(_normalise, table.columns))
+    names = scalars | set(map(_normalise, table.nested))
+    json_format = formats.recognise(lambda name: _normalise(name) in scalars, flat=False)
+    if table.nested and json_format:
+        return json_format
+    return formats.recognise(lambda name: _normalise(name) in names)
 
 
-def _respelled(format: Format, table: Table) -> dict[str, Path]:
-    """Return the paths of the format's columns that this table spells in another way."""
-    paths = {_loosely(name): path for name, path in table.columns.items()}
-    values = [*format.fields.values(), *([] if format.is_notice is None else [format.is_notice])]
-    names = (name for value in values for name in roots(value) if name not in table.columns)
-    return {name: paths[_loosely(name)] for name in names if _loosely(name) in paths}
-
-
-def _of_format(
-    format: Format, table: Table, known: Container[str], options: IngestOptions
-) -> dict[str, pl.Expr]:
-    """Return the format's fields that the table has, and that the user has not chosen."""
-    unwanted = set(options.chosen)
-    if "text" in unwanted or not options.keep_retweets:
-        unwanted.add("retweeted_text")
-    if not table.format and not table.nested:
-        # In a flat table, every other column is kept under its own name.
-        unwanted |= {field for field in format.fields if field.startswith(EXTRA)}
+def _renamed_paths(format: Format, table: InputTable) -> dict[str, KeyPath]:
+    """Return the paths of the format's columns that differ in this table by case or spacing."""
+    paths = {_normalise(name): path for name, path in table.columns.items()}
+    conditions = [] if format.is_notice is None else [format.is_notice]
     return {
-        field: value
-        for field, value in format.fields.items()
-        if field not in unwanted
-        and (table.format or not roots(value) or any(name in known for name in roots(value)))
+        name: paths[_normalise(name)]
+        for name in input_columns(*format.fields.values(), *conditions)
+        if name not in table.columns and _normalise(name) in paths
     }
 
 
-def _by_name(
-    file: str,
-    table: Table,
-    format: Format | None,
-    settled: Container[str],
-    taken: Container[str],
-    fields: Mapping[str, pl.Expr],
+def _format_fields(
+    format: Format, table: InputTable, known_paths: Container[str], options: IngestOptions
 ) -> dict[str, pl.Expr]:
-    """Return the fields that are not yet settled and that a column's name gives."""
-    free = [name for name in table.columns if name not in taken]
-    is_complete = format is not None and not format.is_partial
-    # In a format's records, a name such as `kind` may mean something else.
-    trusted = (
-        ["region", "is_retweet"]
-        if table.format
-        else [one for one in FIELDS if one != "kind" or not is_complete]
-    )
-    sought = [field for field in trusted if field not in settled]
-    names = columns.by_name(file, sought, free, () if is_complete else table.nested)
+    """Return the format's fields that the table has and that the user has not mapped."""
+    unwanted = set(options.effective_map)
+    if "text" in unwanted or not options.keep_retweets:
+        unwanted.add("retweeted_text")
+    if not table.json_format and not table.nested:
+        # In a flat table, the remaining columns go into `extra` under their own names.
+        unwanted |= {field for field in format.fields if field.startswith(EXTRA)}
+    return {
+        field: expression
+        for field, expression in format.fields.items()
+        if field not in unwanted
+        and (
+            table.json_format
+            or not (names := input_columns(expression))
+            or any(name in known_paths for name in names)
+        )
+    }
+
+
+def _named_fields(
+    file: str,
+    table: InputTable,
+    format: Format | None,
+    fields: Mapping[str, pl.Expr],
+    column_map: Mapping[str, str],
+    free_columns: list[str],
+) -> dict[str, pl.Expr]:
+    """Return the remaining fields that are recognised by the names of the free columns."""
+    decided = {*fields, *column_map}
+    has_json_format = format is not None and not format.is_flat
+    # In the records of a JSON format, a name such as `kind` may mean something else.
+    if table.json_format:
+        candidates = ["region", "is_retweet"]
+    else:
+        candidates = [field for field in FIELDS if field != "kind" or not has_json_format]
+    wanted = [field for field in candidates if field not in decided]
+    names = columns.by_name(file, wanted, free_columns, () if has_json_format else table.nested)
     found = {field: first_of(*names[field]) for field in names}
-    if table.format and "region" in sought:
+    if table.json_format and "region" in wanted:
         found.setdefault("region", pl.col("region"))
-    text, time = (found.get(field, fields.get(field)) for field in ("text", "created_at"))
-    if (
-        "truncated" in free
-        and text is not None
-        and roots(text) == ["text"]
-        and "is_cut" not in settled
-    ):
-        found["is_cut"] = pl.when(text.str.contains("…")).then("truncated")
-    if time is not None and "time_of_day" not in settled and not is_complete:
-        for name in columns.clock_beside(roots(time)[0], free):
-            found["time_of_day"] = pl.col(name)
+
+    text, date = (found.get(field, fields.get(field)) for field in ("text", "created_at"))
+    needs_truncated = "truncated" in free_columns and "is_truncated" not in decided
+    if needs_truncated and text is not None and input_columns(text) == ["text"]:
+        found["is_truncated"] = pl.when(text.str.contains("…")).then("truncated")
+    # Some tables have the date in one column and the time of day in another.
+    if date is not None and "time_of_day" not in decided and not has_json_format:
+        times = columns.matching("time", free_columns)
+        if times and times[0] != input_columns(date)[0]:
+            found["time_of_day"] = pl.col(times[0])
     return found
 
 
-def _others(
-    table: Table, fields: Mapping[str, pl.Expr], known: Mapping[str, Path]
+def _extra_fields(
+    table: InputTable, fields: Mapping[str, pl.Expr], known_paths: Mapping[str, KeyPath]
 ) -> dict[str, pl.Expr]:
-    """Return the keys of `extra` for the plain values at the top that no field has taken."""
-    is_open = table.format is not None
-    used = {
-        known.get(name, name.split("."))[0]
-        for field, value in fields.items()
-        if is_open or field not in (*_REFERENCES, "time_of_day", "is_cut")
-        for name in roots(value)
-        if is_open or name in known
+    """Return an `extra.NAME` field for each top-level scalar column that no field uses."""
+    if table.json_format:
+        names = input_columns(*fields.values())
+        used = {known_paths.get(name, name.split("."))[0] for name in names}
+        used.update(table.json_format.ignored_keys.split())
+    else:
+        also_in_extra = (*_PARENT_FIELDS, "time_of_day", "is_truncated")
+        names = input_columns(*(fields[field] for field in fields if field not in also_in_extra))
+        used = {known_paths[name][0] for name in names if name in known_paths}
+    extras = {
+        EXTRA + name: pl.col(name)
+        for name, path in table.columns.items()
+        if len(path) == 1 and path[0] not in used and EXTRA + name not in fields
     }
-    used.update(table.format.ignored.split() if table.format else [])
-    others = {}
-    for name, path in table.columns.items():
-        if len(path) == 1 and path[0] not in used and EXTRA + name not in fields:
-            value = pl.col(name)
-            # What is null in the first post may be an object in another.
-            others[EXTRA + name] = (
-                pl.when(~value.str.contains(_NESTED)).then(value) if is_open else value
-            )
-    if is_open:
-        others |= {EXTRA + field: fields[field] for field in _REFERENCES if field in fields}
-    return others
+    if not table.json_format:
+        return extras
+    # A key that is null in the first post may hold an object in another, which is not kept.
+    scalars = {
+        key: pl.when(~value.str.contains(_NESTED_START)).then(value)
+        for key, value in extras.items()
+    }
+    return scalars | {EXTRA + field: fields[field] for field in _PARENT_FIELDS if field in fields}

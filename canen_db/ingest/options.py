@@ -1,11 +1,12 @@
-"""What the user can say about a load."""
+"""The options of a load."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from canen_db.base.errors import CanenError
+from canen_db.base.errors import CanenError, unknown
 from canen_db.base.regions import POOLED
-from canen_db.ingest import columns, path_names, times
+from canen_db.ingest import path_names, times
+from canen_db.ingest.columns import EXTRA, FIELDS
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class IngestOptions:
     region: str | None = None
     region_from: str | None = None
     author_from: str | None = None
-    # The column of each field, where it is not to be recognised. '' is no column.
+    # The user's choice of column for some fields. An empty string means that there is no column.
     map: Mapping[str, str] = field(default_factory=dict)
     keep_retweets: bool = False
     encoding: str = "utf-8"
@@ -22,10 +23,14 @@ class IngestOptions:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
-        columns.check_fields(self.map)
-        times.check(self.date_format, self.timezone)
+        for name in self.map:
+            if name not in FIELDS and not name.startswith(EXTRA):
+                raise unknown("field", name, FIELDS)
+        if self.map.get("text") == "":
+            raise CanenError("A tweet must have a text. Name its column with --map text=COLUMN.")
+        times.check_options(self.date_format, self.timezone)
         for pattern in filter(None, [self.region_from, self.author_from]):
-            path_names.compiled(pattern)
+            path_names.compile_pattern(pattern)
         if self.region is not None:
             check_region(self.region)
         if sum(map(bool, [self.region, self.region_from, self.map.get("region")])) > 1:
@@ -34,10 +39,10 @@ class IngestOptions:
             raise CanenError("Give either --author-from or --map user_id=COLUMN, not both.")
 
     @property
-    def chosen(self) -> dict[str, str]:
-        """Return `map`, with no column for a field that is given for the whole file."""
-        given = {"region": self.region or self.region_from, "user_id": self.author_from}
-        return {**self.map, **{name: "" for name, is_given in given.items() if is_given}}
+    def effective_map(self) -> dict[str, str]:
+        """`map`, plus "no column" for a region or an author that is set for the whole file."""
+        per_file = {"region": self.region or self.region_from, "user_id": self.author_from}
+        return {**self.map, **{name: "" for name, option in per_file.items() if option}}
 
 
 def check_region(name: str) -> None:

@@ -1,18 +1,17 @@
-"""A dry run: how the start of each file would be read. No database is involved."""
+"""A dry run, which shows how the start of each file would be read. It needs no database."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from canen_db.base.console import Console
 from canen_db.base.errors import CanenError
-from canen_db.files import inputs
 from canen_db.ingest import summary
-from canen_db.ingest.batches import Batches
+from canen_db.ingest.batches import BatchReader
+from canen_db.ingest.file_stats import FileStats
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.reading import Reading
 
 _N_ROWS = 5
 
@@ -21,61 +20,60 @@ _N_ROWS = 5
 class Preview:
     path: str
     format: str
-    # The columns that each field is taken from, and the keys of `extra`.
+    # The columns that each field is read from, and the keys of `extra`.
     mapping: dict[str, list[str]]
     extra: list[str]
-    # The first tweets. An id that will be derived is null here.
+    # The first tweets. `tweet_id` is null where the load would derive an id.
     rows: pl.DataFrame
-    # Of the records that were looked at, which are all of them only if `is_whole`.
+    # These count the records that were read. They cover the file only if `is_whole` is true.
     n_read: int
     n_skipped: int
     n_rejected: int
     is_whole: bool
 
 
-def preview(given: Iterable[object], options: IngestOptions, console: Console) -> list[Preview]:
-    left_out: list[str] = []
-    batches = Batches(inputs.expand(given, left_out), options, only_start=True)
-    firsts = defaultdict(list)
-    for valid in batches:
-        empty = valid.tweets.clear()
-        starts = valid.tweets.filter(pl.int_range(pl.len()).over("file_number") < _N_ROWS)
-        for (number,), rows in starts.partition_by("file_number", as_dict=True).items():
-            firsts[number].append(rows)
-    said = [(one.name, caution) for one in batches.readings for caution in _cautions(one)]
-    summary.warn(console, batches, left_out, said)
-    return [_preview(one, pl.concat([empty, *firsts[one.number]])) for one in batches.readings]
+def preview(paths: Iterable[object], options: IngestOptions, console: Console) -> list[Preview]:
+    reader = BatchReader(paths, options, dry_run=True)
+    first_rows = defaultdict(list)
+    for tweets, _, _ in reader:
+        empty = tweets.clear()
+        heads = tweets.filter(pl.int_range(pl.len()).over("file_number") < _N_ROWS)
+        for (number,), rows in heads.partition_by("file_number", as_dict=True).items():
+            first_rows[number].append(rows)
+    warnings = [(file.name, text) for file in reader.files for text in _warnings(file)]
+    summary.warn_about_files(console, reader, warnings)
+    return [_preview(file, pl.concat([empty, *first_rows[file.number]])) for file in reader.files]
 
 
-def _cautions(reading: Reading) -> list[str]:
+def _warnings(file: FileStats) -> Iterator[str]:
     try:
-        reading.check()
+        file.check()
     except CanenError as error:
-        if reading.is_whole:
+        if file.is_fully_read:
             raise
-        return [f"unless later records settle it, the load will stop. {error}"]
-    if not reading.first_reject:
-        return []
-    position, reason = reading.first_reject
-    return [f"the record at position {position} would be rejected because {reason}."]
+        yield f"the load will fail unless later records resolve this problem. {error}"
+    else:
+        if file.first_reject:
+            position, reason = file.first_reject
+            yield f"the record at position {position} would be rejected because {reason}."
 
 
-def _preview(reading: Reading, tweets: pl.DataFrame) -> Preview:
-    if reading.is_month_first:
-        tweets = tweets.with_columns(created_at=pl.coalesce("if_month_first", "created_at"))
-    if reading.text_decides:
+def _preview(file: FileStats, tweets: pl.DataFrame) -> Preview:
+    # These two decisions mirror the first step of insert_tweets.sql.
+    if file.is_month_first:
+        tweets = tweets.with_columns(created_at=pl.coalesce("month_first_time", "created_at"))
+    if file.infers_retweets:
         tweets = tweets.with_columns(
-            kind=pl.when("looks_retweeted").then(pl.lit("retweet")).otherwise("kind")
-        ).remove(pl.col("looks_retweeted") & (not reading.options.keep_retweets))
-    counts = reading.counts
+            kind=pl.when("is_unmarked_retweet").then(pl.lit("retweet")).otherwise("kind")
+        ).remove(pl.col("is_unmarked_retweet") & (not file.options.keep_retweets))
     return Preview(
-        reading.name,
-        reading.layout.name,
-        reading.layout.mapping,
-        reading.layout.extra,
-        tweets.drop("file_number", "if_month_first", "looks_retweeted").head(_N_ROWS),
-        counts["n_read"],
-        reading.n_retweets + counts["n_notices"],
-        reading.n_rejected,
-        reading.is_whole,
+        path=file.name,
+        format=file.layout.name,
+        mapping=file.layout.mapping,
+        extra=file.layout.extra,
+        rows=tweets.drop("file_number", "month_first_time", "is_unmarked_retweet").head(_N_ROWS),
+        n_read=file.counts["n_read"],
+        n_skipped=file.n_skipped_retweets + file.counts["n_notices"],
+        n_rejected=file.n_rejected,
+        is_whole=file.is_fully_read,
     )

@@ -1,4 +1,4 @@
-"""A few columns of a table that fits in memory, read as a table of tweets is."""
+"""Reading a few columns of a table that fits in memory, with the same readers as for tweets."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,55 +10,52 @@ from canen_db.files.inputs import Input
 from canen_db.ingest import columns, readers
 from canen_db.ingest.layout import Layout
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.table import Table
+from canen_db.ingest.table import InputTable
 
 
 @dataclass(frozen=True)
-class Rows:
-    # `position`, and each field as text.
+class SmallTable:
+    # The column `position`, and a string column for each field.
     frame: pl.DataFrame
-    # The column of each field.
+    # The input column that each field was read from.
     mapping: Mapping[str, str]
-    remarks: list[str]
+    warnings: list[str]
 
 
 def read(
-    one: Input, options: IngestOptions, others: Callable[[Table], Mapping[str, str]], most_rows: int
-) -> Rows:
-    """Read the text, and the columns that `others` chooses. A broken record refuses the file."""
-    table, is_cut_off = readers.read(one, options)
-    if named := options.map.get("text"):
-        text = columns.find(one.name, named, [*table.columns], table.nested)
+    source: Input,
+    options: IngestOptions,
+    max_rows: int,
+    choose_columns: Callable[[InputTable], Mapping[str, str]] = lambda _: {},
+) -> SmallTable:
+    """Read the text and the fields that `choose_columns` maps. Any bad record is an error."""
+    table = readers.read(source, options)
+    if name := options.map.get("text"):
+        text = columns.find(source.name, name, table.columns, table.nested)
     else:
-        text = columns.by_name(one.name, ["text"], table.columns, table.nested)["text"][0]
-    mapping = {"text": text, **others(table)}
+        text = columns.by_name(source.name, ["text"], table.columns, table.nested)["text"][0]
+    mapping = {"text": text, **choose_columns(table)}
     fields = {field: pl.col(name) for field, name in mapping.items()}
-    layout = Layout(table.container, None, fields, table.columns, False, False)
+    layout = Layout(table.description, table.container, fields, table.columns)
+    cleaned = {f: fields[f].cast(pl.String).str.strip_chars().replace("", None) for f in fields}
     frames = [pl.DataFrame(schema={"position": pl.Int64} | dict.fromkeys(fields, pl.String))]
-    for part in table.parts:
-        batch = table.assemble([part], layout)
-        faults = batch.places.drop_nulls("fault").select("position", "fault").rows()
-        if faults := sorted([*faults, *(broken[:2] for broken in part.broken)]):
+    for chunk in table.chunks:
+        batch = table.assemble([chunk], layout)
+        faults = batch.origins.drop_nulls("fault").select("position", "fault").rows()
+        if faults := faults + [(bad.position, bad.reason) for bad in chunk.bad_records]:
+            position, reason = min(faults)
             raise CanenError(
-                f"The record at position {faults[0][0]} of {one.name} cannot be read: "
-                f"{faults[0][1]}. Mend or remove it."
+                f"The record at position {position} of {source.name} cannot be read: {reason}. "
+                "Correct or remove it."
             )
-        cells = {
-            name: cell.cast(pl.String).str.strip_chars().replace("", None)
-            for name, cell in fields.items()
-        }
-        frames.append(batch.rows.select(batch.places["position"], **cells))
-        if sum(map(len, frames)) > most_rows:
-            raise too_many(one, most_rows)
-    if is_cut_off():
-        raise cut_off(one)
+        frames.append(batch.rows.select(batch.origins["position"], **cleaned))
+        check_size(source, sum(map(len, frames)), max_rows)
+    if table.is_cut_off():
+        raise CanenError(f"{source.name} is cut off: it ends too soon. Copy it again.")
     is_empty = pl.all_horizontal(pl.col(*fields).is_null())
-    return Rows(pl.concat(frames).remove(is_empty), mapping, table.remarks)
+    return SmallTable(pl.concat(frames).remove(is_empty), mapping, table.warnings)
 
 
-def too_many(one: Input, most_rows: int) -> CanenError:
-    return CanenError(f"{one.name} has over {most_rows:,} texts, the limit. Give a sample of them.")
-
-
-def cut_off(one: Input) -> CanenError:
-    return CanenError(f"{one.name} is cut off: it ends too soon. Copy it again.")
+def check_size(source: Input, n_rows: int, max_rows: int) -> None:
+    if n_rows > max_rows:
+        raise CanenError(f"{source.name} has over {max_rows:,} texts, the limit. Use a sample.")

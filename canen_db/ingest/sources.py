@@ -1,4 +1,4 @@
-"""The record of what was loaded, and taking a load back."""
+"""Sources, which record each load of a file, and dropping a source."""
 
 import os
 from collections.abc import Iterable
@@ -7,28 +7,29 @@ from fnmatch import fnmatchcase
 
 from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted
-from canen_db.ingest import filling
+from canen_db.files.inputs import absolute
+from canen_db.ingest import duplicates
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
 
 
 @dataclass(frozen=True)
 class Source:
-    """What became of a file's records: n_read is the sum of the four counts after it."""
+    """One load of one file. n_read = n_stored + n_duplicate + n_skipped + n_rejected."""
 
     source_id: int
     path: str
     format: str
-    # The columns that each field was taken from.
+    # The columns that each field was read from.
     mapping: dict[str, list[str]]
-    # The region that was given for the whole file, if one was.
+    # The region, if an option set it for the whole file.
     region: str | None
     n_read: int
     n_stored: int
     n_duplicate: int
     n_skipped: int
     n_rejected: int
-    # The skipped records that are retweets. The rest are not posts.
+    # How many of the skipped records are retweets. The other skipped records are not posts.
     n_retweets: int
     is_cut_off: bool
 
@@ -39,29 +40,24 @@ def read(con: Connection, first_id: int = 1) -> list[Source]:
     return [Source(**row) for row in rows]
 
 
-def drop(db: Database, named: Iterable[int | str]) -> None:
-    """Leave what the other sources would have given if these had never been loaded."""
+def drop(db: Database, names: Iterable[int | str]) -> None:
+    """Drop sources, leaving the corpus as it would be if they had never been loaded."""
     with db.write() as con:
-        stored = read(con)
-        dropped = {source.source_id: source for one in named for source in _meant(one, stored)}
-        if not dropped:
-            raise CanenError("No source was named. `canen source list` shows them.")
+        sources = read(con)
+        paths = {found.source_id: found.path for name in names for found in _find(name, sources)}
+        if not paths:
+            raise CanenError("No source was named. `canen source list` shows the sources.")
         before = _sizes(con)
         con.execute(
-            "delete from internal.sources where source_id in (select unnest(?))", [list(dropped)]
+            "delete from internal.sources where source_id in (select unnest(?))", [[*paths]]
         )
-        gained = filling.settle(con)
+        n_filled = duplicates.reconcile(con)
         after = _sizes(con)
-    what = (
-        next(iter(dropped.values())).path if len(dropped) == 1 else counted(len(dropped), "source")
-    )
+    dropped = next(iter(paths.values())) if len(paths) == 1 else counted(len(paths), "source")
     nouns = [noun for noun in before if before[noun] != after[noun]] or ["tweet"]
-    changes = (
-        f"The corpus had {counted(before[one], one)}, and has {after[one]:,}." for one in nouns
-    )
-    db.console.note(f"Dropped {what}. {' '.join(changes)}")
-    if gained:
-        db.console.note(filling.described(gained))
+    changes = (f"{counted(after[noun], noun)} (before: {before[noun]:,})" for noun in nouns)
+    db.console.note(f"Dropped {dropped}. The corpus now has {' and '.join(changes)}.")
+    duplicates.report_filled(db.console, n_filled)
 
 
 def _sizes(con: Connection) -> dict[str, int]:
@@ -69,26 +65,26 @@ def _sizes(con: Connection) -> dict[str, int]:
     return {noun: value(con, f"select count(*) from internal.{noun}s") for noun in nouns}
 
 
-def _meant(name: int | str, stored: list[Source]) -> list[Source]:
-    """A number is an id. Anything else is a file, a folder or a pattern, with all its loads."""
+def _find(name: int | str, sources: list[Source]) -> list[Source]:
+    """Return the source with this id, or every load of this file, folder or glob pattern."""
     text = str(name)
-    path = os.path.abspath(os.path.expanduser(text))  # noqa: PTH100, PTH111
+    path = str(absolute(text))
     if text.isdecimal():
-        found = [source for source in stored if source.source_id == int(text)]
+        found = [source for source in sources if source.source_id == int(text)]
     else:
         found = [
             source
-            for source in stored
+            for source in sources
             if source.path in (text, path) or source.path.startswith(path + os.sep)
-        ] or [source for source in stored if _matches(source.path, path)]
+        ] or [source for source in sources if _matches_glob(source.path, path)]
     if not found or not text:
-        raise CanenError(f"There is no source '{name}'. `canen source list` gives ids and paths.")
+        raise CanenError(f"There is no source '{name}'. `canen source list` shows ids and paths.")
     return found
 
 
-def _matches(path: str, pattern: str) -> bool:
-    """As in loading, * stays within one name, and a folder that matches stands for its files."""
+def _matches_glob(path: str, pattern: str) -> bool:
+    """As when loading, * does not match a /, and a matching folder includes all its files."""
     if "**" in pattern:
         return fnmatchcase(path, pattern) or fnmatchcase(path, pattern.replace(f"**{os.sep}", ""))
-    names, wanted = path.split(os.sep), pattern.split(os.sep)  # noqa: PTH206
-    return len(names) >= len(wanted) and all(map(fnmatchcase, names, wanted))
+    names, patterns = path.split(os.sep), pattern.split(os.sep)  # noqa: PTH206
+    return len(names) >= len(patterns) and all(map(fnmatchcase, names, patterns))

@@ -79,5 +79,6 @@ def test_many_files_are_each_counted_and_summed_up(corpus, tmp_path, capsys):
         write(tmp_path, f"{number:03}.csv", f"id,text\n{number},own\nx,shared\n" + "y,\n" * number)
     sources = corpus.ingest(tmp_path / "*.csv")
     assert [(s.n_duplicate, s.n_rejected) for s in sources] == [(n > 0, n) for n in range(120)]
-    total = "All 120 files: read 7,380 = 121 stored + 119 duplicate + 0 skipped + 7,140 rejected"
-    assert total in capsys.readouterr().err
+    total = "Stored 121 of 7,380 records from 120 files."
+    omitted = "Not stored: 119 duplicates, 7,140 rejected records."
+    assert capsys.readouterr().err.startswith(f"{total} {omitted}")

@@ -31,7 +31,7 @@ def test_the_new_columns_are_added_and_the_stored_values_stay(corpus, tmp_path, 
     ]
     said = capsys.readouterr().err
     assert "age for 1 tweet, gender for 2 tweets, lang for 2 tweets, party for 1 tweet" in said
-    assert "In 1 duplicate, some value differs" in said
+    assert "In 1 duplicate, a value differs" in said
 
 
 def test_an_added_column_can_mark_a_tweet_as_a_reply(corpus, capsys):
@@ -75,7 +75,7 @@ def test_a_model_whose_filter_reads_an_added_column_does_not_stay_current(topics
 def test_each_value_is_that_of_the_first_remaining_file_that_has_one(
     blank, tmp_path, monkeypatch, seed
 ):
-    monkeypatch.setattr("canen_db.ingest.filling.KEYS_A_BATCH", 3)
+    monkeypatch.setattr("canen_db.ingest.duplicates.KEYS_PER_BATCH", 3)
     rng, corpus = random.Random(seed), Corpus(shutil.copy(blank, tmp_path / "t.duckdb"))
     choices = {"lang": ["en", "fr"], "followers": [1, 2], "age": ["30", "40"], 'a."b': ["x", "y"]}
     files = {}

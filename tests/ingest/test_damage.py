@@ -10,7 +10,7 @@ from backports import zstd
 
 from canen_db import CanenError, Corpus
 from canen_db.files import limits
-from canen_db.ingest.readers.json_values import Scanner
+from canen_db.files.json_values import JsonScanner
 from tests.ingest.samples import POSTS, as_csv, v1
 from tests.making import counts, json_lines, one, workbook, write
 
@@ -180,7 +180,7 @@ def test_a_line_over_the_limit_is_rejected_and_an_endless_one_refused(
     corpus, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 2**19)
-    monkeypatch.setattr(limits, "LONGEST_SKIP", 2**22)
+    monkeypatch.setattr(limits, "MAX_LINE_BYTES", 2**22)
     around = {"t.jsonl": ('{"text": "a"}\n', '\n{"text": "b"}\n'), "t.csv": ("text\nc\n", "\nd\n")}
     for name, (before, after) in around.items():
         (source,) = corpus.ingest(write(tmp_path, name, before + "x" * 2**21 + after))
@@ -188,7 +188,7 @@ def test_a_line_over_the_limit_is_rejected_and_an_endless_one_refused(
         with pytest.raises(CanenError, match="has a line of over 4 MB"):
             corpus.ingest(write(tmp_path, name, before + "x" * 2**23))
     rejects = corpus.sql("select distinct reason, length(record) from rejects").rows()
-    assert rejects == [(limits.TOO_LONG, limits.KEPT_OF_OVERSIZE)]
+    assert rejects == [(limits.TOO_LONG, limits.EXCERPT_LENGTH)]
     with pytest.raises(CanenError, match="cannot be read past the value at line 2"):
         corpus.ingest(
             write(tmp_path, "t.json", '[{"text": "a"},\n{"text": "' + "x" * 2**21 + '"}]')
@@ -208,18 +208,18 @@ def test_endless_brackets_are_refused_at_the_limit(corpus, tmp_path):
 
 def test_a_workbook_over_the_limit_is_refused_unread(corpus, tmp_path, monkeypatch):
     content = workbook([["text"], *[["a"]] * 2000])
-    monkeypatch.setattr(limits, "LARGEST_WORKBOOK", len(content))
+    monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", len(content))
     with pytest.raises(CanenError, match="the limit for a workbook"):
         corpus.ingest(write(tmp_path, "t.xlsx", content))
 
 
 @pytest.mark.parametrize("indent", [None, 0, 2])
 def test_values_are_the_same_wherever_the_reading_pauses(indent, monkeypatch):
-    monkeypatch.setattr("canen_db.ingest.readers.json_values._WINDOW", 2)
+    monkeypatch.setattr("canen_db.files.json_values._READ_SIZE", 2)
     values = [*RECORDS[:2], {"a": [1.5e10, None, True, "\\ 🙂 ]"]}]
     text = json.dumps(values, indent=indent)
     for step in range(1, 40):
         pieces = iter([text[at : at + step] for at in range(0, len(text), step)])
-        scanner = Scanner(lambda _, pieces=pieces: next(pieces, ""))
+        scanner = JsonScanner(lambda _, pieces=pieces: next(pieces, ""))
         assert [value.parsed for value in scanner] == values
         assert not scanner.is_cut_off

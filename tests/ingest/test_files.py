@@ -141,8 +141,8 @@ def test_a_broken_csv_line_costs_no_other(corpus, tmp_path):
 
 
 def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 1)
-    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 7)
+    monkeypatch.setattr("canen_db.ingest.table.ROWS_PER_BATCH", 1)
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 7)
     lines = ['{"text": "cut \\ud83d"}', "", '{"text": "bro', "[1]", '{"text": "b", "user": 7}']
     corpus.ingest(write(tmp_path, "t.jsonl", "\n".join(lines)))
     assert corpus.sql("select text, user_id from tweets order by 1").rows() == [
@@ -175,11 +175,11 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
         ("t.jsonl", "{'text': 'a'}\n{'text': 'b'}\n", "Python's way of printing"),
         ("t.jsonl", '{"text": "a\n{"text"}\n', "No record of .* could be read"),
         ("t.json", "[]", "no records"),
-        ("t.csv", "text,extended_tweet\na…,{'full_text': 'ab'}", "has them cut short"),
+        ("t.csv", "text,extended_tweet\na…,{'full_text': 'ab'}", "has truncated texts"),
         ("t.csv", "text,user\na,{'id': 1}", "user_id is a whole object"),
         ("t.parquet", parquet()[:-9], "as Parquet"),
         ("t.csv.gz", b"\x1f\x8b\x08" + b"\xff" * 9000 + b"\0" * 99, "Could not read|cut off"),
-        ("t.zip", b"PK\x03\x04", "cut off, or is no zip file"),
+        ("t.zip", b"PK\x03\x04", "cut off or is not a zip file"),
         ("t.xlsx", b"PK\x03\x04", "cut off or damaged"),
         ("t.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
         ("t.csv", "<!DOCTYPE html>\n<p>text", "a web page"),

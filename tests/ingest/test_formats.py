@@ -59,7 +59,7 @@ def test_a_streams_notices_are_skipped_and_counted(corpus, tmp_path, capsys):
     pages = [{"errors": [{"title": "Not Found"}]}, v2_page([v2(POSTS[0])]), {"meta": {"count": 0}}]
     sources = corpus.ingest(mixed, alone, write(tmp_path, "v2.jsonl", json_lines(pages)))
     assert list(map(counts, sources)) == [(3, 0, 4, 0), (0, 0, 3, 0), (0, 1, 2, 0)]
-    summary = "read 7 = 3 stored + 0 duplicate + 4 skipped (1 retweet, 3 not posts) + 0 rejected"
+    summary = f"Stored 3 of 7 records from {mixed}. Not stored: 1 retweet, 3 non-post records."
     assert summary in capsys.readouterr().err
 
 
@@ -67,8 +67,8 @@ def test_a_streams_notices_are_skipped_and_counted(corpus, tmp_path, capsys):
 def test_the_text_marks_a_retweet_only_in_a_file_without_the_field(
     corpus, tmp_path, monkeypatch, capsys, keep
 ):
-    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 1)
-    monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 1)
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 1)
+    monkeypatch.setattr("canen_db.ingest.table.ROWS_PER_BATCH", 1)
     v1_by_hand = v1(POSTS[0]) | {"extended_tweet": None, "text": "RT @other: so"}
     v2_by_hand = {"id": "9", "text": "RT @other: so", "edit_history_tweet_ids": ["9"]}
     files = {
@@ -98,9 +98,9 @@ def test_references_as_python_prints_them_mark_a_retweet(corpus, tmp_path, refer
 def test_texts_that_twitter_cut_short_are_counted(corpus, tmp_path, capsys):
     whole, cut = v1(POSTS[0]), v1(POSTS[2]) | {"truncated": True}
     corpus.ingest(write(tmp_path, "t.jsonl", json_lines([whole, cut])))
-    assert "Twitter cut 1 text short" in capsys.readouterr().err
+    assert "Twitter truncated 1 text." in capsys.readouterr().err
     corpus.ingest(write(tmp_path, "t.csv", "text,truncated\na…,True\nb…,True\nc…,False\n"))
-    assert "Twitter cut 2 texts short" in capsys.readouterr().err
+    assert "Twitter truncated 2 texts." in capsys.readouterr().err
 
 
 def test_a_record_of_another_format_is_never_read_as_the_files(corpus, tmp_path):

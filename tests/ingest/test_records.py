@@ -262,8 +262,8 @@ def test_a_spreadsheets_count_of_days_is_read_when_asked(corpus):
 
 
 def test_each_file_shows_its_own_order_of_dates_however_late(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 1)
-    monkeypatch.setattr("canen_db.ingest.table.ROWS_A_BATCH", 3)
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 1)
+    monkeypatch.setattr("canen_db.ingest.table.ROWS_PER_BATCH", 3)
     write(tmp_path, "us.csv", "text,date\n" + "us,03/04/2020\n" * 4 + "last,03/13/2020\n")
     write(tmp_path, "uk.csv", "text,date\n" + "uk,03/04/2020\n" * 4 + "last,13/03/2020\n")
     corpus.ingest(tmp_path / "*.csv")
@@ -307,9 +307,9 @@ def test_small_files_show_rounded_ids_together_and_one_true_id_hides_none(corpus
 def test_ids_that_went_through_floats_are_pointed_out(load, capsys):
     true = [1231612345678912345 + 7919**3 * n for n in range(100)]
     load(id=true, text=["a"] * 100)
-    assert "a float can hold" not in capsys.readouterr().err
+    assert "converted to a float" not in capsys.readouterr().err
     load(id=[int(float(one)) for one in true], text=["a"] * 100)
-    assert "each tweet_id is a number that a float can hold" in capsys.readouterr().err
+    assert "each tweet_id looks as if it had been converted to a float" in capsys.readouterr().err
 
 
 def test_a_skipped_hour_says_nothing_of_the_order_of_dates(corpus, capsys):
@@ -324,6 +324,6 @@ def test_a_skipped_hour_says_nothing_of_the_order_of_dates(corpus, capsys):
 
 def test_a_column_of_zones_is_pointed_out_where_times_state_none(load, capsys):
     load(text=["a"], date=["2020-01-01 10:00Z"], timezone=["Quito"])
-    assert "taken for UTC" not in capsys.readouterr().err
+    assert "read as UTC" not in capsys.readouterr().err
     load(text=["a"], date=["2020-01-01 10:00"], timezone=["-0400"])
-    assert "taken for UTC, whatever 'timezone' says" in capsys.readouterr().err
+    assert "read as UTC, and the column 'timezone' was ignored" in capsys.readouterr().err

@@ -114,11 +114,11 @@ def test_a_dry_run_shows_what_a_load_would_store(corpus, tmp_path, capsys):
 def test_a_dry_run_of_a_long_file_reads_its_start_and_says_what_is_unsettled(
     corpus, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr("canen_db.ingest.table.BYTES_A_PART", 20)
+    monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 20)
     path = write(tmp_path, "t.csv", "text,date\n" + "a,03/04/2020\n" * 9)
     (preview,) = corpus.ingest(path, dry_run=True)
     assert (preview.n_read, preview.is_whole) == (2, False)
-    assert "unless later records settle it" in capsys.readouterr().err
+    assert "unless later records resolve" in capsys.readouterr().err
 
 
 def test_a_regions_letter_case_does_not_let_a_file_be_stored_twice(corpus, tmp_path):

@@ -1,11 +1,11 @@
-"""The formats that are recognised. Any other table is mapped by the names of its columns."""
+"""The known formats. To add one, define a `Format` in this package and list it in `FORMATS`."""
 
-from collections.abc import Container
+from collections.abc import Callable
 
 from canen_db.ingest.formats import bluesky, mastodon, reddit, scrapers, tables, twitter
 from canen_db.ingest.formats.format import Format
 
-# The first that fits is taken.
+# The first format that matches is used. A table that matches none is mapped by its column names.
 FORMATS = (
     tables.EXPORT,
     tables.TWARC_CSV,
@@ -23,7 +23,7 @@ FORMATS = (
 )
 
 
-def recognise(columns: Container[str], partial: bool = True) -> Format | None:
-    """`partial` admits the formats that need all of a file's columns to be known."""
-    candidates = (format for format in FORMATS if partial or not format.is_partial)
-    return next((format for format in candidates if format.fits(columns)), None)
+def recognise(has_column: Callable[[str], bool], flat: bool = True) -> Format | None:
+    """`flat` includes the formats of flat tables, for which all columns must be known."""
+    candidates = (format for format in FORMATS if flat or not format.is_flat)
+    return next((format for format in candidates if format.matches(has_column)), None)

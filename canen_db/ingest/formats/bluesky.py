@@ -1,4 +1,4 @@
-"""Bluesky. A post's id is its at:// address in both formats, and its author the account's DID."""
+"""Bluesky. In both formats, a post's id is its at:// address and its author is a DID."""
 
 import polars as pl
 
@@ -7,39 +7,39 @@ from canen_db.ingest.formats.format import Format, extras, first, paths, under
 _POST = "app.bsky.feed.post"
 
 
-def _post(record: str) -> dict[str, pl.Expr]:
+def _post_fields(record: str) -> dict[str, pl.Expr]:
     embedded = first(under(record, "embed.record.uri embed.record.record.uri"))
     return paths(
         text=f"{record}.text",
-        # The Python client writes its names in snake case.
+        # The Python client writes keys in snake case.
         created_at=under(record, "createdAt created_at"),
         reply_to=f"{record}.reply.parent.uri",
     ) | {
-        # A repost is a record with no text, which a feed shows as the original by its own author.
+        # A repost is a separate record with no text, so a post is never a retweet.
         "is_retweet": pl.lit(False),
         "lang": first(under(record, "langs.0 langs")).str.extract(r"([a-zA-Z]+)"),
-        # Lists and feeds are embedded in the same way.
+        # An embedded record can also be a list or a feed, which does not make a quote.
         "quote_of": pl.when(embedded.str.contains(_POST, literal=True)).then(embedded),
     }
 
 
 JETSTREAM = Format(
     "Bluesky Jetstream",
-    marks=("did", "time_us", "commit.collection identity.did account.did"),
-    fields=_post("commit.record")
+    required=("did", "time_us", "commit.collection identity.did account.did"),
+    fields=_post_fields("commit.record")
     | {
         "tweet_id": pl.format("at://{}/{}/{}", "did", "commit.collection", "commit.rkey"),
         "user_id": pl.col("did"),
     },
     is_notice=pl.col("time_us").is_not_null()
     & (pl.col("commit.collection").ne_missing(_POST) | (pl.col("commit.operation") == "delete")),
-    is_escaped=False,
+    has_html_escapes=False,
 )
 
 HYDRATED = Format(
     "Bluesky",
-    marks=("uri", "author.did", "record.text"),
-    fields=_post("record")
+    required=("uri", "author.did", "record.text"),
+    fields=_post_fields("record")
     | paths(
         tweet_id="uri",
         user_id="author.did",
@@ -51,5 +51,5 @@ HYDRATED = Format(
         retweet_count="repostCount repost_count",
         favorite_count="likeCount like_count",
     ),
-    is_escaped=False,
+    has_html_escapes=False,
 )

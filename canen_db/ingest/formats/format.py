@@ -1,39 +1,44 @@
-"""A format: how one tool's records are recognised, and which of their values is which field."""
+"""A format defines how one tool's records are recognised, and which value is which field.
 
-from collections.abc import Callable, Container, Mapping
+Throughout this package, a list of column names is written as one string, separated by spaces.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import polars as pl
 
-# The column that tells apart the stretches of different files in a batch.
-PART = "<part>"
+# Fields that a format can define but that are not stored: a retweet's original text, Twitter's flag
+# for a truncated text, and any value which shows that the file has kept the metadata of retweets.
+INTERNAL_FIELDS = ("retweeted_text", "is_truncated", "retweet_metadata")
+# A column that expressions can use to tell apart the chunks in a batch, and so the files.
+CHUNK = "<chunk>"
+HTML_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
 @dataclass(frozen=True, eq=False)
 class Format:
     name: str
-    # Each string lists columns, of which a file in this format has at least one.
-    marks: tuple[str, ...]
-    # Each field, and each `extra.NAME`, as an expression over text columns. A column that a record
-    # lacks is null.
+    # A file is in this format if it has at least one column from each of these lists.
+    required: tuple[str, ...]
+    # An expression over string columns for each field and `extra.NAME`. A missing column is null.
     fields: Mapping[str, pl.Expr]
-    # True of a record that is not a post.
+    # True for a notice: a record that is not a post, such as a deletion or an error.
     is_notice: pl.Expr | None = None
-    # Keys that mark a JSON record with no text as no post, such as a stream's notice of a deletion.
-    notices: str = ""
-    # Keys that say nothing of the post, and are left out of `extra`.
-    ignored: str = ""
-    # Whether texts have &amp;, &lt; and &gt;.
-    is_escaped: bool = True
-    # Whether the fields that are not given are to be found by the names of columns.
-    is_partial: bool = False
+    # A JSON record that has one of these keys and no text is a notice too.
+    notice_keys: str = ""
+    # Keys that say nothing about the post, and are left out of `extra`.
+    ignored_keys: str = ""
+    has_html_escapes: bool = True
+    # True for a format of flat tables. The fields that it omits are recognised by column names.
+    is_flat: bool = False
 
-    def fits(self, columns: Container[str]) -> bool:
-        return all(any(name in columns for name in names.split()) for names in self.marks)
+    def matches(self, has_column: Callable[[str], bool]) -> bool:
+        return all(any(map(has_column, names.split())) for names in self.required)
 
 
 def first(names: str) -> pl.Expr:
-    """Return the first of these columns that is not empty."""
+    """Return the value of the first of these columns that is not empty."""
     return first_of(*names.split())
 
 
@@ -43,19 +48,21 @@ def first_of(*names: str) -> pl.Expr:
 
 
 def paths(**fields: str) -> dict[str, pl.Expr]:
+    """Define each field as the first non-empty column of a list."""
     return {field: first(names) for field, names in fields.items()}
 
 
-def extras(**fields: str) -> dict[str, pl.Expr]:
-    return {f"extra.{name}": first(names) for name, names in fields.items()}
+def extras(**keys: str) -> dict[str, pl.Expr]:
+    """Define each key of `extra` as the first non-empty column of a list."""
+    return {f"extra.{key}": first(names) for key, names in keys.items()}
 
 
 def under(prefixes: str, names: str) -> str:
-    """Spell the names under each prefix: under('a b', 'c d') is 'a.c a.d b.c b.d'."""
+    """Return each name under each prefix: under('a b', 'c d') is 'a.c a.d b.c b.d'."""
     return " ".join(f"{prefix}.{name}" for prefix in prefixes.split() for name in names.split())
 
 
-def mended(text: pl.Expr, pattern: str, mend: Callable[[str], str]) -> pl.Expr:
-    """Apply a Python function to just the texts that match."""
+def map_matching(text: pl.Expr, pattern: str, function: Callable[[str], str]) -> pl.Expr:
+    """Apply a slow Python function to only those texts that contain the pattern."""
     matching = pl.when(text.str.contains(pattern)).then(text)
-    return pl.coalesce(matching.map_elements(mend, return_dtype=pl.String), text)
+    return pl.coalesce(matching.map_elements(function, return_dtype=pl.String), text)

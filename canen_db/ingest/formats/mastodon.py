@@ -1,39 +1,39 @@
-"""Mastodon. Its `id`s hold only within one server, so posts go by address and authors by name."""
+"""Mastodon. Its ids are local to a server, so posts use their URI and authors name@server."""
 
 import html
 import re
 
 import polars as pl
 
-from canen_db.ingest.formats.format import Format, extras, first, mended, paths
+from canen_db.ingest.formats.format import Format, extras, first, map_matching, paths
 
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,30});"
 
 
 def _unescape(text: str) -> str:
-    return re.sub(_ENTITY, lambda found: html.unescape(found[0]), text)
+    return re.sub(_ENTITY, lambda match: html.unescape(match[0]), text)
 
 
-def _plain(content: pl.Expr) -> pl.Expr:
-    """Servers let only a few tags through. A link's hidden parts are kept, so it stays a link."""
+def _html_to_text(content: pl.Expr) -> pl.Expr:
+    """Convert a post's HTML to text. The invisible parts of a link are kept, so it stays a URL."""
     text = (
         content.str.replace_all(r"(?i)<br\s*/?>|</li>", "\n")
         .str.replace_all(r"(?i)</(?:p|blockquote|pre|h\d)>\s*", "\n\n")
         .str.replace_all(r"""</?[a-zA-Z](?:"[^"<]*"|[^"<>])*>""", "")
         .str.strip_chars_end("\n")
     )
-    return mended(text, _ENTITY, _unescape)
+    return map_matching(text, _ENTITY, _unescape)
 
 
-# `acct` names the server only if it is another than the one that was asked.
+# `acct` includes the server only for accounts that are not on the server that was queried.
 _name = pl.col("account.acct")
 _server = pl.col("account.url").str.extract(r"//([^/]+)")
 
 STATUS = Format(
     "Mastodon",
-    marks=("content", "account.acct"),
+    required=("content", "account.acct"),
     fields={
-        "text": _plain(first("reblog.content content")),
+        "text": _html_to_text(first("reblog.content content")),
         "user_id": pl.coalesce(
             pl.when(~_name.str.contains("@")).then(_name + "@" + _server), _name
         ),
@@ -56,5 +56,5 @@ STATUS = Format(
         retweet_count="reblogs_count",
         favorite_count="favourites_count",
     ),
-    is_escaped=False,
+    has_html_escapes=False,
 )

@@ -1,12 +1,12 @@
-"""Tools that read Twitter's website."""
+"""Formats of tools that scrape Twitter's website."""
 
 import polars as pl
 
-from canen_db.ingest.formats.format import Format, extras, first, paths, under
+from canen_db.ingest.formats.format import Format, extras, paths, under
 
 SNSCRAPE = Format(
     "snscrape",
-    marks=("rawContent content", "date", "user.followersCount user.displayname"),
+    required=("rawContent content", "date", "user.followersCount user.displayname"),
     fields=paths(
         text="rawContent content",
         tweet_id="id",
@@ -31,21 +31,20 @@ SNSCRAPE = Format(
     ),
 )
 
-# A tweet whose visibility is limited lies one level down.
+# A tweet with limited visibility is nested one level deeper.
 _TWEET = "data data.tweet"
-# Captures from before 2023 have version 1.1's records in the place of `legacy`.
+# Captures from before 2023 have no `legacy`. Their `data` is a record of API version 1.1.
 _LEGACY = f"{under(_TWEET, 'legacy')} data"
 _USER = under(_TWEET, "core.user_results.result")
 _PROFILE = f"{under(_USER, 'legacy')} data.user"
 _RETWEETED = under(_LEGACY, "retweeted_status_result.result.tweet retweeted_status_result.result")
 _NOTE = "note_tweet.note_tweet_results.result.text"
-_text = first(f"{under(_TWEET, _NOTE)} {under(_LEGACY, 'full_text')}")
 
 ZEESCHUIMER = Format(
     "Zeeschuimer",
-    marks=("source_platform", under(_LEGACY, "full_text")),
-    fields={"text": _text}
-    | paths(
+    required=("source_platform", under(_LEGACY, "full_text")),
+    fields=paths(
+        text=f"{under(_TWEET, _NOTE)} {under(_LEGACY, 'full_text')}",
         tweet_id=f"{under(_TWEET, 'rest_id')} {under(_LEGACY, 'id_str')}",
         user_id=f"{under(_LEGACY, 'user_id_str')} {under(_USER, 'rest_id')} data.user.id_str",
         created_at=under(_LEGACY, "created_at"),

@@ -1,31 +1,35 @@
-"""Tables with habits of their own. The fields that are not given here go by name."""
+"""Formats of flat tables. Only the fields that need special handling are defined here."""
 
 import json
 
 import polars as pl
 
-from canen_db.files.surrogates import whole
-from canen_db.ingest.formats.format import PART, Format, first, mended, paths
+from canen_db.files import surrogates
+from canen_db.ingest.formats.format import CHUNK, Format, first, map_matching, paths
 
 _JSON_STRING = r'^"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$'
 
 
+def _decode_json(text: str) -> str:
+    return surrogates.repair(json.loads(text))
+
+
 def _twarc_text(text: pl.Expr) -> pl.Expr:
-    """twarc-csv writes either every text as a JSON string, or each line break as \\n."""
-    are_json = (text.str.contains(_JSON_STRING).mean() > 0.5).over(PART)
-    decoded = mended(pl.when(are_json).then(text), _JSON_STRING, lambda one: whole(json.loads(one)))
+    """twarc-csv either writes every text as a JSON string, or only escapes line breaks as \\n."""
+    are_json = (text.str.contains(_JSON_STRING).mean() > 0.5).over(CHUNK)
+    decoded = map_matching(pl.when(are_json).then(text), _JSON_STRING, _decode_json)
     return pl.coalesce(decoded, text.str.replace_all(r"\n", "\n", literal=True))
 
 
 def _twarc_reference(kind: str) -> pl.Expr:
-    """Early versions leave the references as a list. Their `type` column is no tweet's kind."""
-    listed = pl.col("referenced_tweets").str.extract(rf"""\btype["']? ?[:=] ?["']?({kind})\b""")
-    return pl.coalesce(pl.col(f"referenced_tweets.{kind}.id").replace("", None), listed)
+    """Read the column of ids or, in files from early versions, the list of references."""
+    in_list = pl.col("referenced_tweets").str.extract(rf"""\btype["']? ?[:=] ?["']?({kind})\b""")
+    return pl.coalesce(pl.col(f"referenced_tweets.{kind}.id").replace("", None), in_list)
 
 
 TWARC_CSV = Format(
     "twarc-csv",
-    marks=(
+    required=(
         "text",
         "author_id",
         "referenced_tweets referenced_tweets.retweeted.id public_metrics.retweet_count",
@@ -42,7 +46,7 @@ TWARC_CSV = Format(
         "reply_to": _twarc_reference("replied_to"),
         "quote_of": _twarc_reference("quoted"),
     },
-    is_partial=True,
+    is_flat=True,
 )
 
 _RTWEET_IDS = {
@@ -55,36 +59,36 @@ _RTWEET_IDS = {
 
 RTWEET = Format(
     "rtweet",
-    marks=("status_id", "text", "screen_name user_id"),
+    required=("status_id", "text", "screen_name user_id"),
     fields=paths(text="text", retweeted_text="retweet_text")
-    # An x before each id keeps spreadsheets from rounding it.
+    # rtweet writes an x before each id, so that spreadsheets do not round it.
     | {field: pl.col(name).str.replace(r"^x(\d+)$", "${1}") for field, name in _RTWEET_IDS.items()},
-    is_partial=True,
+    is_flat=True,
 )
 
-# Since late 2010, an id holds its time: milliseconds, above 22 other bits.
+# Since late 2010, id >> 22 is the tweet's time in milliseconds after Twitter's epoch.
 _id = pl.col("id").cast(pl.Int64, strict=False)
 _seconds_in_id = pl.when(_id >= 10**16).then((_id // 2**22 + 1_288_834_974_657) // 1000)
 
 TWINT = Format(
     "twint",
-    marks=("tweet", "conversation_id", "retweet", "quote_url"),
+    required=("tweet", "conversation_id", "retweet", "quote_url"),
     fields=paths(is_retweet="retweet", quote_of="quote_url")
     | {
         "is_reply": pl.col("conversation_id") != pl.col("id"),
-        # twint writes the collector's local time, with the offset of the day of collecting.
+        # Prefer the id: twint writes local times, but with the UTC offset of the collection day.
         "created_at": pl.coalesce(
             _seconds_in_id.cast(pl.String),
             pl.concat_str("date", "time", "timezone", separator=" ", ignore_nulls=True),
         ),
     },
-    is_partial=True,
+    is_flat=True,
 )
 
 EXPORT = Format(
     "canen-db export",
-    marks=("tweet_id", "user_id", "region", "created_at", "text", "kind", "length"),
+    required=("tweet_id", "user_id", "region", "created_at", "text", "kind", "length"),
     fields=paths(text="text", length="length", extra="extra"),
-    is_escaped=False,
-    is_partial=True,
+    has_html_escapes=False,
+    is_flat=True,
 )

@@ -1,11 +1,11 @@
-"""What Twitter itself wrote: the two versions of its API, and personal archives."""
+"""Twitter's own formats: API versions 1.1 and 2, personal archives and Gnip activities."""
 
 import polars as pl
 
 from canen_db.ingest.formats.format import Format, extras, first, paths, under
 
 _V1_TEXT = "note_tweet.text extended_tweet.full_text full_text text"
-# JavaScript tools round `id`, and leave `id_str` alone. Records before 2010 have only `id`.
+# `id_str` comes first because JavaScript tools round `id`. Records before 2010 have only `id`.
 _V1_FIELDS = paths(
     text=_V1_TEXT,
     tweet_id="id_str id",
@@ -30,48 +30,43 @@ _V1_EXTRAS = extras(
 
 V1 = Format(
     "Twitter API v1.1",
-    marks=("user.id_str user.id", "full_text text", "created_at"),
+    required=("user.id_str user.id", "full_text text", "created_at"),
     fields=_V1_FIELDS
     | paths(
         is_quote="is_quote_status",
         retweet_of=under("retweeted_status", "id_str id text full_text"),
         retweeted_text=under("retweeted_status", _V1_TEXT),
-        # A record with no `source` has been trimmed, perhaps of what marks a retweet too.
-        shows_retweets=f"source {under('retweeted_status', 'id_str id text full_text')}",
+        # If a record has no `source`, keys were removed, and `retweeted_status` may be among them.
+        retweet_metadata=f"source {under('retweeted_status', 'id_str id text full_text')}",
         followers="user.followers_count",
         friends="user.friends_count",
     )
-    | {"is_cut": pl.when(first(_V1_TEXT) == pl.col("text")).then("truncated")}
+    | {"is_truncated": pl.when(first(_V1_TEXT) == pl.col("text")).then("truncated")}
     | _V1_EXTRAS,
-    notices=(
+    notice_keys=(
         "delete limit scrub_geo status_withheld user_withheld disconnect warning event friends "
         "friends_str direct_message control errors"
     ),
-    # The first two are about the collector's own account.
-    ignored="favorited retweeted filter_level timestamp_ms contributors geo coordinates",
+    # `favorited` and `retweeted` describe the collector's account, not the post.
+    ignored_keys="favorited retweeted filter_level timestamp_ms contributors geo coordinates",
 )
 
-# The reader gives each tweet its `user` and `note_tweet` from the archive's other files. Nothing
-# but its text marks a retweet there.
-ARCHIVE = Format(
-    "Twitter archive",
-    marks=(),
-    fields=_V1_FIELDS | _V1_EXTRAS,
-)
+# readers/archive.py adds `user` and `note_tweet` to each tweet. Only 'RT @' marks a retweet.
+ARCHIVE = Format("Twitter archive", required=(), fields=_V1_FIELDS | _V1_EXTRAS)
 
 
 def _referenced(kind: str, names: str) -> pl.Expr:
-    """A tweet refers to two others at most: it can be a reply and a quote."""
+    """Read from the reference of this kind. A tweet has at most two: a reply and a quote."""
     items = ("referenced_tweets.0", "referenced_tweets.1")
     return pl.coalesce(
         pl.when(pl.col(f"{item}.type") == kind).then(first(under(item, names))) for item in items
     )
 
 
-# A page or a stream's record is opened first, which leaves tweets as twarc flattens them.
+# readers/pages.py first merges a page's `includes` into its tweets, as `twarc flatten` does.
 V2 = Format(
     "Twitter API v2",
-    marks=(
+    required=(
         "text",
         "id",
         "edit_history_tweet_ids.0 referenced_tweets.0.type public_metrics.retweet_count "
@@ -88,8 +83,8 @@ V2 = Format(
     )
     | {
         "retweet_of": _referenced("retweeted", "id type"),
-        # The API sends references only when asked to.
-        "shows_retweets": pl.col("referenced_tweets.0.type"),
+        # The API includes references only if the request asked for them.
+        "retweet_metadata": pl.col("referenced_tweets.0.type"),
         "reply_to": _referenced("replied_to", "id"),
         "quote_of": _referenced("quoted", "id"),
         "retweeted_text": _referenced("retweeted", "note_tweet.text text"),
@@ -104,13 +99,13 @@ V2 = Format(
         possibly_sensitive="possibly_sensitive",
         in_reply_to_user_id="in_reply_to_user_id",
     ),
-    notices="errors meta",
+    notice_keys="errors meta",
 )
 
-# What Gnip and PowerTrack delivered, unless asked for version 1.1's records.
+# The Activity Streams format of Gnip and PowerTrack.
 ACTIVITY = Format(
     "Gnip activity",
-    marks=("verb", "actor.id", "postedTime"),
+    required=("verb", "actor.id", "postedTime"),
     fields=paths(
         text="long_object.body body",
         retweeted_text="object.long_object.body object.body",

@@ -1,29 +1,25 @@
-"""One reader a container. Each gives a `Table`."""
-
-from collections.abc import Callable
+"""One reader for each container. Every reader returns an `InputTable`."""
 
 from canen_db.files import sniffing
 from canen_db.files.file_reader import FileReader
 from canen_db.files.inputs import Input
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.readers import arrow, delimited, json_file
-from canen_db.ingest.table import Table
+from canen_db.ingest.readers import arrow, json_file, tabular
+from canen_db.ingest.table import InputTable
 
 
-def read(one: Input, options: IngestOptions) -> tuple[Table, Callable[[], bool]]:
-    """Return the table, and what tells, once its parts are read, whether it was cut off."""
-    if one.path is None:
-        return arrow.read_frame(one.name, one.data), lambda: False
-    content = FileReader(one.data, options.encoding)
-    match sniffing.container(content):
+def read(source: Input, options: IngestOptions) -> InputTable:
+    if source.path is None:
+        return arrow.read_frame(source.name, source.data)
+    reader = FileReader(source.data, options.encoding)
+    match sniffing.container(reader):
         case "parquet", _:
-            table = arrow.read_parquet(content)
+            table = arrow.read_parquet(reader)
         case "workbook", _:
-            from canen_db.ingest.readers import workbook
-
-            table = workbook.read(content, options.map, options.sheet)
+            table = tabular.read_workbook(reader, options.map, options.sheet)
         case "json", head:
-            table = json_file.read(content, head, options)
+            table = json_file.read(reader, head, options)
         case _:
-            table = delimited.read(content, options.map)
-    return table, lambda: content.is_cut_off
+            table = tabular.read_csv(reader, options.map)
+    table.is_cut_off = lambda: reader.is_cut_off
+    return table

@@ -1,135 +1,137 @@
-"""Finding a table's header among its first rows, or finding that it has none."""
+"""Finding a table's header among its first rows, by looking for the name of the text column."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mode
+from typing import Self
 
 from canen_db.base.errors import CanenError
+from canen_db.files.csv_dialect import Header
 from canen_db.ingest import columns, formats
 
-# How far down a title and notes may push the header.
-ROWS_TO_HEADER = 30
-
-# The trimmed cells of a row, counted from 0, when it is split at a separator.
-Split = Callable[[int, str], list[str]]
+_ID = re.compile(r"[x']?\d{8,20}|\d[.,]\d+E\+1\d")
+# Three words, or a long run of letters in a language that is written without spaces.
+_PROSE = re.compile(r"[^\W\d]\s+\S+\s+\S|[^\W\d]{25}")
 
 
 @dataclass(frozen=True)
-class Header:
-    # Its row, from 1. With no header it is 0, and the names are the positions.
-    position: int
-    separator: str
-    names: list[str]
+class HeaderSearch:
+    file: str
+    n_rows: int
+    # Given a row's index and a separator, returns the row's trimmed cells.
+    split: Callable[[int, str], list[str]]
+    separators: Sequence[str]
+    column_map: Mapping[str, str]
 
+    @classmethod
+    def in_sheet(cls, file: str, top: list[list[str]], column_map: Mapping[str, str]) -> Self:
+        width = max(map(len, top))
+        rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in top]
+        return cls(file, len(rows), lambda index, _: rows[index], [""], column_map)
 
-def find(
-    file: str, n_rows: int, split: Split, separators: Sequence[str], chosen: Mapping[str, str]
-) -> Header:
-    if columns.is_position(chosen.get("text", "")):
-        return _by_position(file, n_rows, split, separators, chosen)
-    if header := naming_text(n_rows, split, separators, chosen):
-        return header
-    raise _no_header(file, n_rows, split, separators, chosen)
+    @property
+    def is_by_position(self) -> bool:
+        """Whether the user gave the text column as a number, so that a header is optional."""
+        return columns.is_position(self.column_map.get("text", ""))
 
+    def find(self) -> Header:
+        if header := self._find_by_position() if self.is_by_position else self.find_by_name():
+            return header
+        raise self._no_header_error()
 
-def naming_text(
-    n_rows: int, split: Split, separators: Sequence[str], chosen: Mapping[str, str]
-) -> Header | None:
-    """Return the first row that names the text. 'Tweets' alone is a title if another does too."""
-    widest_above = dict.fromkeys(separators, 1)
-    title = None
-    for row in range(n_rows):
-        found = []
-        for separator in separators:
-            cells = split(row, separator)
-            width = sum(map(bool, cells))
-            # Under a line as full as itself, a line is a row that happens to say "tweet".
-            is_fullest = width > widest_above[separator] or width == widest_above[separator] == 1
-            if is_fullest and _could_be_header(cells, chosen):
-                found.append(Header(row + 1, separator, _trimmed(cells)))
-            if width > 1:
-                widest_above[separator] = max(widest_above[separator], len(_trimmed(cells)))
-        if found:
-            header = max(found, key=lambda one: sum(map(bool, one.names)))
-            if re.findall(r"\w+", " ".join(header.names).lower()) != ["tweets"]:
-                return header
-            title = title or header
-    return title
+    def find_by_name(self) -> Header | None:
+        """Return the first row that names the text column."""
+        widest_above = dict.fromkeys(self.separators, 1)
+        # A row that says only "Tweets" may be a title. It is the header only if no later row is.
+        fallback = None
+        for index in range(self.n_rows):
+            candidates = []
+            for separator in self.separators:
+                cells = self.split(index, separator)
+                width, widest = sum(map(bool, cells)), widest_above[separator]
+                # A row no wider than an earlier row is data that happens to contain "tweet".
+                if (width > widest or width == widest == 1) and self._could_be_header(cells):
+                    candidates.append(Header(index + 1, separator, _strip_trailing(cells)))
+                if width > 1:
+                    widest_above[separator] = max(widest, len(_strip_trailing(cells)))
+            if candidates:
+                header = max(candidates, key=lambda candidate: sum(map(bool, candidate.names)))
+                if re.findall(r"\w+", " ".join(header.names).lower()) != ["tweets"]:
+                    return header
+                fallback = fallback or header
+        return fallback
 
+    def _could_be_header(self, cells: list[str]) -> bool:
+        texts = [cell for cell in cells if columns.is_text_name(cell, self.column_map)]
+        # In a row that also has a number, "tweet" is more likely a value of the column `kind`.
+        if texts == ["tweet"] and "text" not in self.column_map and any(map(str.isdigit, cells)):
+            return sum(map(columns.is_field_name, cells)) > 1
+        return bool(texts) or (len(cells) > 2 and bool(formats.recognise(cells.__contains__)))
 
-def _could_be_header(cells: list[str], chosen: Mapping[str, str]) -> bool:
-    texts = [cell for cell in cells if columns.names_text(cell, chosen)]
-    # Beside a number, "tweet" is the kind of a row.
-    if texts == ["tweet"] and "text" not in chosen and any(map(str.isdigit, cells)):
-        return sum(map(columns.names_field, cells)) > 1
-    return bool(texts) or (len(cells) > 2 and formats.recognise(cells) is not None)
+    def _find_by_position(self) -> Header:
+        """Take the first full row as the header if it has known names. Otherwise there is none."""
+        separator, width = self._likeliest_separator()
+        rows = self._rows(separator)
+        # A title fills only one cell.
+        full = (row for row in rows if len(row) == width and sum(map(bool, row)) >= min(width, 2))
+        cells = next(full, [])
+        filled = [cell for cell in cells if cell]
+        if width > 1 and filled == list(map(str, range(len(filled)))):
+            raise CanenError(
+                f"{self.file} has the header 0, 1, 2..., so a number could be a column's name or "
+                "its position. Remove the header and count from 1, or rename the columns."
+            )
+        text_index = int(self.column_map["text"]) - 1
+        if (
+            any(columns.is_field_name(cell, "text") for cell in cells[text_index : text_index + 1])
+            or sum(map(columns.is_field_name, cells)) > 1
+            or any(
+                name in filled and not columns.is_position(name)
+                for name in self.column_map.values()
+            )
+        ):
+            return Header(rows.index(cells) + 1, separator, _strip_trailing(cells))
+        return Header(0, separator, [str(number) for number in range(1, width + 1)])
 
+    def _rows(self, separator: str) -> list[list[str]]:
+        return [self.split(index, separator) for index in range(self.n_rows)]
 
-def _by_position(
-    file: str, n_rows: int, split: Split, separators: Sequence[str], chosen: Mapping[str, str]
-) -> Header:
-    separator, width = _most_regular(n_rows, split, separators)
-    rows = ((row, split(row, separator)) for row in range(n_rows))
-    # A title has one cell.
-    full = (one for one in rows if len(one[1]) == width and sum(map(bool, one[1])) >= min(width, 2))
-    row, cells = next(full, (0, []))
-    index = int(chosen["text"]) - 1
-    is_numbered = [cell for cell in cells if cell] == list(map(str, range(sum(map(bool, cells)))))
-    if is_numbered and width > 1:
-        raise CanenError(
-            f"{file} has the header 0, 1, 2..., so a number could be a column's name or its "
-            "position. Remove the header and count from 1, or give the columns other names."
+    def _likeliest_separator(self) -> tuple[str, int]:
+        """Return the separator that gives the most rows the same width, and that width."""
+        best, best_count = ("," if "," in self.separators else self.separators[0], 1), 0
+        for separator in self.separators:
+            widths = [len(cells) for cells in self._rows(separator) if any(cells)]
+            width = mode([width for width in widths if width > 1] or [1])
+            if width > 1 and widths.count(width) > max(best_count, len(widths) / 2):
+                best, best_count = (separator, width), widths.count(width)
+        return best
+
+    def _no_header_error(self) -> CanenError:
+        separator, width = self._likeliest_separator()
+        rows = [cells for cells in self._rows(separator) if any(cells)]
+        body = rows[1:] or rows
+        n_with_ids = sum(any(map(_ID.fullmatch, row)) for row in body)
+        has_prose = any(_PROSE.search(cell) for row in body for cell in row)
+        if 2 * n_with_ids > len(body) and not has_prose and "text" not in self.column_map:
+            advice = " If one of its columns is the text, name it with --map text=COLUMN."
+            return CanenError(f"{self.file} {columns.ONLY_IDS}{advice if width > 1 else ''}")
+
+        def n_words(index: int) -> int:
+            return sum(len(re.findall(r"[a-z] ", row[index])) for row in rows if index < len(row))
+
+        name = f" '{self.column_map['text']}'" if "text" in self.column_map else ""
+        advice = " To load prose that is not tweets, add --general." if width == 1 else ""
+        return CanenError(
+            f"{self.file} has no header that names the text column{name}. It starts: "
+            f"{(separator or ' ').join(rows[0] if rows else [])[:200]}\n"
+            "Name the column with --map text=COLUMN. If there is no header, give each field's "
+            f"position from 1, as in --map text={max(range(width), key=n_words) + 1}.{advice}"
         )
-    is_header = (
-        any(columns.names_field(cell, "text") for cell in cells[index : index + 1])
-        or sum(map(columns.names_field, cells)) > 1
-        or any(name in cells for name in chosen.values() if name and not columns.is_position(name))
-    )
-    if is_header:
-        return Header(row + 1, separator, _trimmed(cells))
-    return Header(0, separator, [str(number) for number in range(1, width + 1)])
 
 
-def _most_regular(n_rows: int, split: Split, separators: Sequence[str]) -> tuple[str, int]:
-    """Return the separator that gives the most rows one number of cells, and that number."""
-    best = (0, "," if "," in separators else separators[0], 1)
-    for separator in separators:
-        rows = (split(row, separator) for row in range(n_rows))
-        widths = [len(cells) for cells in rows if any(cells)]
-        width = mode([width for width in widths if width > 1] or [1])
-        if width > 1 and widths.count(width) > max(best[0], len(widths) / 2):
-            best = (widths.count(width), separator, width)
-    return best[1:]
-
-
-def _no_header(
-    file: str, n_rows: int, split: Split, separators: Sequence[str], chosen: Mapping[str, str]
-) -> CanenError:
-    separator, width = _most_regular(n_rows, split, separators)
-    rows = [cells for row in range(n_rows) if any(cells := split(row, separator))]
-    body = rows[len(rows) > 1 :]
-    has_ids = [any(re.fullmatch(r"[x']?\d{8,20}|\d[.,]\d+E\+1\d", one) for one in r) for r in body]
-    has_words = any(re.search(r"[^\W\d]\s+\S+\s+\S|[^\W\d]{25}", one) for r in body for one in r)
-    if 2 * sum(has_ids) > len(body) and not has_words and "text" not in chosen:
-        other = " If one of its columns is the text, name it with --map text=COLUMN." * (width > 1)
-        return CanenError(f"{file} {columns.HYDRATE}{other}")
-    wordiest = max(
-        range(width),
-        key=lambda i: sum(len(re.findall(r"[a-z] ", "".join(r[i : i + 1]))) for r in rows),
-    )
-    named = f" '{chosen['text']}'" if "text" in chosen else ""
-    return CanenError(
-        f"{file} has no header that names the text{named}. It starts: "
-        f"{(separator or ' ').join(rows[0] if rows else [])[:200]}\n"
-        "Name the column with --map text=COLUMN. If there is no header, give each field's "
-        f"position from 1, as in --map text={wordiest + 1}."
-        + " Prose that is not tweets is loaded with `canen ingest --general`."
-        * (width == 1)
-    )
-
-
-def _trimmed(cells: list[str]) -> list[str]:
+def _strip_trailing(cells: list[str]) -> list[str]:
+    """Remove the empty cells from the end of a row."""
     while not cells[-1]:
         cells = cells[:-1]
     return cells

@@ -1,8 +1,9 @@
-"""JSON files: an object a line, which is read quickly, or values laid out in any other way."""
+"""Reading JSON files. JSON Lines in UTF-8 has a fast path; other layouts are split in Python."""
 
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,117 +12,112 @@ import pyarrow as pa
 from canen_db.base.errors import CanenError
 from canen_db.files import limits, sniffing
 from canen_db.files.file_reader import FileReader
+from canen_db.files.json_values import JsonValue, values_of
+from canen_db.files.records import CUT_OFF, BadRecord
 from canen_db.ingest import columns, table
 from canen_db.ingest.formats import twitter
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.readers import archive, json_columns, json_posts, json_survey
-from canen_db.ingest.readers.json_survey import Survey
-from canen_db.ingest.readers.json_values import Value, values_of
-from canen_db.ingest.table import CUT_OFF, Broken, Part, Table
+from canen_db.ingest.readers import archive, json_columns, json_posts, json_schema
+from canen_db.ingest.readers.json_schema import JsonSchema
+from canen_db.ingest.table import InputTable, RecordChunk
 
-_ARRAY = re.compile(r"\s*\[\s*[\[{\]]")
+_ARRAY_START = re.compile(r"\s*\[\s*[\[{\]]")
 
 
-def read(content: FileReader, head: str, options: IngestOptions) -> Table:
-    chosen = options.map
-    is_array = bool(_ARRAY.match(head) or sniffing.ASSIGNMENT.match(head))
+def read(reader: FileReader, head: str, options: IngestOptions) -> InputTable:
+    is_array = bool(_ARRAY_START.match(head) or sniffing.JS_ASSIGNMENT.match(head))
     if re.match(r'\s*\[\s*"?\d', head):
-        raise CanenError(f"{content} {columns.HYDRATE}")
+        raise CanenError(f"{reader} {columns.ONLY_IDS}")
     if head.lstrip().startswith("window.YTD"):
-        found = Survey(twitter.ARCHIVE)
-        parts = _gathered(archive.tweets(content, head, "user_id" not in options.chosen))
-    elif not is_array and _is_lines(content, head):
-        found = _survey(content, _posts_by_line(content, chosen))
-        parts = _lines(content)
+        schema = JsonSchema(twitter.ARCHIVE)
+        chunks = _value_chunks(archive.tweets(reader, head, "user_id" not in options.effective_map))
+    elif not is_array and _is_utf8_json_lines(reader, head):
+        schema = _infer_schema(reader, _posts_by_line(reader, options.map))
+        chunks = _line_chunks(reader)
     else:
-        found = _survey(content, json_posts.posts(values_of(content, is_array), chosen))
-        parts = _gathered(json_posts.posts(values_of(content, is_array), chosen))
-    assemble = partial(json_columns.assemble, chosen)
-    return Table("JSON", found.columns, parts, assemble, found.nested, found.format)
+        schema = _infer_schema(reader, json_posts.posts(values_of(reader, is_array), options.map))
+        chunks = _value_chunks(json_posts.posts(values_of(reader, is_array), options.map))
+    assemble = partial(json_columns.assemble, options.map)
+    return InputTable(
+        "json", "JSON", schema.columns, chunks, assemble, schema.nested, schema.format
+    )
 
 
-def _is_lines(content: FileReader, head: str) -> bool:
-    if content.encoding != "utf-8":
+def _is_utf8_json_lines(reader: FileReader, head: str) -> bool:
+    if reader.encoding != "utf-8":
         return False
-    # A page of tweets is longer than the head.
+    # A line that holds a page of tweets can be longer than `head`.
     if "\n" not in head:
-        with content.open() as stream:
+        with reader.open() as stream:
             head = stream.readline(limits.MAX_RECORD_BYTES).decode("utf-8-sig", "replace")
-    return sniffing.has_an_object_a_line(head)
+    return sniffing.is_json_lines(head)
 
 
-def _survey(content: FileReader, values: Iterable[Value]) -> Survey:
-    faults: list[str] = []
+def _infer_schema(reader: FileReader, values: Iterable[JsonValue]) -> JsonSchema:
+    first_fault = None
 
-    def records() -> Iterator[dict[str, object]]:
+    def objects() -> Iterator[dict[str, object]]:
+        nonlocal first_fault
         for value in values:
+            first_fault = first_fault or value.fault
             if value.parsed is not None:
                 yield value.parsed
-            elif not faults:
-                faults.append(f"The first was rejected because {value.fault}.")
 
-    found = json_survey.survey(records())
-    if found.format or found.columns:
-        return found
-    if faults:
-        raise CanenError(f"No record of {content} could be read. {faults[0]}")
-    raise sniffing.nothing_in(str(content), "has no records", content.is_cut_off)
+    schema = json_schema.infer(objects())
+    if schema.format or schema.columns:
+        return schema
+    if first_fault:
+        raise CanenError(
+            f"No record of {reader} could be read. The first was rejected because {first_fault}."
+        )
+    raise sniffing.empty_file_error(reader, "has no records", reader.is_cut_off)
 
 
-def _posts_by_line(content: FileReader, chosen: Mapping[str, str]) -> Iterator[Value]:
-    with content.open() as stream:
+def _posts_by_line(reader: FileReader, column_map: Mapping[str, str]) -> Iterator[JsonValue]:
+    with reader.open() as stream:
         read = partial(stream.readline, limits.MAX_RECORD_BYTES + 1)
         for line in iter(read, b""):
             if len(line) > limits.MAX_RECORD_BYTES:
-                content.skip_line(line, read)
-                yield Value(1, "", fault=limits.TOO_LONG)
+                reader.skip_rest_of_line(line, read)
+                yield JsonValue(1, "", fault=limits.TOO_LONG)
             elif line.strip():
-                yield from json_posts.in_line(line, chosen)
+                yield from json_posts.parse_line(line, column_map)
 
 
-def _lines(content: FileReader) -> Iterator[Part]:
-    """Yield blocks of whole lines, as Arrow arrays over the bytes that were read."""
-    n_lines = 0
-    with content.open() as stream:
-        while block := stream.read(table.BYTES_A_PART):
+def _line_chunks(reader: FileReader) -> Iterator[RecordChunk]:
+    """Yield chunks of whole lines, as Arrow arrays that share the bytes that were read."""
+    position = 1
+    with reader.open() as stream:
+        while block := stream.read(table.BYTES_PER_CHUNK):
             lengths = np.fromiter(map(len, io.BytesIO(block)), np.int64)
             ends = np.cumsum(lengths if block.endswith(b"\n") else lengths[:-1])
             offsets = np.concatenate([[0], ends])
             buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
-            lines = [pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)]
-            broken = []
+            arrays = [pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)]
+            bad_records = []
+            # The block usually ends inside a line. That line is completed and added separately.
             if last := block[offsets[-1] :]:
                 last += stream.readline(limits.MAX_RECORD_BYTES + 1 - len(last))
                 if len(last) > limits.MAX_RECORD_BYTES:
-                    content.skip_line(last, partial(stream.readline, table.BYTES_A_PART))
-                    start = last[: limits.KEPT_OF_OVERSIZE].decode(errors="replace")
-                    broken.append(Broken(n_lines + len(ends) + 1, limits.TOO_LONG, start))
+                    reader.skip_rest_of_line(last, partial(stream.readline, table.BYTES_PER_CHUNK))
+                    excerpt = last[: limits.EXCERPT_LENGTH].decode(errors="replace")
+                    bad_records.append(BadRecord(position + len(ends), limits.TOO_LONG, excerpt))
                 else:
-                    lines.append(pa.array([last], pa.large_binary()))
+                    arrays.append(pa.array([last], pa.large_binary()))
                     if not last.endswith(b"\n") and last.strip():
-                        faults = [value.fault for value in json_posts.in_line(last, {})]
-                        content.is_cut_off |= CUT_OFF in faults
-            n_read = sum(map(len, lines))
-            positions = np.arange(n_lines + 1, n_lines + n_read + 1)
-            n_lines += n_read + len(broken)
-            yield Part(lines, positions, len(block) + len(last), broken)
+                        faults = [value.fault for value in json_posts.parse_line(last, {})]
+                        reader.is_cut_off |= CUT_OFF in faults
+            positions = np.arange(position, position + sum(map(len, arrays)))
+            position += len(positions) + len(bad_records)
+            yield RecordChunk(arrays, positions, len(block) + len(last), bad_records)
 
 
-def _gathered(values: Iterable[Value]) -> Iterator[Part]:
-    values = iter(values)
-    while True:
-        texts, positions, broken = [], [], []
-        n_bytes = 0
-        for value in values:
-            if value.fault:
-                record = limits.kept(value.fault, value.text)
-                broken.append(Broken(value.position, value.fault, record))
-            else:
-                texts.append(value.text)
-                positions.append(value.position)
-            n_bytes += len(value.text) + 100
-            if n_bytes > table.BYTES_A_PART:
-                break
-        if not n_bytes:
-            return
-        yield Part([pa.array(texts, pa.large_binary())], positions, n_bytes, broken)
+def _value_chunks(values: Iterable[JsonValue]) -> Iterator[RecordChunk]:
+    records = (
+        BadRecord(value.position, value.fault, value.text)
+        if value.fault
+        else (value.position, value.text, len(value.text) + 100)
+        for value in values
+    )
+    for chunk in table.in_chunks(records):
+        yield replace(chunk, records=[pa.array(chunk.records, pa.large_binary())])

@@ -1,5 +1,5 @@
--- A source from id $1 on, with an earlier one of as many records that had no column for the author
--- or, where ids are derived, none for the id or the date.
+-- Pairs of a new source (id >= $1) and an earlier source with the same number of records, where the
+-- new source adds a column that identifies a tweet: the author or, if ids were derived, id or date.
 with fields as (
     select
         source_id,

@@ -1,71 +1,67 @@
--- Fill in what the tweets of the table `batch` lack from their duplicates: a date, a language,
--- a count, a key of `extra`, or a kind other than the default, 'tweet'. Where several records have
--- a value, the one loaded first is taken.
+-- Fill in the missing values of the tweets in the table `batch` from their duplicates: the date,
+-- the language, the counts, keys of `extra`, and any kind other than the default, 'tweet'.
+-- If several duplicates have a value, the one that was loaded first is used.
+-- json_merge_patch('{}', x) is x without the keys whose value is null.
 
 create temp table merged as
 with duplicates as (
     select
         batch.tweet_key,
-        list_sort(list(struct_pack(
-            repeats.source_id,
-            repeats.position,
-            created_at := repeats.own['created_at'],
-            lang := repeats.own['lang'],
-            kind := nullif(repeats.own['kind'], 'tweet'),
-            followers := repeats.own['followers'],
-            friends := repeats.own['friends'],
-            -- As a merge patch of nothing, it loses the keys whose value is null.
-            extra := json_merge_patch('{}', coalesce(repeats.own['extra'], '{}'))
-        ))) as later
+        (repeats.source_id, repeats.position, repeats.tweet_key) as load_order,
+        unnest(repeats.own)  -- noqa: AL03
     from internal.repeats as repeats
-    inner join batch
-        on repeats.region = batch.region and repeats.tweet_id = batch.tweet_id
+    inner join batch on repeats.region = batch.region and repeats.tweet_id = batch.tweet_id
     where repeats.outcome = 'duplicate' and repeats.own is not null
-    group by batch.tweet_key
+),
+
+-- arg_min skips nulls.
+firsts as (
+    select
+        tweet_key,
+        arg_min(created_at, load_order) as first_created_at,
+        arg_min(lang, load_order) as first_lang,
+        arg_min(nullif(kind, 'tweet'), load_order) as first_kind,
+        arg_min(followers, load_order) as first_followers,
+        arg_min(friends, load_order) as first_friends,
+        list_reduce(  -- noqa: PRS
+            list_transform(
+                list_sort(list(struct_pack(load_order, extra))),
+                lambda duplicate: json_merge_patch('{}', coalesce(duplicate['extra'], '{}'))
+            ),
+            lambda earlier, later: json_merge_patch(later, earlier)
+        ) as first_extra
+    from duplicates
+    group by tweet_key
 ),
 
 candidates as (
     select
         stored.*,
-        duplicates.later,
-        json_merge_patch('{}', coalesce(stored.extra, '{}')) as own_extra,
-        list_reduce(  -- noqa: PRS
-            list_transform(duplicates.later, lambda one: one['extra']),
-            lambda earlier, one: json_merge_patch(one, earlier)
-        ) as later_extra
+        firsts.* exclude (tweet_key),
+        json_merge_patch('{}', coalesce(stored.extra, '{}')) as own_extra
     from internal.own_values as stored
     semi join batch on stored.tweet_key = batch.tweet_key
-    left join duplicates on stored.tweet_key = duplicates.tweet_key
+    left join firsts on stored.tweet_key = firsts.tweet_key
 )
 
 select
     tweet_key,
     struct_pack(created_at, lang, kind, followers, friends, extra) as own,
     struct_pack(
-        created_at := coalesce(
-            created_at, list_any_value(list_transform(later, lambda one: one['created_at']))
-        ),
-        lang := coalesce(lang, list_any_value(list_transform(later, lambda one: one['lang']))),
-        kind := coalesce(
-            nullif(kind, 'tweet'),
-            list_any_value(list_transform(later, lambda one: one['kind'])),
-            'tweet'
-        ),
-        followers := coalesce(
-            followers, list_any_value(list_transform(later, lambda one: one['followers']))
-        ),
-        friends := coalesce(
-            friends, list_any_value(list_transform(later, lambda one: one['friends']))
-        ),
+        created_at := coalesce(created_at, first_created_at),
+        lang := coalesce(lang, first_lang),
+        kind := coalesce(nullif(kind, 'tweet'), first_kind, 'tweet'),
+        followers := coalesce(followers, first_followers),
+        friends := coalesce(friends, first_friends),
         extra := case
-            when not list_has_all(json_keys(own_extra), json_keys(later_extra))
-                then json_merge_patch(coalesce(extra, '{}'), later_extra, own_extra)
+            when not list_has_all(json_keys(own_extra), json_keys(first_extra))
+                then json_merge_patch(coalesce(extra, '{}'), first_extra, own_extra)
             else extra
         end
     ) as filled
 from candidates;
 
--- The tweets that change, with the names of the values that they gain.
+-- The tweets that change. `gained` lists the fields and keys that had no value before.
 create temp table changed as
 select
     merged.tweet_key,
@@ -101,6 +97,7 @@ set
 from changed
 where tweets.tweet_key = changed.tweet_key;
 
+-- Keep each tweet's original values, so that dropping the duplicate's source can restore them.
 delete from internal.filled_tweets
 where tweet_key in (select changed.tweet_key from changed);
 

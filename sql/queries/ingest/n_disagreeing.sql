@@ -1,4 +1,4 @@
--- The number of duplicates in the sources from id $1 on that disagree with the stored tweet.
+-- The number of duplicates in the new sources (id >= $1) that contradict the stored tweet.
 select count(*)
 from internal.repeats as repeats
 inner join internal.tweets as tweets

@@ -1,4 +1,5 @@
--- How many records of source $1 are not duplicates, yet repeat a text of source $2 in its region.
+-- The number of records of source $1 that are not duplicates, although source $2 has the same text
+-- in the same region.
 select count(*)
 from internal.records as later
 semi join internal.tweets as earlier

@@ -1,9 +1,5 @@
--- How many tweets of source $1 have the text of one of source $2.
+-- The number of tweets stored from source $1 whose text was also stored from source $2.
 select count(*)
-from internal.tweets
-where
-    source_id = $1
-    and text in (
-        select earlier.text from internal.tweets as earlier
-        where earlier.source_id = $2
-    )
+from internal.tweets as later
+semi join internal.tweets as earlier on earlier.source_id = $2 and later.text = earlier.text
+where later.source_id = $1

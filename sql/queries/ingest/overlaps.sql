@@ -1,4 +1,4 @@
--- A set of regions that share tweets, with how many of those came in the sources from id $1 on.
+-- Each set of regions that share tweets, counting tweets with a copy in a new source (id >= $1).
 with shared as (
     select list_sort(list(region)) as regions
     from internal.region_overlaps

@@ -1,4 +1,5 @@
--- A source from id $1 on, with an earlier load of its file, where none was read in the same way.
+-- Pairs of a new source (id >= $1) and an earlier load of the same file. A new source is left out
+-- if any earlier load of its file had the same region, columns and options.
 with pairs as (
     select
         later.source_id,
@@ -18,19 +19,13 @@ with pairs as (
             and (later.options ->> 'sheet') is not distinct from (earlier.options ->> 'sheet')
     where
         later.source_id >= $1 and earlier.source_id < $1
-        -- A frame has a description in the place of a path.
+        -- A data frame has no path, only a description such as <polars DataFrame>.
         and not starts_with(later.path, '<')
         and not starts_with(earlier.format, 'general text')
 )
 
 select *
 from pairs
-where
-    source_id not in (
-        select alike.source_id from pairs as alike
-        where
-            alike.is_same_region
-            and alike.mapping = alike.earlier_mapping
-            and alike.options = alike.earlier_options
-    )
+qualify not bool_or(is_same_region and mapping = earlier_mapping and options = earlier_options)
+    over (partition by source_id)
 order by source_id, earlier_id

@@ -1,5 +1,5 @@
--- A tweet that has a duplicate with values of its own in a source from id $1 on. With an id of 0,
--- also every tweet that was filled in before, since its duplicates may have been dropped.
+-- The tweets that have a duplicate with different values in a new source (id >= $1). If $1 is 0,
+-- also every tweet that was filled in before, because its duplicates may have been dropped.
 select
     tweets.tweet_key,
     tweets.region,

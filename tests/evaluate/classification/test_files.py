@@ -117,7 +117,7 @@ def test_a_set_that_cannot_be_scored_is_refused(corpus, frame, message):
 def test_a_broken_row_and_too_many_rows_are_refused(corpus, tmp_path, monkeypatch):
     with pytest.raises(CanenError, match=r"position 42 .* 4 cells"):
         add(corpus, write(tmp_path, "a.csv", ROWS.write_csv() + "a,b,c,d\n"))
-    monkeypatch.setattr("canen_db.evaluate.classification.files.MOST_TEXTS", 30)
+    monkeypatch.setattr("canen_db.evaluate.classification.files.MAX_TEXTS", 30)
     with pytest.raises(CanenError, match="over 30 texts"):
         add_labelled(corpus, ROWS)
 

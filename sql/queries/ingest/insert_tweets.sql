@@ -1,38 +1,32 @@
--- Store staged_tweets and staged_rejects, which came from staged_files, and count them.
--- Sorting and joining is done on narrow rows; the texts pass through once.
+-- Store the tweets in staged_rows, and add a source for each file in staged_files.
+-- To save memory, sorts and joins use only the key columns, and the texts are streamed.
 
--- Two things show only when a whole file has been read: the order of day and month, and whether a
--- field marks its retweets or their texts must.
+-- Apply the two decisions that needed the whole file: whether its dates have the month first, and
+-- whether a leading 'RT @' marks a retweet.
 create temp view decided as
 select
-    staged_files.source_id,
-    staged_tweets.* exclude (file_number, created_at, if_month_first, kind, looks_retweeted),
+    staged.* exclude (created_at, month_first_time, kind, is_unmarked_retweet),
     coalesce(
-        if(staged_files.is_month_first, staged_tweets.if_month_first, null),
-        staged_tweets.created_at
+        if(files.is_month_first, staged.month_first_time, null), staged.created_at
     ) as created_at,
-    if(
-        staged_files.text_decides and staged_tweets.looks_retweeted, 'retweet', staged_tweets.kind
-    ) as kind
-from staged_tweets
-inner join staged_files on staged_tweets.file_number = staged_files.file_number
-where
-    staged_files.keeps_retweets
-    or not (staged_files.text_decides and staged_tweets.looks_retweeted);
+    if(files.infers_retweets and staged.is_unmarked_retweet, 'retweet', staged.kind) as kind
+from staged_rows as staged
+inner join staged_files as files on staged.source_id = files.source_id
+where files.keeps_retweets or not (files.infers_retweets and staged.is_unmarked_retweet);
 
--- Software writes the first day of its calendar where it has no date. Such a day is real only if
--- the corpus has other dates within ten years of it, as a historical one may.
+-- Software often writes the first day of its calendar for a missing date. Such a day counts as real
+-- only if the corpus has other dates within ten years of it, as a historical corpus may.
 create temp table placeholder_days as
 with candidates as (
     select distinct cast(created_at as date) as day
     from decided
     where
         cast(created_at as date) in ('1900-01-01', '1904-01-01')
-        -- Seconds that were read as milliseconds fall in this month too.
+        -- Epoch seconds that were read as milliseconds fall in January 1970.
         or cast(created_at as date) between '1969-12-31' and '1970-01-31'
 ),
 
-other_dates as (
+all_dates as (
     select created_at from decided
     union all
     select created_at from internal.tweets
@@ -40,7 +34,7 @@ other_dates as (
 
 early_years as (
     select distinct year(created_at) as year
-    from other_dates
+    from all_dates
     where
         created_at < '1981-01-01'
         and cast(created_at as date) not in (select candidates.day from candidates)
@@ -50,11 +44,10 @@ select candidates.day
 from candidates
 anti join early_years on abs(year(candidates.day) - early_years.year) <= 10;
 
--- A time that is a placeholder or lies in the future. Two days allow for a wrong time zone.
+-- Times that are placeholders or are in the future. The two days allow for a wrong time zone.
 create temp table false_times as
 select
-    arrival,
-    (select canen_db.last_tweet_key from internal.canen_db as canen_db) + arrival as tweet_key,
+    tweet_key,
     source_id,
     created_at
 from decided
@@ -70,22 +63,21 @@ select
 from decided
 group by all;
 
-create temp view keyed as
+-- Give each region its canonical spelling, and replace false times with null.
+create temp view cleaned as
 select
-    (select canen_db.last_tweet_key from internal.canen_db as canen_db)
-    + decided.arrival as tweet_key,
+    decided.* exclude (region, created_at),
     regions.region,
     decided.created_at as stated_time,
-    decided.* exclude (arrival, region, created_at),
-    case when false_times.arrival is null then decided.created_at end as created_at
+    case when false_times.tweet_key is null then decided.created_at end as created_at
 from decided
 inner join internal.regions as regions on decided.region = regions.spelling
-left join false_times on decided.arrival = false_times.arrival;
+left join false_times on decided.tweet_key = false_times.tweet_key;
 
--- A tweet with no id gets one from its content and its occurrence number within its file, so that
--- loading the file again adds nothing while true repeats stay.
+-- A tweet with no id gets one from its author, time, text and occurrence number within its file.
+-- So loading a file again adds nothing, but repeats within a file are kept.
 create temp table derived_ids as
-with contents as (
+with hashes as (
     select
         tweet_key,
         source_id,
@@ -95,25 +87,25 @@ with contents as (
                 chr(31), coalesce(user_id, ''), coalesce(epoch_us(stated_time), 0), text
             )),
             24
-        ) as content
-    from keyed
+        ) as hash_prefix
+    from cleaned
     where tweet_id is null
 )
 
 select
     tweet_key,
-    content || '-' || row_number() over (
-        partition by source_id, region, content order by tweet_key
+    hash_prefix || '-' || row_number() over (
+        partition by source_id, region, hash_prefix order by tweet_key
     ) as tweet_id
-from contents;
+from hashes;
 
 create temp view identified as
 with with_ids as (
     select
-        keyed.* exclude (tweet_id, stated_time),
-        coalesce(keyed.tweet_id, derived_ids.tweet_id) as tweet_id
-    from keyed
-    left join derived_ids on keyed.tweet_key = derived_ids.tweet_key
+        cleaned.* exclude (tweet_id, stated_time),
+        coalesce(cleaned.tweet_id, derived_ids.tweet_id) as tweet_id
+    from cleaned
+    left join derived_ids on cleaned.tweet_key = derived_ids.tweet_key
 )
 
 select
@@ -121,9 +113,9 @@ select
     md5_number_lower(concat_ws(chr(31), tweet_id, coalesce(user_id, ''), text)) as digest
 from with_ids;
 
--- The first tweet with an id in a region is stored, and any later one is a repeat.
-create temp table later as
-with arrivals as (
+-- In each region, the first tweet with an id is stored. The others go into internal.repeats.
+create temp table repeated as
+with new_tweets as (
     select
         tweet_key,
         source_id,
@@ -132,8 +124,8 @@ with arrivals as (
     from identified
 ),
 
-claims as (
-    select * from arrivals
+contenders as (
+    select * from new_tweets
     union all by name
     select
         stored.tweet_key,
@@ -141,22 +133,23 @@ claims as (
         stored.region,
         stored.tweet_id
     from internal.tweets as stored
-    semi join arrivals on stored.region = arrivals.region and stored.tweet_id = arrivals.tweet_id
+    semi join new_tweets
+        on stored.region = new_tweets.region and stored.tweet_id = new_tweets.tweet_id
 )
 
 select
     tweet_key,
     region,
     tweet_id
-from claims
+from contenders
 qualify row_number() over (partition by region, tweet_id order by source_id, tweet_key) > 1;
 
 insert into internal.tweets by name
 select identified.*
 from identified
-anti join later on identified.tweet_key = later.tweet_key;
+anti join repeated on identified.tweet_key = repeated.tweet_key;
 
-create temp table firsts as
+create temp table originals as
 select
     stored.region,
     stored.tweet_id,
@@ -164,22 +157,24 @@ select
     hash(
         stored.digest, stored.created_at, stored.lang, stored.kind, stored.followers,
         stored.friends, cast(stored.extra as varchar)
-    ) as whole_row
+    ) as row_hash
 from internal.own_values as stored
-semi join later on stored.region = later.region and stored.tweet_id = later.tweet_id;
+semi join repeated on stored.region = repeated.region and stored.tweet_id = repeated.tweet_id;
 
+-- A repeat's values are stored only if they differ from the original's.
 insert into internal.repeats by name
 with compared as (
     select
         identified.*,
-        identified.digest != firsts.digest as is_conflict,
-        firsts.whole_row != hash(
+        identified.digest != originals.digest as is_conflict,
+        originals.row_hash != hash(
             identified.digest, identified.created_at, identified.lang, identified.kind,
             identified.followers, identified.friends, identified.extra
         ) as differs
     from identified
-    semi join later on identified.tweet_key = later.tweet_key
-    inner join firsts on identified.region = firsts.region and identified.tweet_id = firsts.tweet_id
+    semi join repeated on identified.tweet_key = repeated.tweet_key
+    inner join originals
+        on identified.region = originals.region and identified.tweet_id = originals.tweet_id
 )
 
 select
@@ -194,17 +189,10 @@ select
     ), null) as own
 from compared;
 
-insert into internal.rejects by name
-select
-    staged_files.source_id,
-    staged_rejects.* exclude (file_number)
-from staged_rejects
-inner join staged_files on staged_rejects.file_number = staged_files.file_number;
-
--- Each count is taken from what was stored, so the table's check that they add up is a real one.
+-- The counts come from the stored rows, so the table's check that they add up to n_read can fail.
 insert into internal.sources by name
 select
-    staged_files.* exclude (file_number, is_month_first, text_decides, keeps_retweets),
+    staged_files.* exclude (is_month_first, infers_retweets, keeps_retweets),
     coalesce(outcomes.n_stored, 0) as n_stored,
     coalesce(outcomes.n_duplicate, 0) as n_duplicate,
     coalesce(outcomes.n_rejected, 0) as n_rejected,

@@ -1,5 +1,5 @@
--- Bring the texts into line with the sources, after some were dropped or a cut-off table met its
--- whole copy. The result is what loading the remaining sources in their order gives.
+-- Make the tweets and documents what loading the current sources in order would give. This runs
+-- after sources are dropped, and after a cut-off CSV file and a longer copy have both been loaded.
 
 delete from internal.repeats
 where source_id not in (select sources.source_id from internal.sources as sources);
@@ -19,9 +19,9 @@ where digest not in (select places.digest from internal.document_places as place
 delete from internal.document_tokens
 where document_key not in (select kept.document_key from internal.documents as kept);
 
--- A fragment is a table's last row, where a longer copy has more in that row.
+-- A fragment is the last row of a cut-off file, if a longer copy has more data in that row.
 create temp table fragments as
-with ends as (
+with last_rows as (
     select
         copies.cut_id,
         copies.whole_id,
@@ -34,8 +34,8 @@ with ends as (
 )
 
 select distinct cut.tweet_key
-from ends as cut
-inner join ends as whole on cut.cut_id = whole.cut_id and cut.whole_id = whole.whole_id
+from last_rows as cut
+inner join last_rows as whole on cut.cut_id = whole.cut_id and cut.whole_id = whole.whole_id
 where
     cut.source_id = cut.cut_id
     and whole.source_id = whole.whole_id
@@ -48,8 +48,8 @@ where
     )
     and (cut.own, cut.region) is distinct from (whole.own, whole.region);
 
--- Tweets that lose their place. One whose region is now spelled otherwise comes back below.
-create temp table unseated as
+-- The tweets to delete. A tweet whose region has changed its spelling is inserted again below.
+create temp table deleted as
 select tweet_key
 from internal.tweets
 where
@@ -57,16 +57,16 @@ where
     or region not in (select regions.region from internal.regions as regions)
     or tweet_key in (select fragments.tweet_key from fragments);
 
--- Every record that is to be judged again, in full.
-create temp table reopened as
-with vacant as (
+-- All records that share a region and an id with a deleted tweet or a fragment.
+create temp table affected as
+with affected_ids as (
     select
         region,
         tweet_id
     from internal.records
     where
         outcome = 'fragment'
-        or tweet_key in (select unseated.tweet_key from unseated)
+        or tweet_key in (select deleted.tweet_key from deleted)
         or tweet_key in (select fragments.tweet_key from fragments)
 ),
 
@@ -77,14 +77,15 @@ select
     regions.region,
     records.outcome = 'stored' as was_stored,
     records.outcome = 'stored'
-    and records.tweet_key not in (select unseated.tweet_key from unseated) as has_place,
+    and records.tweet_key not in (select deleted.tweet_key from deleted) as is_still_stored,
     records.tweet_key in (select fragments.tweet_key from fragments) as is_fragment
 from internal.records as records
-semi join vacant on records.region = vacant.region and records.tweet_id = vacant.tweet_id
+semi join affected_ids on records.region = affected_ids.region and records.tweet_id = affected_ids.tweet_id
 semi join internal.sources as sources on records.source_id = sources.source_id
 inner join regions on lower(records.region) = lower(regions.region);
 
-create temp table judged as
+-- Decide again which of those records is stored, and which are duplicates or conflicts.
+create temp table reassessed as
 select
     * exclude (is_fragment, was_stored),
     case
@@ -93,34 +94,35 @@ select
         when own['digest'] = first_value(own['digest']) over same_id then 'duplicate'
         else 'conflict'
     end as outcome
-from reopened
+from affected
 window same_id as (
-    -- The posts of a page share a position. Keys give their order, except a stored one's new key.
+    -- The posts of an API page share a position, and tweet_key gives their order. The stored post
+    -- was the first, but may have been given a later key since, so it is sorted first explicitly.
     partition by lower(region), tweet_id
     order by is_fragment asc, source_id asc, position asc, was_stored desc, tweet_key asc
 );
 
-insert into unseated
-select tweet_key from judged
-where has_place and outcome != 'stored';
+insert into deleted
+select tweet_key from reassessed
+where is_still_stored and outcome != 'stored';
 
 delete from internal.tweets
-where tweet_key in (select unseated.tweet_key from unseated);
+where tweet_key in (select deleted.tweet_key from deleted);
 
 delete from internal.filled_tweets
-where tweet_key in (select unseated.tweet_key from unseated);
+where tweet_key in (select deleted.tweet_key from deleted);
 
 delete from internal.tokens
-where tweet_key in (select unseated.tweet_key from unseated);
+where tweet_key in (select deleted.tweet_key from deleted);
 
 delete from internal.repeats
-where tweet_key in (select judged.tweet_key from judged);
+where tweet_key in (select reassessed.tweet_key from reassessed);
 
 insert into internal.repeats by name
-select * exclude (has_place) from judged
+select * exclude (is_still_stored) from reassessed
 where outcome != 'stored';
 
--- A tweet that takes a place gets a new key, so that it is tokenised and older models go stale.
+-- A newly stored tweet gets a new key, so that it is tokenised and older models become stale.
 insert into internal.tweets by name
 select
     (select canen_db.last_tweet_key from internal.canen_db as canen_db)
@@ -130,13 +132,13 @@ select
     region,
     tweet_id,
     unnest(own)  -- noqa: AL03
-from judged
-where outcome = 'stored' and not has_place;
+from reassessed
+where outcome = 'stored' and not is_still_stored;
 
 update internal.canen_db
 set last_tweet_key = last_tweet_key + (
-    select count(*) from judged
-    where judged.outcome = 'stored' and not judged.has_place
+    select count(*) from reassessed
+    where reassessed.outcome = 'stored' and not reassessed.is_still_stored
 );
 
 update internal.sources

@@ -1,0 +1,173 @@
+"""Counting each file's records, and the checks and warnings that need the whole file."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from canen_db.base.errors import CanenError
+from canen_db.base.wording import counted
+from canen_db.files.csv_rows import Extent
+from canen_db.ingest import columns, ids
+from canen_db.ingest.layout import Layout
+from canen_db.ingest.options import IngestOptions
+
+
+def count_by_file(values: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each file of a batch, with the arguments of `FileStats.add`."""
+    is_kept, order = pl.col("is_kept"), pl.col("date_order")
+    conditions = {
+        "n_marked_retweets": pl.col("is_skipped_retweet"),
+        "n_notices": pl.col("is_notice"),
+        "n_kept": is_kept,
+        "n_unmarked_retweets": is_kept & pl.col("is_unmarked_retweet"),
+        "n_with_retweet_metadata": pl.col("retweet_metadata").is_not_null(),
+        "n_truncated": is_kept & pl.col("is_truncated").is_in(["true", "True", "TRUE"]),
+        "n_ids_as_text": is_kept & pl.col("text").str.contains(r"^[0-9]{15,20}$"),
+        "n_without_zone": is_kept & pl.col("is_local"),
+        "n_day_first": order == "day",
+        "n_month_first": order == "month",
+        "n_day_first_in_fold": is_kept & pl.col("day_first_in_fold"),
+        "n_month_first_in_fold": is_kept & pl.col("month_first_in_fold"),
+    }
+    by_file = values.with_columns(**conditions).group_by("file_number")
+    return by_file.agg(
+        pl.col(*conditions).sum(),
+        n_read=pl.len(),
+        ambiguous_date=pl.col("created_at").filter(order == "either").first(),
+        tweet_ids=ids.sample("tweet_id"),
+        user_ids=ids.sample("user_id"),
+    )
+
+
+@dataclass
+class FileStats:
+    # The file's index in the load.
+    number: int
+    name: str
+    layout: Layout
+    options: IngestOptions
+    # The region and the author, if an option sets them for the whole file.
+    region: str | None
+    author: str | None
+    extent: Extent
+    reader_warnings: list[str]
+    is_cut_off: bool = False
+    # False if a dry run stopped before the end of the file.
+    is_fully_read: bool = True
+    counts: Counter[str] = field(default_factory=Counter)
+    id_samples: dict[str, set[str]] = field(default_factory=lambda: {f: set() for f in ids.FIELDS})
+    # An example of a date that could have either the day or the month first.
+    ambiguous_date: str | None = None
+    # The position and the reason.
+    first_reject: tuple[int, str] | None = None
+
+    def add(
+        self, ambiguous_date: str | None, tweet_ids: list[str], user_ids: list[str], **counts: int
+    ) -> None:
+        self.counts.update(counts)
+        self.ambiguous_date = self.ambiguous_date or ambiguous_date
+        for sample, new_ids in zip(self.id_samples.values(), (tweet_ids, user_ids), strict=True):
+            if len(sample) < ids.SAMPLE_SIZE:
+                sample.update(new_ids)
+
+    @property
+    def may_be_from_spreadsheet(self) -> bool:
+        return self.layout.container in ("separated", "workbook")
+
+    @property
+    def is_month_first(self) -> bool:
+        return bool(self.counts["n_month_first"])
+
+    @property
+    def infers_retweets(self) -> bool:
+        """Whether 'RT @' marks a retweet, because the file was saved without retweet metadata."""
+        is_expected = "retweet_metadata" in self.layout.fields
+        return is_expected and not self.counts["n_with_retweet_metadata"]
+
+    @property
+    def n_skipped_retweets(self) -> int:
+        if self.infers_retweets and not self.options.keep_retweets:
+            return self.counts["n_marked_retweets"] + self.counts["n_unmarked_retweets"]
+        return self.counts["n_marked_retweets"]
+
+    @property
+    def n_rejected(self) -> int:
+        """The number of invalid records. Conflicts with stored tweets are not yet known."""
+        others = ("n_kept", "n_marked_retweets", "n_notices")
+        return self.counts["n_read"] - sum(self.counts[name] for name in others)
+
+    def check(self) -> None:
+        """Refuse a file that has no valid tweet, or whose ids or dates could be misread."""
+        counts = self.counts
+        if self.first_reject and not counts["n_kept"] and 2 * self.n_rejected > counts["n_read"]:
+            position, reason = self.first_reject
+            raise CanenError(
+                f"No tweet of {self.name} could be stored. The record at position {position} was "
+                f"rejected because {reason}. Nothing was changed. Correct the file, or choose "
+                "other columns with --map FIELD=COLUMN."
+            )
+        if 2 * counts["n_ids_as_text"] > counts["n_kept"]:
+            raise CanenError(f"{self.name} {columns.ONLY_IDS}")
+        if self.may_be_from_spreadsheet:
+            ids.refuse_trailing_zeros(self.name, self.id_samples)
+        if counts["n_day_first"] and self.is_month_first:
+            raise CanenError(
+                f"In {self.name}, some dates have the day first and others the month. Make them "
+                "consistent, or give the right order, as in --date-format '%d/%m/%Y %H:%M'."
+            )
+        if self.ambiguous_date and not (counts["n_day_first"] or self.is_month_first):
+            raise CanenError(
+                f"In {self.name}, the date {self.ambiguous_date} could have the day or the month "
+                "first. Give the order, as in --date-format '%d/%m/%Y %H:%M'."
+            )
+
+    def warnings(self) -> Iterator[str]:
+        counts = self.counts
+        yield from self.reader_warnings
+        if self.is_cut_off:
+            yield (
+                "the file is cut off. The records before the cut are kept. Ingest the complete "
+                "file to add the rest."
+            )
+        if n := counts["n_truncated"]:
+            yield (
+                f"Twitter truncated {counted(n, 'text')}. To get the full texts, hydrate the "
+                "tweets with tweet_mode=extended."
+            )
+        if (n := counts["n_unmarked_retweets"]) and not self.infers_retweets:
+            yield (
+                f"stored {counted(n, 'text')} starting with 'RT @', which the file does not mark "
+                "as retweets. To exclude them, use the filter: text NOT LIKE 'RT @%'"
+            )
+        if n := counts["n_month_first_in_fold" if self.is_month_first else "n_day_first_in_fold"]:
+            yield (
+                f"{counted(n, 'time')} fell in the hour that repeats when the clocks go back. The "
+                "earlier hour was used."
+            )
+        if counts["n_without_zone"] and not self.options.timezone and self.layout.zone_column:
+            yield (
+                f"times with no zone were read as UTC, and the column '{self.layout.zone_column}' "
+                "was ignored. If they are local times, drop this source and use --timezone."
+            )
+        if self.options.region in self.layout.extra:
+            yield (
+                f"--region put every tweet in one region, called '{self.region}'. If you meant the "
+                f"column of that name, drop this source and use --map region={self.region}"
+            )
+        for name, sample in self.id_samples.items():
+            if ids.were_floats(sample):
+                yield (
+                    f"each {name} looks as if it had been converted to a float, which changes its "
+                    "last digits. These ids may not match the ids in other files."
+                )
+
+
+def check_all(files: Sequence[FileStats]) -> None:
+    for file in files:
+        file.check()
+    # A small file has too few ids to show rounding, so the samples are also checked together.
+    if sheets := [file for file in files if file.may_be_from_spreadsheet]:
+        pooled = {f: set().union(*(file.id_samples[f] for file in sheets)) for f in ids.FIELDS}
+        ids.refuse_trailing_zeros(f"{sheets[0].name} or the files after it", pooled)
