@@ -34,10 +34,6 @@ class Input:
     was_found: bool = False
 
     @property
-    def content(self) -> Any:
-        return self.data
-
-    @property
     def path(self) -> str | None:
         """The file's path, or None for a frame. In a Twitter archive, the archive's path."""
         if not isinstance(self.data, File):

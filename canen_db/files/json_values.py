@@ -183,6 +183,8 @@ def depth(parsed: Any) -> int:
     """Return the number of levels of nested objects and lists."""
     level, n_levels = [parsed], 0
     while nodes := [node for node in level if isinstance(node, dict | list)]:
-        level = [x for node in nodes for x in (node.values() if isinstance(node, dict) else node)]
+        level = []
+        for node in nodes:
+            level += node.values() if isinstance(node, dict) else node
         n_levels += 1
     return n_levels

@@ -85,13 +85,8 @@ class BatchReader:
 
     def _new_stats(self, source: Input, table: InputTable) -> FileStats:
         options = self._options
-        key = (
-            table.description,
-            table.json_format,
-            table.schema,
-            *table.columns.items(),
-            *table.nested,
-        )
+        columns = (*table.columns.items(), *table.nested)
+        key = (table.description, table.json_format, table.schema, columns)
         if key not in self._layouts:
             self._layouts[key] = choose_layout(source.name, table, options)
             self._assemblers[self._layouts[key]] = table.assemble

@@ -26,10 +26,8 @@ def fill_in(con: Connection, first_source_id: int) -> Counter[str]:
             [batch * KEYS_PER_BATCH, (batch + 1) * KEYS_PER_BATCH - 1],
         )
         con.execute(query("ingest/fill_in"))
-        counts = (
-            "select name, count(*) from (select unnest(gained) as name from changed) group by 1"
-        )
-        n_filled.update(dict(con.sql(counts).fetchall()))
+        sql = "select name, count(*) from (select unnest(gained) as name from changed) group by 1"
+        n_filled.update(dict(con.sql(sql).fetchall()))
         con.execute("drop table batch; drop table merged; drop table changed")
     con.execute("drop table to_fill")
     if batches or first_source_id == _ALL_SOURCES:

@@ -13,12 +13,7 @@ from canen_db.ingest.layout import Layout
 
 # How R, pandas and SQL dumps write a missing value.
 _MISSING = {*r"|NA|N/A|n/a|#N/A|NaN|nan|NaT|NULL|null|None|\N|<NA>".split("|")}  # noqa: SIM905
-_MISSING_BY_FIELD = {
-    # NA can be a region, such as North America.
-    "region": _MISSING - {"NA"},
-    # A column `following` may be Twitter's flag for whether the collector follows the author.
-    "friends": _MISSING | {"true", "True", "TRUE", "false", "False", "FALSE"},
-}
+_BOOLEANS = {"true", "True", "TRUE", "false", "False", "FALSE"}
 
 # R on Windows writes a character outside its locale as <U+0001F600>, or as bytes: <f0><U+009F>...
 _R_BYTES = r"<[ef][0-9a-f]>(?:<(?:ed|[89ab][0-9a-f]|U\+00[89AB][0-9A-F])>)+"
@@ -38,15 +33,22 @@ def extract(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     others = [field for field in strings if field not in texts]
     frame = frame.with_columns(pl.col(strings).cast(pl.String))
     frame = frame.with_columns(pl.col(others).str.strip_chars())
-    # An API's JSON and canen-db's exports have not been written by R or Python's csv module.
+    # These escapes arise when R or Python writes a table, so other inputs are left as they are.
     if not layout.is_known_json and layout.format is not EXPORT:
         escape = f"{_PYTHON_BYTES}|{_R_ESCAPE}"
-        frame = frame.with_columns(**{f: map_matching(pl.col(f), escape, _unescape) for f in texts})
+        frame = frame.with_columns(map_matching(pl.col(name), escape, _unescape) for name in texts)
     frame = frame.with_columns(
-        *(pl.when(~pl.col(f).is_in(_MISSING_BY_FIELD.get(f, _MISSING))).then(f) for f in others),
+        *(pl.when(~_is_missing(field)).then(field) for field in others),
         *(pl.lit(None, pl.String).alias(field) for field in all_fields if field not in present),
     )
     return frame.with_columns(_date_with_time()) if "time_of_day" in layout.fields else frame
+
+
+def _is_missing(field: str) -> pl.Expr:
+    # NA can be a region, such as North America. A column `following` may be Twitter's flag for
+    # whether the collector follows the author, rather than a count of friends.
+    markers = {"region": _MISSING - {"NA"}, "friends": _MISSING | _BOOLEANS}.get(field, _MISSING)
+    return pl.col(field).is_in(markers)
 
 
 def _unescape(text: str) -> str:

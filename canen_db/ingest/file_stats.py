@@ -1,6 +1,6 @@
 """Counting each file's records, and the checks and warnings that need the whole file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -57,7 +57,7 @@ class FileStats:
     # False if a dry run stopped before the end of the file.
     is_fully_read: bool = True
     counts: Counter[str] = field(default_factory=Counter)
-    id_samples: dict[str, set[str]] = field(default_factory=lambda: {f: set() for f in ids.FIELDS})
+    id_samples: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     # An example of a date that could have either the day or the month first.
     ambiguous_date: str | None = None
     # The position and the reason.
@@ -68,9 +68,9 @@ class FileStats:
     ) -> None:
         self.counts.update(counts)
         self.ambiguous_date = self.ambiguous_date or ambiguous_date
-        for sample, new_ids in zip(self.id_samples.values(), (tweet_ids, user_ids), strict=True):
-            if len(sample) < ids.SAMPLE_SIZE:
-                sample.update(new_ids)
+        for name, new_ids in (("tweet_id", tweet_ids), ("user_id", user_ids)):
+            if len(self.id_samples[name]) < ids.SAMPLE_SIZE:
+                self.id_samples[name].update(new_ids)
 
     @property
     def may_be_from_spreadsheet(self) -> bool:
@@ -169,5 +169,6 @@ def check_all(files: Sequence[FileStats]) -> None:
         file.check()
     # A small file has too few ids to show rounding, so the samples are also checked together.
     if sheets := [file for file in files if file.may_be_from_spreadsheet]:
-        pooled = {f: set().union(*(file.id_samples[f] for file in sheets)) for f in ids.FIELDS}
+        samples = [file.id_samples for file in sheets]
+        pooled = {name: set().union(*(sample[name] for sample in samples)) for name in ids.FIELDS}
         ids.refuse_trailing_zeros(f"{sheets[0].name} or the files after it", pooled)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
@@ -34,7 +35,7 @@ def load(
             "With --general, the only other options are --encoding and --map text=KEY."
         )
     skipped: list[str] = []
-    files: list[dict[str, object]] = []
+    files: list[dict[str, Any]] = []
     chunks = _read_all(inputs.expand(paths, skipped), options, files, skipped)
     batches = map(_as_frames, table.in_batches(chunks))
     with staging.stored(db, "document", batches, lambda: pl.DataFrame(files)) as (con, first_id):
@@ -49,10 +50,7 @@ def load(
 
 
 def _read_all(
-    found: Iterable[Input],
-    options: IngestOptions,
-    files: list[dict[str, object]],
-    skipped: list[str],
+    found: Iterable[Input], options: IngestOptions, files: list[dict[str, Any]], skipped: list[str]
 ) -> Iterator[RecordChunk]:
     """Yield the chunks of all files, and append each file's row of `sources` to `files`."""
     for source in found:

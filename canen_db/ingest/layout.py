@@ -44,8 +44,7 @@ class Layout:
 
     @cached_property
     def is_notice(self) -> pl.Expr:
-        condition = self.format.is_notice if self.format else None
-        return pl.lit(False) if condition is None else condition.fill_null(False)
+        return self.format.is_notice.fill_null(False) if self.format else pl.lit(False)
 
     @cached_property
     def columns(self) -> dict[str, KeyPath]:

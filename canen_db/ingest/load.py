@@ -28,10 +28,9 @@ def load(db: Database, paths: Iterable[object], options: IngestOptions) -> list[
         return _staged_files(reader.files, options)
 
     with staging.stored(db, "tweet", batches, describe_files) as (con, first_id):
-        new_copies = (
-            "select count(*) from internal.cut_copies where greatest(cut_id, whole_id) >= ?"
-        )
-        if value(con, new_copies, [first_id]):
+        # If this load paired a cut-off file with a longer copy, the cut-off row must be replaced.
+        n_pairs = "select count(*) from internal.cut_copies where greatest(cut_id, whole_id) >= ?"
+        if value(con, n_pairs, [first_id]):
             n_filled = duplicates.reconcile(con)
         else:
             n_filled = duplicates.fill_in(con, first_id)

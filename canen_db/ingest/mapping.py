@@ -1,7 +1,6 @@
 """Choosing a table's layout. The user's --map comes first, then the format, then column names."""
 
 import re
-from collections.abc import Container, Mapping
 
 import polars as pl
 
@@ -10,40 +9,27 @@ from canen_db.ingest.columns import EXTRA, FIELDS
 from canen_db.ingest.formats.format import Format, first_of
 from canen_db.ingest.layout import Layout, input_columns
 from canen_db.ingest.options import IngestOptions
-from canen_db.ingest.table import InputTable, KeyPath, column_name
+from canen_db.ingest.table import InputTable, column_name
 
-# The ids of parent posts decide `kind`, and are also kept in `extra`.
 _PARENT_FIELDS = ("retweet_of", "reply_to", "quote_of")
+# These fields have no column in `tweets`, so their input columns are kept in `extra` too.
+_ALSO_IN_EXTRA = (*_PARENT_FIELDS, "time_of_day", "is_truncated")
 # How an object or a list starts when it is extracted as a string.
 _NESTED_START = r'^(?:\{["}]|\[[\[\]{"0-9-])'
 
 
 def choose_layout(file: str, table: InputTable, options: IngestOptions) -> Layout:
-    column_map, is_known_json = options.effective_map, table.json_format is not None
-    known_paths = {name: (name,) for name in table.nested} | dict(table.columns)
-    format = table.json_format or _recognise(table)
-
-    def mapped_column(name: str) -> str:
-        if is_known_json:
-            return column_name((name,))
-        return columns.find(file, name, table.columns, table.nested)
-
-    fields = {field: pl.col(mapped_column(name)) for field, name in column_map.items() if name}
-    mapped = input_columns(*fields.values())
+    builder = _LayoutBuilder(file, table, options)
+    fields, format = builder.fields, builder.format
     if format:
-        known_paths |= {} if is_known_json else _renamed_paths(format, table)
-        fields |= _format_fields(format, table, known_paths, options)
-    free = [name for name in table.columns if name not in mapped]
-    fields |= _named_fields(file, table, format, fields, column_map, free)
+        builder.add_format_fields(format, options.keep_retweets)
+    builder.add_named_fields()
     # With an explicit retweet column, retweets are never inferred from the text.
-    if "is_retweet" in fields or "retweet_of" in column_map:
+    if "is_retweet" in fields or "retweet_of" in options.map:
         fields.pop("retweet_metadata", None)
-
-    extras = _extra_fields(table, fields, known_paths)
-    if extras and "extra" in fields:
-        extras[f"{EXTRA}extra"] = fields.pop("extra")
+    builder.add_extra_fields()
     name = table.description if format is None else f"{format.name} ({table.description})"
-    return Layout(name, table.container, fields | extras, known_paths, format, is_known_json)
+    return Layout(name, table.container, fields, builder.known_paths, format, builder.is_known_json)
 
 
 def _normalise(name: str) -> str:
@@ -61,95 +47,88 @@ def _recognise(table: InputTable) -> Format | None:
     return formats.recognise(lambda name: _normalise(name) in names)
 
 
-def _renamed_paths(format: Format, table: InputTable) -> dict[str, KeyPath]:
-    """Return the paths of the format's columns that differ in this table by case or spacing."""
-    paths = {_normalise(name): path for name, path in table.columns.items()}
-    conditions = [] if format.is_notice is None else [format.is_notice]
-    return {
-        name: paths[_normalise(name)]
-        for name in input_columns(*format.fields.values(), *conditions)
-        if name not in table.columns and _normalise(name) in paths
-    }
+class _LayoutBuilder:
+    """Starts with the fields that the user mapped. Each method adds fields that are undecided."""
 
+    def __init__(self, file: str, table: InputTable, options: IngestOptions) -> None:
+        self.file, self.table, self.column_map = file, table, options.effective_map
+        self.is_known_json = table.json_format is not None
+        self.format = table.json_format or _recognise(table)
+        self.known_paths = {name: (name,) for name in table.nested} | dict(table.columns)
+        mapped = {field: self._find(name) for field, name in self.column_map.items() if name}
+        self.fields = {field: pl.col(name) for field, name in mapped.items()}
+        self.free_columns = [name for name in table.columns if name not in mapped.values()]
 
-def _format_fields(
-    format: Format, table: InputTable, known_paths: Container[str], options: IngestOptions
-) -> dict[str, pl.Expr]:
-    """Return the format's fields that the table has and that the user has not mapped."""
-    unwanted = set(options.effective_map)
-    if "text" in unwanted or not options.keep_retweets:
-        unwanted.add("retweeted_text")
-    if not table.json_format and not table.nested:
-        # In a flat table, the remaining columns go into `extra` under their own names.
-        unwanted |= {field for field in format.fields if field.startswith(EXTRA)}
-    return {
-        field: expression
-        for field, expression in format.fields.items()
-        if field not in unwanted
-        and (
-            table.json_format
-            or not (names := input_columns(expression))
-            or any(name in known_paths for name in names)
-        )
-    }
+    def _find(self, name: str) -> str:
+        if self.is_known_json:
+            return column_name((name,))
+        return columns.find(self.file, name, self.table.columns, self.table.nested)
 
+    def _is_undecided(self, field: str) -> bool:
+        return field not in self.fields and field not in self.column_map
 
-def _named_fields(
-    file: str,
-    table: InputTable,
-    format: Format | None,
-    fields: Mapping[str, pl.Expr],
-    column_map: Mapping[str, str],
-    free_columns: list[str],
-) -> dict[str, pl.Expr]:
-    """Return the remaining fields that are recognised by the names of the free columns."""
-    decided = {*fields, *column_map}
-    has_json_format = format is not None and not format.is_flat
-    # In the records of a JSON format, a name such as `kind` may mean something else.
-    if table.json_format:
-        candidates = ["region", "is_retweet"]
-    else:
-        candidates = [field for field in FIELDS if field != "kind" or not has_json_format]
-    wanted = [field for field in candidates if field not in decided]
-    names = columns.by_name(file, wanted, free_columns, () if has_json_format else table.nested)
-    found = {field: first_of(*names[field]) for field in names}
-    if table.json_format and "region" in wanted:
-        found.setdefault("region", pl.col("region"))
+    def add_format_fields(self, format: Format, keep_retweets: bool) -> None:
+        fields = {name: value for name, value in format.fields.items() if self._is_undecided(name)}
+        if "text" in self.column_map or not keep_retweets:
+            fields.pop("retweeted_text", None)
+        if self.is_known_json:
+            self.fields |= fields
+            return
+        # The table's names may differ from the format's by letter case or spacing.
+        paths = {_normalise(name): path for name, path in self.table.columns.items()}
+        for name in input_columns(*format.fields.values(), format.is_notice):
+            if name not in self.table.columns and _normalise(name) in paths:
+                self.known_paths[name] = paths[_normalise(name)]
+        for field, expression in fields.items():
+            names = input_columns(expression)
+            is_available = not names or any(name in self.known_paths for name in names)
+            # In a flat table, the remaining columns go into `extra` under their own names instead.
+            if is_available and (self.table.nested or not field.startswith(EXTRA)):
+                self.fields[field] = expression
 
-    text, date = (found.get(field, fields.get(field)) for field in ("text", "created_at"))
-    needs_truncated = "truncated" in free_columns and "is_truncated" not in decided
-    if needs_truncated and text is not None and input_columns(text) == ["text"]:
-        found["is_truncated"] = pl.when(text.str.contains("…")).then("truncated")
-    # Some tables have the date in one column and the time of day in another.
-    if date is not None and "time_of_day" not in decided and not has_json_format:
-        times = columns.matching("time", free_columns)
-        if times and times[0] != input_columns(date)[0]:
-            found["time_of_day"] = pl.col(times[0])
-    return found
+    def add_named_fields(self) -> None:
+        """Add the fields that are recognised by the names of the columns."""
+        fields, free = self.fields, self.free_columns
+        has_json_format = self.format is not None and not self.format.is_flat
+        # In the records of a JSON format, a name such as `kind` may mean something else.
+        if self.is_known_json:
+            candidates = ["region", "is_retweet"]
+        else:
+            candidates = [field for field in FIELDS if field != "kind" or not has_json_format]
+        wanted = list(filter(self._is_undecided, candidates))
+        nested = () if has_json_format else self.table.nested
+        for field, names in columns.by_name(self.file, wanted, free, nested).items():
+            fields[field] = first_of(*names)
+        # A region that the first post lacks may be in later posts.
+        if self.is_known_json and self._is_undecided("region"):
+            fields["region"] = pl.col("region")
+        if "truncated" in free and "text" in fields and input_columns(fields["text"]) == ["text"]:
+            has_ellipsis = fields["text"].str.contains("…")
+            fields.setdefault("is_truncated", pl.when(has_ellipsis).then("truncated"))
+        # Some tables have the date in one column and the time of day in another.
+        if "created_at" in fields and self._is_undecided("time_of_day") and not has_json_format:
+            times = columns.matching("time", free)
+            if times and times[0] != input_columns(fields["created_at"])[0]:
+                fields["time_of_day"] = pl.col(times[0])
 
-
-def _extra_fields(
-    table: InputTable, fields: Mapping[str, pl.Expr], known_paths: Mapping[str, KeyPath]
-) -> dict[str, pl.Expr]:
-    """Return an `extra.NAME` field for each top-level scalar column that no field uses."""
-    if table.json_format:
-        names = input_columns(*fields.values())
-        used = {known_paths.get(name, name.split("."))[0] for name in names}
-        used.update(table.json_format.ignored_keys.split())
-    else:
-        also_in_extra = (*_PARENT_FIELDS, "time_of_day", "is_truncated")
-        names = input_columns(*(fields[field] for field in fields if field not in also_in_extra))
-        used = {known_paths[name][0] for name in names if name in known_paths}
-    extras = {
-        EXTRA + name: pl.col(name)
-        for name, path in table.columns.items()
-        if len(path) == 1 and path[0] not in used and EXTRA + name not in fields
-    }
-    if not table.json_format:
-        return extras
-    # A key that is null in the first post may hold an object in another, which is not kept.
-    scalars = {
-        key: pl.when(~value.str.contains(_NESTED_START)).then(value)
-        for key, value in extras.items()
-    }
-    return scalars | {EXTRA + field: fields[field] for field in _PARENT_FIELDS if field in fields}
+    def add_extra_fields(self) -> None:
+        """Add an `extra.NAME` field for each top-level scalar column that no field uses."""
+        fields, paths = self.fields, self.known_paths
+        if json_format := self.table.json_format:
+            used = {paths.get(name, name.split("."))[0] for name in input_columns(*fields.values())}
+            used.update(json_format.ignored_keys.split())
+        else:
+            names = input_columns(*(fields[name] for name in fields if name not in _ALSO_IN_EXTRA))
+            used = {paths[name][0] for name in names if name in paths}
+        extras = {}
+        for name, path in self.table.columns.items():
+            if len(path) == 1 and path[0] not in used and EXTRA + name not in fields:
+                # A key that is null in the first post may hold an object in another post.
+                scalar = pl.when(~pl.col(name).str.contains(_NESTED_START)).then(name)
+                extras[name] = scalar if json_format else pl.col(name)
+        if json_format:
+            extras |= {field: fields[field] for field in _PARENT_FIELDS if field in fields}
+        # If columns were added to a canen-db export, its column `extra` becomes one more key.
+        if extras and "extra" in fields:
+            extras["extra"] = fields.pop("extra")
+        fields |= {EXTRA + name: expression for name, expression in extras.items()}

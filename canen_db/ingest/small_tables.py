@@ -37,7 +37,7 @@ def read(
     mapping = {"text": text, **choose_columns(table)}
     fields = {field: pl.col(name) for field, name in mapping.items()}
     layout = Layout(table.description, table.container, fields, table.columns)
-    cleaned = {f: fields[f].cast(pl.String).str.strip_chars().replace("", None) for f in fields}
+    cleaned = pl.col(*fields).cast(pl.String).str.strip_chars().replace("", None)
     frames = [pl.DataFrame(schema={"position": pl.Int64} | dict.fromkeys(fields, pl.String))]
     for chunk in table.chunks:
         batch = table.assemble([chunk], layout)
@@ -48,7 +48,7 @@ def read(
                 f"The record at position {position} of {source.name} cannot be read: {reason}. "
                 "Correct or remove it."
             )
-        frames.append(batch.rows.select(batch.origins["position"], **cleaned))
+        frames.append(batch.rows.select(batch.origins["position"], **fields).with_columns(cleaned))
         check_size(source, sum(map(len, frames)), max_rows)
     if table.is_cut_off():
         raise CanenError(f"{source.name} is cut off: it ends too soon. Copy it again.")

@@ -78,7 +78,8 @@ def warn_about_files(
     # Cut-off files come first, so that their warning is never among those left out.
     files = sorted(reader.files, key=lambda file: not file.is_cut_off)
     names_by_warning = defaultdict(list)
-    for name, text in [*((f.name, text) for f in files for text in f.warnings()), *other_warnings]:
+    warnings = [(file.name, text) for file in files for text in file.warnings()]
+    for name, text in [*warnings, *other_warnings]:
         names_by_warning[text].append(name)
     for text, names in list(names_by_warning.items())[:_MAX_WARNINGS_SHOWN]:
         console.warn(f"{listed(names, 5)}: {text}")

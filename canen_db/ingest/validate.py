@@ -85,13 +85,12 @@ def _rejection_reason(layout: Layout) -> pl.Expr:
         reason = f"its {field} is a whole object (ingest the JSON that the table was made from)"
         return pl.when(pl.col(field).str.contains(_PYTHON_OBJECT)).then(pl.lit(reason))
 
+    has_text = pl.col("text").str.contains(r"\S").fill_null(False)
     n_characters = pl.max_horizontal(pl.col("text", "retweeted_text").str.len_chars())
     reserved_region = f"its region is '{POOLED}', the name kept for all regions together"
     return pl.coalesce(
         pl.col("fault"),
-        pl.when(~pl.col("text").str.contains(r"\S").fill_null(False)).then(
-            pl.lit("it has no text")
-        ),
+        pl.when(~has_text).then(pl.lit("it has no text")),
         pl.when(n_characters > limits.MAX_TEXT_LENGTH).then(pl.lit(limits.TEXT_TOO_LONG)),
         pl.when(pl.col("region").str.to_lowercase() == POOLED).then(pl.lit(reserved_region)),
         *map(python_object, ("tweet_id", "user_id", "region")),
@@ -118,9 +117,7 @@ def _tweets(values: pl.DataFrame, rows: pl.DataFrame, layout: Layout) -> pl.Data
         user_id=ids.without_decimals("user_id"),
         region=pl.col("region").str.normalize("NFC").fill_null(UNKNOWN),
         created_at="parsed_time",
-        month_first_time=pl.when(pl.col("month_first") != pl.col("parsed_time")).then(
-            "month_first"
-        ),
+        month_first_time=pl.when(pl.col("month_first") != pl.col("day_first")).then("month_first"),
         text=text,
         lang=pl.col("lang").str.to_lowercase(),
         kind="parsed_kind",

@@ -31,7 +31,7 @@ def cities(tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["", ".zip", "/*"])
-def test_a_folder_gives_its_tweets_and_says_what_it_left_out(corpus, cities, ending, capsys):
+def test_a_folder_is_loaded_and_its_skipped_files_are_listed(corpus, cities, ending, capsys):
     if ending == "/*":
         (cities / "Toronto" / "back").unlink()
     corpus.ingest(f"{cities}{ending}", region_from="{}/*/*", author_from="tweets_{}_1")
@@ -74,7 +74,7 @@ def test_a_file_that_is_named_twice_is_read_once(corpus, cities):
     assert len(corpus.ingest(folder, folder / "2019" / ".." / "2019" / "*.csv")) == 2
 
 
-def test_many_files_are_each_counted_and_summed_up(corpus, tmp_path, capsys):
+def test_many_files_are_counted_separately_and_the_total_comes_first(corpus, tmp_path, capsys):
     for number in range(120):
         write(tmp_path, f"{number:03}.csv", f"id,text\n{number},own\nx,shared\n" + "y,\n" * number)
     sources = corpus.ingest(tmp_path / "*.csv")

@@ -123,18 +123,18 @@ def zeeschuimer(post):
 
 
 def activity(post):
-    def long(one):
-        return {"body": one.short} | (
-            {"long_object": {"body": one.escaped}} if one.text == LONG else {}
+    def bodies(item):
+        return {"body": item.short} | (
+            {"long_object": {"body": item.escaped}} if item.text == LONG else {}
         )
 
-    return long(post) | {
+    return bodies(post) | {
         "id": f"tag:search.twitter.com,2005:{post.id}",
         "verb": "share" if post.kind == "retweet" else "post",
         "postedTime": ISO_TIME,
         "actor": {"id": f"id:twitter.com:{USER}", "followersCount": 12, "friendsCount": 34},
         "twitter_lang": "en",
-        "object": long(ORIGINAL) if post.kind == "retweet" else {"summary": post.short},
+        "object": bodies(ORIGINAL) if post.kind == "retweet" else {"summary": post.short},
         "inReplyTo": post.parent("reply") and {"link": "https://example.org/7"},
         "twitter_quoted_status": post.parent("quote") and {"id": "tag:7"},
     }

@@ -19,7 +19,7 @@ def stored(corpus):
 
 
 @pytest.mark.parametrize("ids", [("id,", "1,", "2,"), ("", "", "")])
-def test_the_new_columns_are_added_and_the_stored_values_stay(corpus, tmp_path, capsys, ids):
+def test_reloading_adds_new_columns_and_keeps_stored_values(corpus, tmp_path, capsys, ids):
     corpus.ingest(write(tmp_path, "t.csv", "{}text,party\n{}cat,D\n{}dog,\n".format(*ids)))
     more = "{}text,party,gender,age,lang\n{}cat,R,f,31,en\n{}dog,I,m,,en\n".format(*ids)
     (source,) = corpus.ingest(write(tmp_path, "t.csv", more))
@@ -59,7 +59,7 @@ def test_a_column_that_would_change_the_tweets_identity_is_refused_with_the_reme
     assert one(corpus, "select count(*) from tweets") == 40
 
 
-def test_a_model_whose_filter_reads_an_added_column_does_not_stay_current(topics, trained):
+def test_adding_a_column_makes_models_stale(topics, trained):
     topics.add_filter("not_men", "(extra ->> 'gender') is distinct from 'm'")
     topics.train(["not_men", "all_tweets"], regions="East", **QUICK)
     tweets = pl.DataFrame(topic_tweets())
@@ -72,7 +72,7 @@ def test_a_model_whose_filter_reads_an_added_column_does_not_stay_current(topics
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_each_value_is_that_of_the_first_remaining_file_that_has_one(
+def test_each_value_comes_from_the_earliest_remaining_source_that_has_it(
     blank, tmp_path, monkeypatch, seed
 ):
     monkeypatch.setattr("canen_db.ingest.duplicates.KEYS_PER_BATCH", 3)

@@ -42,7 +42,9 @@ WHOLE = {
 
 
 @pytest.mark.parametrize("name", WHOLE)
-def test_the_whole_file_completes_a_cut_one(blank, tmp_path, name, capsys):
+def test_loading_a_complete_file_after_a_cut_off_copy_equals_loading_it_alone(
+    blank, tmp_path, name, capsys
+):
     def loaded(label, *contents):
         corpus = Corpus(shutil.copy(blank, tmp_path / f"{label}.duckdb"))
         for number, content in enumerate(contents):
@@ -52,7 +54,7 @@ def test_the_whole_file_completes_a_cut_one(blank, tmp_path, name, capsys):
     whole = WHOLE[name]
     expected = loaded("whole", whole)
     assert len(expected) == 5
-    # A cut at the end of a line leaves a sound file, which nothing can tell from a whole one.
+    # Avoid cuts at the end of a line, which leave a file that looks complete.
     cuts = [
         at
         for at in range(len(whole) // 2, len(whole) - 3)
@@ -64,7 +66,7 @@ def test_the_whole_file_completes_a_cut_one(blank, tmp_path, name, capsys):
         assert "cut off" in capsys.readouterr().err, whole[:at]
 
 
-def test_a_cut_row_gives_way_in_either_order_and_returns_with_a_drop(corpus, tmp_path):
+def test_a_cut_off_row_is_rejected_until_the_complete_file_is_dropped(corpus, tmp_path):
     whole = write(tmp_path, "whole.csv", "user,text\na,first\nb,second and last\n")
     cut = write(tmp_path, "cut.csv", "user,text\na,first\nb,second an")
     assert list(map(counts, corpus.ingest(whole, cut))) == [(2, 0, 0, 0), (0, 1, 0, 1)]
@@ -80,19 +82,21 @@ def test_a_cut_row_gives_way_in_either_order_and_returns_with_a_drop(corpus, tmp
         ("user,text\na,hello wo", "user,text\na,hello world\nb,x\n", ["hello world", "x"]),
     ],
 )
-def test_only_a_longer_copy_of_the_same_row_replaces_one(corpus, tmp_path, first, second, texts):
+def test_a_last_row_is_replaced_only_by_a_longer_copy_of_itself(
+    corpus, tmp_path, first, second, texts
+):
     corpus.ingest(write(tmp_path, "t.csv", first), region="north")
     corpus.ingest(write(tmp_path, "t.csv", second), region="North")
     assert corpus.sql("select text from tweets order by 1")["text"].to_list() == texts
 
 
-def test_a_file_that_grew_only_adds(corpus, tmp_path):
+def test_reloading_a_file_that_grew_adds_only_the_new_rows(corpus, tmp_path):
     corpus.ingest(write(tmp_path, "t.csv", "user,text\na,first\nb,second"))
     (source,) = corpus.ingest(write(tmp_path, "t.csv", "user,text\na,first\nb,second\nc,third"))
     assert counts(source) == (1, 2, 0, 0)
 
 
-def test_a_cut_zstd_file_keeps_its_whole_blocks(corpus, tmp_path):
+def test_a_cut_off_zstd_file_keeps_its_complete_blocks(corpus, tmp_path):
     rng = random.Random(0)
     table = "id,text\n" + "".join(f"{n},{rng.random()}\n" for n in range(20_000))
     packed = zstd.compress(table.encode())
@@ -127,7 +131,9 @@ DAMAGE = {
 
 @pytest.mark.parametrize("layout", ["lines", "array"])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_bad_record_costs_no_other(corpus, tmp_path, damage, layout):
+def test_a_bad_json_record_is_rejected_and_its_neighbours_are_stored(
+    corpus, tmp_path, damage, layout
+):
     bad, reason = DAMAGE[damage]
     lines = [*json_lines(RECORDS[:2]).encode().splitlines(), bad, json.dumps(RECORDS[3]).encode()]
     content = b"\n".join(lines) if layout == "lines" else b"[" + b",".join(lines) + b"]"
@@ -140,7 +146,9 @@ def test_a_bad_record_costs_no_other(corpus, tmp_path, damage, layout):
 
 @pytest.mark.parametrize("broken", [0, 2, 4])
 @pytest.mark.parametrize("damage", [('"said"', '"sa"id"'), ('{"text"', "{text")])
-def test_in_a_one_line_array_no_piece_of_a_broken_item_is_a_tweet(corpus, tmp_path, broken, damage):
+def test_objects_nested_in_a_broken_array_item_are_not_stored_as_tweets(
+    corpus, tmp_path, broken, damage
+):
     tags = [{"text": tag, "indices": [0, 1]} for tag in "xyz"]
     items = [json.dumps({"text": "said", "id": n, "lang": "en", "tags": tags}) for n in range(5)]
     items[broken] = items[broken].replace(*damage, 1)
@@ -149,15 +157,13 @@ def test_in_a_one_line_array_no_piece_of_a_broken_item_is_a_tweet(corpus, tmp_pa
     assert one(corpus, "select distinct text from tweets") == "said"
 
 
-def test_pages_of_any_length_are_lines_of_which_one_may_be_bad(corpus, tmp_path):
+def test_a_bad_line_between_long_pages_is_the_only_reject(corpus, tmp_path):
     page = json_lines([{"statuses": [RECORDS[0] | {"id_str": str(n)} for n in range(300)]}])
     (source,) = corpus.ingest(write(tmp_path, "t.jsonl", page.encode() + b"\xff\n" + page.encode()))
     assert counts(source) == (300, 300, 0, 1)
 
 
-def test_a_line_in_another_encoding_is_rejected_and_a_record_after_a_torn_one_kept(
-    corpus, tmp_path
-):
+def test_a_non_utf8_line_is_rejected_and_a_record_after_a_torn_record_is_stored(corpus, tmp_path):
     lines = [spoiled(text="X").replace(b"X", b"caf\xe9"), spoiled()[:99] + spoiled(id_str="7")]
     content = json_lines(RECORDS[:1]).encode() + b"\n".join(lines)
     assert counts(corpus.ingest(write(tmp_path, "t.jsonl", content))[0]) == (2, 0, 0, 2)
@@ -168,7 +174,7 @@ def test_a_line_in_another_encoding_is_rejected_and_a_record_after_a_torn_one_ke
     ("written", "read"),
     [(b"\xf0\x9f", "\ufffd"), (b"\xed\xa0\xbd", "\ufffd"), (b"\xed\xa0\xbd\xed\xb9\x82", "🙂")],
 )
-def test_half_an_emoji_costs_only_itself(corpus, tmp_path, written, read):
+def test_surrogates_and_truncated_emoji_are_repaired(corpus, tmp_path, written, read):
     corpus.ingest(
         write(tmp_path, "t.csv", b"id,text\n1,a " + written + b"\n"),
         write(tmp_path, "t.jsonl", b'{"id": 2, "text": "a ' + written + b'"}\n'),
@@ -176,9 +182,7 @@ def test_half_an_emoji_costs_only_itself(corpus, tmp_path, written, read):
     assert corpus.sql("select text from tweets")["text"].to_list() == [f"a {read}"] * 2
 
 
-def test_a_line_over_the_limit_is_rejected_and_an_endless_one_refused(
-    corpus, tmp_path, monkeypatch
-):
+def test_an_oversize_line_is_rejected_and_a_huge_line_fails_the_file(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 2**19)
     monkeypatch.setattr(limits, "MAX_LINE_BYTES", 2**22)
     around = {"t.jsonl": ('{"text": "a"}\n', '\n{"text": "b"}\n'), "t.csv": ("text\nc\n", "\nd\n")}
@@ -214,7 +218,7 @@ def test_a_workbook_over_the_limit_is_refused_unread(corpus, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("indent", [None, 0, 2])
-def test_values_are_the_same_wherever_the_reading_pauses(indent, monkeypatch):
+def test_the_json_scanner_gives_the_same_values_for_any_read_size(indent, monkeypatch):
     monkeypatch.setattr("canen_db.files.json_values._READ_SIZE", 2)
     values = [*RECORDS[:2], {"a": [1.5e10, None, True, "\\ 🙂 ]"]}]
     text = json.dumps(values, indent=indent)

@@ -43,8 +43,8 @@ def zipped(name, text):
 def parquet():
     out = io.BytesIO()
     frame = pl.DataFrame(EXPECTED, schema=HEADER, orient="row").cast({"id": pl.Int64})
-    eastern = pl.col("created_at").dt.replace_time_zone("UTC").dt.convert_time_zone("Asia/Tokyo")
-    frame.with_columns(eastern, tags=pl.lit(["a"])).write_parquet(out)
+    in_tokyo = pl.col("created_at").dt.replace_time_zone("UTC").dt.convert_time_zone("Asia/Tokyo")
+    frame.with_columns(in_tokyo, tags=pl.lit(["a"])).write_parquet(out)
     return out.getvalue()
 
 
@@ -123,12 +123,12 @@ def test_in_a_plain_tsv_a_quote_is_only_text(corpus, tmp_path, texts):
     assert corpus.sql("select text from tweets order by tweet_id")["text"].to_list() == texts
 
 
-def test_a_quoted_tsv_may_have_only_line_breaks_to_show_for_it(corpus, tmp_path):
+def test_a_multi_line_cell_shows_that_a_tsv_is_quoted(corpus, tmp_path):
     corpus.ingest(write(tmp_path, "t.tsv", 'id\ttext\n1\t"two\nlines"\n'))
     assert one(corpus, "select text from tweets") == "two\nlines"
 
 
-def test_a_broken_csv_line_costs_no_other(corpus, tmp_path):
+def test_a_broken_csv_line_is_rejected_and_its_neighbours_are_stored(corpus, tmp_path):
     lines = ["id,text", '1,"never closed', "2,fine", "3,too,many", '4,"a ""good"" one"', "5"]
     (source,) = corpus.ingest(write(tmp_path, "t.csv", "\n".join(lines)))
     assert corpus.sql("select text from tweets order by 1")["text"].to_list() == [
@@ -193,9 +193,7 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
     ],
     ids=lambda value: "bytes" if isinstance(value, bytes) else None,
 )
-def test_a_file_that_cannot_be_read_stores_nothing_of_any_file(
-    corpus, tmp_path, name, content, cause
-):
+def test_one_unreadable_file_fails_the_whole_load(corpus, tmp_path, name, content, cause):
     good = write(tmp_path, "good.csv", "text\nhello")
     with pytest.raises(CanenError, match=cause):
         corpus.ingest(good, write(tmp_path, name, content))
@@ -212,7 +210,7 @@ def test_a_glob_loads_each_file_as_its_own_source(corpus, tmp_path):
         corpus.ingest(str(tmp_path / "*.tsv"))
 
 
-def test_map_names_any_column_or_none(corpus, tmp_path):
+def test_map_can_choose_a_column_or_say_that_there_is_none(corpus, tmp_path):
     path = write(tmp_path, "t.csv", "id,Words Said,place,region\n1,hi,Here,There\n1,ho,Here,There")
     with pytest.raises(CanenError, match="Did you mean 'place'"):
         corpus.ingest(path, map={"text": "words said", "region": "plaec"})
@@ -225,8 +223,8 @@ def test_map_names_any_column_or_none(corpus, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_json_in_another_encoding_loads_once_that_is_named(corpus, tmp_path, encoding):
-    lines = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in OBJECTS)
+def test_json_in_another_encoding_loads_with_the_encoding_option(corpus, tmp_path, encoding):
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in OBJECTS)
     corpus.ingest(write(tmp_path, "t.jsonl", lines.encode(encoding)), encoding=encoding)
     assert corpus.sql(STORED).rows() == EXPECTED
 
@@ -244,7 +242,7 @@ def test_columns_can_be_named_by_position(corpus, tmp_path, name, has_header):
     assert source.n_read == 3
 
 
-def test_a_headerless_file_is_told_its_position(corpus, tmp_path):
+def test_errors_about_a_headerless_file_explain_column_positions(corpus, tmp_path):
     path = write(tmp_path, "t.csv", "x,7,one two three\ny,3,four five six\n")
     with pytest.raises(CanenError, match="--map text=3"):
         corpus.ingest(path)
@@ -266,13 +264,13 @@ def test_in_a_text_file_of_one_column_a_comma_is_text(corpus, tmp_path):
     ]
 
 
-def test_odd_headings_are_only_names(corpus, tmp_path):
+def test_empty_repeated_and_pattern_like_headings_all_keep_their_values(corpus, tmp_path):
     corpus.ingest(write(tmp_path, "t.csv", "text,*,^a$,,x,x,x\nhi,1,2,3,4,5,6\n"))
     extra = json.loads(one(corpus, "select extra from tweets"))
     assert list(extra.values()) == list("123456")
 
 
-def test_the_header_of_a_joined_file_is_counted_as_no_post(corpus, tmp_path):
+def test_a_repeated_header_is_skipped_and_counted(corpus, tmp_path):
     (source,) = corpus.ingest(write(tmp_path, "t.csv", "id,text\n1,a\n\ufeffid,text\n2,b\n"))
     assert (source.n_read, source.n_stored, source.n_skipped) == (3, 2, 1)
 
@@ -287,7 +285,7 @@ def test_a_workbook_keeps_a_tweet_that_looks_like_a_formula(corpus, tmp_path):
     ]
 
 
-def test_of_several_sheets_one_must_be_chosen(corpus, tmp_path):
+def test_a_workbook_with_several_text_sheets_needs_the_sheet_option(corpus, tmp_path):
     sheets = {"About": [["notes"]], "Raw": [["text"], ["a"]], "Clean": [["text"], ["b"]]}
     path = write(tmp_path, "t.xlsx", workbook(**sheets))
     with pytest.raises(CanenError, match=r"Raw, Clean.*--sheet 'Raw'"):
@@ -327,7 +325,7 @@ def test_what_is_neither_a_path_nor_a_frame_is_refused(corpus):
 
 
 @pytest.mark.parametrize("is_quoted", [True, False])
-def test_one_column_is_whole_texts_quoted_or_not(corpus, tmp_path, is_quoted):
+def test_a_single_column_is_never_split_whether_quoted_or_not(corpus, tmp_path, is_quoted):
     texts = ["one, two", "a\ttab", '"Said" someone', "x;y|z"] + ["two\n\nlines"] * is_quoted
     table = pl.DataFrame({"text": texts}).write_csv(
         quote_style="necessary" if is_quoted else "never"
@@ -336,7 +334,7 @@ def test_one_column_is_whole_texts_quoted_or_not(corpus, tmp_path, is_quoted):
     assert corpus.sql("select text from tweets order by tweet_key")["text"].to_list() == texts
 
 
-def test_cells_that_have_shifted_are_never_stored(corpus, tmp_path):
+def test_rows_with_shifted_cells_are_rejected(corpus, tmp_path):
     lines = ["user,text,label", "a,fine,1", "b,hello, world,", 'c,"he said "hi" and', 'so, on",1']
     (source,) = corpus.ingest(write(tmp_path, "t.csv", "\n".join([*lines, "d,last,1\n"])))
     assert corpus.sql("select user_id from tweets order by 1").rows() == [("a",), ("d",)]

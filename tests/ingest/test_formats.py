@@ -64,7 +64,7 @@ def test_a_streams_notices_are_skipped_and_counted(corpus, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("keep", [False, True])
-def test_the_text_marks_a_retweet_only_in_a_file_without_the_field(
+def test_a_leading_rt_marks_a_retweet_only_in_a_file_without_retweet_metadata(
     corpus, tmp_path, monkeypatch, capsys, keep
 ):
     monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 1)
@@ -95,7 +95,7 @@ def test_references_as_python_prints_them_mark_a_retweet(corpus, tmp_path, refer
     assert counts(corpus.ingest(write(tmp_path, "t.csv", table))[0]) == (0, 0, 1, 0)
 
 
-def test_texts_that_twitter_cut_short_are_counted(corpus, tmp_path, capsys):
+def test_texts_that_twitter_truncated_are_counted(corpus, tmp_path, capsys):
     whole, cut = v1(POSTS[0]), v1(POSTS[2]) | {"truncated": True}
     corpus.ingest(write(tmp_path, "t.jsonl", json_lines([whole, cut])))
     assert "Twitter truncated 1 text." in capsys.readouterr().err
@@ -103,7 +103,7 @@ def test_texts_that_twitter_cut_short_are_counted(corpus, tmp_path, capsys):
     assert "Twitter truncated 2 texts." in capsys.readouterr().err
 
 
-def test_a_record_of_another_format_is_never_read_as_the_files(corpus, tmp_path):
+def test_a_record_in_another_format_than_its_file_is_rejected(corpus, tmp_path):
     (source,) = corpus.ingest(write(tmp_path, "t.jsonl", json_lines([v1(POSTS[0]), v2(POSTS[1])])))
     assert counts(source) == (1, 0, 0, 1)
     assert "another format, Twitter API v2" in one(corpus, "select reason from rejects")
@@ -182,7 +182,7 @@ def test_bluesky_gives_the_same_posts_from_the_stream_and_hydrated(corpus, tmp_p
         "b": {"text": "b", "reply": {"parent": other}},
         "c": {"text": "c", "embed": {"record": {"record": other}}},
     }
-    records = {k: one | {"createdAt": ISO_TIME, "langs": ["en-CA"]} for k, one in records.items()}
+    records = {key: records[key] | {"createdAt": ISO_TIME, "langs": ["en-CA"]} for key in records}
 
     def event(collection, operation="create", **commit):
         commit |= {"collection": collection, "operation": operation}
@@ -221,7 +221,7 @@ def test_bluesky_gives_the_same_posts_from_the_stream_and_hydrated(corpus, tmp_p
     ]
 
 
-def test_mastodon_gives_plain_text_and_ids_that_hold_across_servers(corpus, tmp_path):
+def test_mastodon_gives_plain_text_and_ids_that_are_unique_across_servers(corpus, tmp_path):
     def status(uri, acct, content, **more):
         account = {"id": "1", "acct": acct, "url": "https://a.example/@x", "followers_count": 12}
         fields = {"id": "1", "uri": uri, "created_at": ISO_TIME, "language": "en"}
@@ -246,7 +246,9 @@ def test_mastodon_gives_plain_text_and_ids_that_hold_across_servers(corpus, tmp_
 
 
 @pytest.mark.parametrize("as_thread", [False, True])
-def test_reddit_keeps_submissions_apart_and_deleted_authors_unknown(corpus, tmp_path, as_thread):
+def test_reddit_prefixes_submission_ids_and_stores_deleted_authors_as_null(
+    corpus, tmp_path, as_thread
+):
     shared = {"created_utc": 1583019005.0, "subreddit": "madeup"}
     submission = shared | {"id": "a", "author": "x", "title": "Q &amp; A", "selftext": "Ask"}
     comments = [

@@ -35,7 +35,7 @@ def test_each_way_of_saving_gives_the_same_paragraphs(corpus, tmp_path, name, co
     assert one(corpus, "select count(*) from tweets") == 0
 
 
-def test_a_second_load_adds_nothing_and_a_drop_leaves_what_the_others_give(corpus, tmp_path):
+def test_reloading_adds_nothing_and_a_drop_keeps_other_sources_paragraphs(corpus, tmp_path):
     first, second = write(tmp_path, "1.txt", "a\nb\nb\n"), write(tmp_path, "2.txt", "b\nc\n")
     loaded = corpus.ingest(first, second, general=True) + corpus.ingest(first, general=True)
     assert [counts(source) for source in loaded] == [(3, 0, 0, 0), (1, 1, 0, 0), (0, 3, 0, 0)]
@@ -44,7 +44,7 @@ def test_a_second_load_adds_nothing_and_a_drop_leaves_what_the_others_give(corpu
     assert corpus.sql("select n_stored, n_duplicate from sources").rows() == [(2, 0)]
 
 
-def test_what_cannot_be_stored_is_counted_and_kept(corpus, tmp_path):
+def test_invalid_paragraphs_are_counted_and_kept_in_rejects(corpus, tmp_path):
     long = "x" * (limits.MAX_TEXT_LENGTH + 1)
     lines = json_lines([{"text": "a"}, {"text": 5}, {"text": long}]) + '{"text": "cu'
     (source,) = corpus.ingest(write(tmp_path, "a.jsonl", lines), general=True)
@@ -102,7 +102,7 @@ def test_general_text_is_shuffled_in_with_a_selection(mixed):
     assert sorted(map(" ".join, mixed.stream("general", profile="li2017"))) == sorted(general)
 
 
-def test_a_model_goes_stale_only_with_the_text_that_it_reads(mixed, tmp_path, trained):
+def test_a_model_goes_stale_only_when_the_text_that_it_reads_changes(mixed, tmp_path, trained):
     every = ["all_tweets", "general", "all_tweets + general"]
     models = mixed.train(every, region="East", **QUICK)
     assert [(m.region, m.n_tweets, m.n_documents) for m in models] == [
@@ -145,6 +145,6 @@ def test_general_text_alone_needs_no_tweets(corpus, tmp_path):
         (lambda c: c.add_filter("general", "true"), "already means something"),
     ],
 )
-def test_general_text_is_refused_where_it_has_no_place(topics, use, message):
+def test_misuse_of_general_text_in_a_selection_is_refused(topics, use, message):
     with pytest.raises(CanenError, match=message):
         use(topics)

@@ -13,7 +13,7 @@ TWEETS = pl.DataFrame(topic_tweets(300)).drop("region")
 
 @pytest.fixture(scope="module")
 def files(blank, tmp_path_factory):
-    """The same 300 tweets twice: with 100 of them in both regions, and each in only one."""
+    """Two databases of the same 300 tweets. In the first, 100 tweets are in both regions."""
     paths = []
     for start in (100, 200):
         corpus = Corpus(shutil.copy(blank, tmp_path_factory.mktemp("overlap") / "o.duckdb"))

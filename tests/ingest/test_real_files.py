@@ -1,4 +1,4 @@
-"""Files that the tools themselves wrote, against a plain reading of each."""
+"""Files written by real collection tools, checked against a simple independent parser."""
 
 import csv
 import json
@@ -86,7 +86,7 @@ def v2(path):
         for t in data if isinstance(data, list) else [data]:
             users = page["includes"]["users"] if "data" in page else [t["author"]]
             metrics = next(u for u in users if u["id"] == t["author_id"])["public_metrics"]
-            types = [one["type"] for one in t.get("referenced_tweets", [])]
+            types = [item["type"] for item in t.get("referenced_tweets", [])]
             which = kind(*(name in types for name in ("retweeted", "quoted", "replied_to")))
             profile = (metrics["followers_count"], metrics["following_count"])
             text = unescaped(t["text"])
@@ -178,14 +178,14 @@ POSITIONS = {"tweet_id": 2, "created_at": 3, "user_id": 5, "text": 6}
 
 
 @pytest.mark.parametrize("reader", [*READERS, sentiment140], ids=lambda reader: reader.__name__)
-def test_every_record_is_what_the_raw_file_says(corpus, real_data, reader):
+def test_stored_tweets_match_an_independent_parse_of_the_file(corpus, real_data, reader):
     folder = real_data / "formats" / reader.__name__
     paths = [folder.with_suffix(".csv")] if reader is sentiment140 else sorted(folder.iterdir())
     paths = [path for path in paths if path.name != "account.js"]
     assert paths
     for path in paths:
         expected = list(reader(path))
-        tweets = sorted(one for one in expected if one not in (SKIPPED, BROKEN))
+        tweets = sorted(item for item in expected if item not in (SKIPPED, BROKEN))
         (source,) = corpus.ingest(path, map=POSITIONS if reader is sentiment140 else None)
         assert counts(source) == (len(tweets), 0, expected.count(SKIPPED), expected.count(BROKEN))
         assert corpus.sql(STORED).rows() == tweets

@@ -1,4 +1,4 @@
-"""What becomes of each record."""
+"""How each record is validated, and whether it is stored, skipped or rejected."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -26,7 +26,7 @@ def test_a_known_id_is_a_duplicate_or_a_conflict_within_its_region(corpus, load)
     assert rejects.rows() == [(3, "x"), (4, "y"), (1, "y")]
 
 
-def test_without_ids_true_repeats_stay_and_a_second_load_adds_nothing(corpus, load):
+def test_without_ids_repeats_within_a_file_are_kept_and_reloading_adds_nothing(corpus, load):
     assert counts(load(user=["a", "a", "b"], text=["x", "x", "x"])) == (3, 0, 0, 0)
     assert counts(load(user=["b", "a", "a"], text=["x", "x", "x"])) == (0, 3, 0, 0)
     assert counts(load(user=["a", "a", "a"], text=["x", "x", "x"])) == (1, 2, 0, 0)
@@ -46,7 +46,7 @@ def test_without_ids_true_repeats_stay_and_a_second_load_adds_nothing(corpus, lo
         ({"is_quote_status": [True, True]}, ["retweet", "quote"]),
     ],
 )
-def test_a_field_decides_the_kind_and_otherwise_the_text(corpus, tmp_path, columns, kinds):
+def test_the_kind_comes_from_a_field_or_else_from_a_leading_rt(corpus, tmp_path, columns, kinds):
     path = tmp_path / "t.parquet"
     pl.DataFrame({"id": [1, 2], "text": ["RT @a: x", "y RT @a"]} | columns).write_parquet(path)
     n_retweets = kinds.count("retweet")
@@ -64,7 +64,7 @@ def test_entities_are_unescaped_once(corpus, load):
     assert one(corpus, "select text from tweets") == "a & b <3 > &amp; &lt; &copy;"
 
 
-def test_a_bad_value_rejects_its_record_and_keeps_it(corpus, load):
+def test_a_record_with_a_bad_value_is_kept_in_rejects(corpus, load):
     source = load(
         text=["good", " ", "b", "c", "d"],
         date=["2020-02-29", None, "2021-02-29", None, None],
@@ -89,14 +89,14 @@ def test_the_region_option_wins_and_the_column_is_kept(corpus, tmp_path):
     ]
 
 
-def test_regions_that_differ_only_in_case_are_one(corpus, load):
+def test_regions_that_differ_only_in_case_are_merged(corpus, load):
     load(text=[*"abcd"], region=["south", "South", "South ", "Unknown"])
     load(text=[*"efg"], region=["SOUTH"] * 3)
     sizes = corpus.sql("select region, n_tweets from corpus_by_region").rows()
     assert sizes == [("South", 6), ("unknown", 1)]
 
 
-def test_every_spelling_of_a_time_gives_the_same_utc(corpus, load):
+def test_every_notation_of_a_time_gives_the_same_utc_time(corpus, load):
     spellings = [
         "2020-01-01T02:30:00Z",
         "2020-01-01 02:30",
@@ -132,7 +132,7 @@ def test_every_spelling_of_a_time_gives_the_same_utc(corpus, load):
         "Wed Jan 01 02:30:00 PDT 2020",
     ],
 )
-def test_what_is_not_surely_a_time_is_rejected(load, bad):
+def test_an_invalid_or_ambiguous_time_is_rejected(load, bad):
     assert counts(load(text=["a", "b"], date=["2020-01-01", bad])) == (1, 0, 0, 1)
 
 
@@ -149,13 +149,13 @@ def test_the_order_of_day_and_month_is_never_guessed(corpus, load, tmp_path):
     assert days["day"].to_list() == ["04-03", "04-13", "04-03", "04-13", "04-03"]
 
 
-def test_a_zones_name_is_never_dropped(corpus, tmp_path):
+def test_a_date_format_with_a_zone_name_is_refused(corpus, tmp_path):
     path = write(tmp_path, "t.csv", "text,date\na,2020-12-31 22:00 EST")
     with pytest.raises(CanenError, match="%Z"):
         corpus.ingest(path, date_format="%Y-%m-%d %H:%M %Z")
 
 
-def test_the_short_text_serves_where_the_full_one_is_missing(corpus, load):
+def test_text_is_used_where_full_text_is_missing(corpus, load):
     load(text=["cut…", "short"], full_text=["cut no more", None])
     assert corpus.sql("select text from tweets order by 1")["text"].to_list() == [
         "cut no more",
@@ -163,7 +163,9 @@ def test_the_short_text_serves_where_the_full_one_is_missing(corpus, load):
     ]
 
 
-def test_loading_again_with_other_options_never_doubles_silently(corpus, tmp_path, capsys):
+def test_reloading_with_other_options_is_refused_if_it_would_store_tweets_twice(
+    corpus, tmp_path, capsys
+):
     path = write(tmp_path, "t.csv", "text,posted\na,2020-01-01")
     corpus.ingest(path)
     with pytest.raises(CanenError, match="stored twice"):
@@ -218,7 +220,7 @@ def test_length_counts_treebank_tokens(text, tokens):
     assert pl.select(length(pl.lit(text))).item() == len(tokens.split())
 
 
-def test_only_times_that_state_no_zone_are_in_the_given_one(corpus, capsys):
+def test_the_timezone_option_applies_only_to_times_with_no_zone(corpus, capsys):
     times = {
         "2020-01-15 21:30": "2020-01-16 02:30",
         "2020-07-15 21:30": "2020-07-16 01:30",
@@ -251,17 +253,17 @@ def test_only_times_that_state_no_zone_are_in_the_given_one(corpus, capsys):
         ({"author_from": "name"}, "pattern with {}"),
     ],
 )
-def test_a_wrong_option_is_named(corpus, tmp_path, options, cause):
+def test_an_invalid_option_gets_a_clear_error(corpus, tmp_path, options, cause):
     with pytest.raises(CanenError, match=cause):
         corpus.ingest(write(tmp_path, "t.csv", "text,date\na,2020-01-01\n"), **options)
 
 
-def test_a_spreadsheets_count_of_days_is_read_when_asked(corpus):
+def test_excel_serial_dates_are_read_with_date_format_excel(corpus):
     corpus.ingest(pl.DataFrame({"text": ["a"], "date": [43831.75]}), date_format="excel")
     assert one(corpus, "select created_at from tweets") == datetime(2020, 1, 1, 18)
 
 
-def test_each_file_shows_its_own_order_of_dates_however_late(corpus, tmp_path, monkeypatch):
+def test_the_date_order_is_decided_per_file_even_by_its_last_row(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 1)
     monkeypatch.setattr("canen_db.ingest.table.ROWS_PER_BATCH", 3)
     write(tmp_path, "us.csv", "text,date\n" + "us,03/04/2020\n" * 4 + "last,03/13/2020\n")
@@ -282,7 +284,7 @@ ROUNDED = {
 
 
 @pytest.mark.parametrize("name", ROUNDED)
-def test_rounded_ids_stop_the_load_until_they_are_left_out(corpus, tmp_path, name):
+def test_rounded_ids_fail_the_load_unless_their_column_is_ignored(corpus, tmp_path, name):
     path = write(tmp_path, name, ROUNDED[name])
     with pytest.raises(CanenError, match=r"the user_id .* has been rounded.*--map user_id="):
         corpus.ingest(path)
@@ -295,7 +297,7 @@ def test_an_id_may_end_in_zeros_by_chance(corpus, tmp_path):
     assert counts(corpus.ingest(write(tmp_path, "t.csv", table))[0]) == (1, 0, 0, 0)
 
 
-def test_small_files_show_rounded_ids_together_and_one_true_id_hides_none(corpus, tmp_path):
+def test_rounded_ids_are_detected_across_small_files_and_beside_a_true_id(corpus, tmp_path):
     users = [f"12316123456789{n}0000" for n in range(1, 7)]
     paths = [write(tmp_path, f"{user}.csv", f"user,text\n{user},a\n") for user in users]
     mixed = "user,text\n" + "".join(f"{user},a\n" for user in [*users, "1231600000000000001"])
@@ -308,11 +310,11 @@ def test_ids_that_went_through_floats_are_pointed_out(load, capsys):
     true = [1231612345678912345 + 7919**3 * n for n in range(100)]
     load(id=true, text=["a"] * 100)
     assert "converted to a float" not in capsys.readouterr().err
-    load(id=[int(float(one)) for one in true], text=["a"] * 100)
+    load(id=[int(float(number)) for number in true], text=["a"] * 100)
     assert "each tweet_id looks as if it had been converted to a float" in capsys.readouterr().err
 
 
-def test_a_skipped_hour_says_nothing_of_the_order_of_dates(corpus, capsys):
+def test_an_hour_that_the_clocks_skipped_does_not_decide_the_date_order(corpus, capsys):
     def ingest(*dates):
         corpus.ingest(pl.DataFrame({"text": dates, "date": dates}), timezone="America/Toronto")
 
@@ -322,7 +324,7 @@ def test_a_skipped_hour_says_nothing_of_the_order_of_dates(corpus, capsys):
     assert "1 time fell in the hour that repeats" in capsys.readouterr().err
 
 
-def test_a_column_of_zones_is_pointed_out_where_times_state_none(load, capsys):
+def test_an_ignored_zone_column_gives_a_warning_if_times_have_no_zone(load, capsys):
     load(text=["a"], date=["2020-01-01 10:00Z"], timezone=["Quito"])
     assert "read as UTC" not in capsys.readouterr().err
     load(text=["a"], date=["2020-01-01 10:00"], timezone=["-0400"])

@@ -1,4 +1,4 @@
-"""Taking a load back, and trying one out."""
+"""Dropping sources, and dry runs."""
 
 import random
 import shutil
@@ -49,7 +49,7 @@ def test_a_drop_leaves_what_the_other_files_would_have_given(corpus, blank, tmp_
     assert state(corpus) == state(fresh)
 
 
-def test_the_first_post_of_a_page_stays_first_through_respellings(corpus, tmp_path):
+def test_the_first_post_of_a_page_stays_stored_when_its_region_changes_case(corpus, tmp_path):
     for region in ("North", "NORTH"):
         corpus.ingest(pl.DataFrame({"text": [region]}), region=region)
     page = '{"data": [{"id": 1, "text": "first"}, {"id": 1, "text": "second"}]}\n'
@@ -59,14 +59,14 @@ def test_the_first_post_of_a_page_stays_first_through_respellings(corpus, tmp_pa
     assert corpus.sql("select region, text from tweets").rows() == [("north", "first")]
 
 
-def test_models_are_current_exactly_while_their_tweets_are_the_corpus(topics):
+def test_a_drop_makes_models_current_again_only_if_the_tweets_are_the_same(topics):
     topics.train(regions="North", **QUICK)
     (mistake,) = topics.ingest(pl.DataFrame({"text": ["oops"]}))
     assert not one(topics, "select is_current from models")
     topics.drop_source(mistake.source_id)
     assert one(topics, "select is_current from models")
 
-    # As many tweets as before, but one of them is another.
+    # The number of tweets stays the same, but some texts change.
     other = topics.sql("select tweet_id, user_id, region, text from tweets")
     topics.ingest(other.with_columns(pl.col("text").str.replace("apple", "snow")))
     topics.drop_source(1)
@@ -111,7 +111,7 @@ def test_a_dry_run_shows_what_a_load_would_store(corpus, tmp_path, capsys):
     assert one(corpus, "select count(*) from sources") == 0
 
 
-def test_a_dry_run_of_a_long_file_reads_its_start_and_says_what_is_unsettled(
+def test_a_dry_run_reads_only_the_start_and_warns_of_unresolved_problems(
     corpus, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setattr("canen_db.ingest.table.BYTES_PER_CHUNK", 20)

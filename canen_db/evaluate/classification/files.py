@@ -94,7 +94,8 @@ def read(files: TestsetFiles, console: Console) -> tuple[pl.DataFrame, list[str]
 def _sources_with_splits(files: TestsetFiles) -> list[tuple[Input, str | None]]:
     main = list(inputs.expand(files.main, []))
     default = "train" if files.dev or files.test else None
-    sources = [(s, (_split_in_name(s) if len(main) > 1 else None) or default) for s in main]
+    splits = [_split_in_name(source) if len(main) > 1 else None for source in main]
+    sources = [(source, split or default) for source, split in zip(main, splits, strict=True)]
     for split, paths in (("dev", files.dev), ("test", files.test)):
         if paths:
             sources += [(source, split) for source in inputs.expand(paths, [])]
@@ -123,7 +124,10 @@ def _read_file(
         table, is_semeval = semeval.read(source, reader, MAX_TEXTS), True
     else:
         # The readers know only the fields of tweets, so label and split are keys of `extra`.
-        column_map = {f if f == "text" else columns.EXTRA + f: files.map[f] for f in files.map}
+        column_map = {
+            field if field == "text" else columns.EXTRA + field: column
+            for field, column in files.map.items()
+        }
         options = IngestOptions(map=column_map, encoding=files.encoding)
         choose_columns = partial(_label_and_split_columns, name, files.map)
         table, is_semeval = small_tables.read(source, options, MAX_TEXTS, choose_columns), False

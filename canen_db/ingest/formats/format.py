@@ -14,6 +14,7 @@ INTERNAL_FIELDS = ("retweeted_text", "is_truncated", "retweet_metadata")
 # A column that expressions can use to tell apart the chunks in a batch, and so the files.
 CHUNK = "<chunk>"
 HTML_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_NEVER = pl.lit(False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Format:
     # An expression over string columns for each field and `extra.NAME`. A missing column is null.
     fields: Mapping[str, pl.Expr]
     # True for a notice: a record that is not a post, such as a deletion or an error.
-    is_notice: pl.Expr | None = None
+    is_notice: pl.Expr = _NEVER
     # A JSON record that has one of these keys and no text is a notice too.
     notice_keys: str = ""
     # Keys that say nothing about the post, and are left out of `extra`.

@@ -82,14 +82,12 @@ class HeaderSearch:
                 f"{self.file} has the header 0, 1, 2..., so a number could be a column's name or "
                 "its position. Remove the header and count from 1, or rename the columns."
             )
+        mapped_names = set(filled) & set(self.column_map.values())
         text_index = int(self.column_map["text"]) - 1
         if (
             any(columns.is_field_name(cell, "text") for cell in cells[text_index : text_index + 1])
             or sum(map(columns.is_field_name, cells)) > 1
-            or any(
-                name in filled and not columns.is_position(name)
-                for name in self.column_map.values()
-            )
+            or any(not columns.is_position(name) for name in mapped_names)
         ):
             return Header(rows.index(cells) + 1, separator, _strip_trailing(cells))
         return Header(0, separator, [str(number) for number in range(1, width + 1)])

@@ -139,9 +139,8 @@ def _faults(rows: pl.DataFrame, origins: pl.DataFrame, layout: Layout) -> pl.Ser
     for name in input_columns(layout.fields["text"]):
         suspects = rows[name].str.contains(_MAY_NOT_BE_STRING).arg_true()
         if len(suspects):
-            (types,) = _call_duckdb(
-                "json_type", records[suspects].to_arrow(), [layout.columns[name]]
-            )
+            path = layout.columns[name]
+            (types,) = _call_duckdb("json_type", records[suspects].to_arrow(), [path])
             faults.scatter(suspects.filter(types != "VARCHAR"), f"its {name} is not a text")
     if layout.is_known_json and "user_id" in layout.fields:
         is_suspect = _lacks_field(rows, layout, "user_id") & faults.is_null()

@@ -77,7 +77,7 @@ left join false_times on decided.tweet_key = false_times.tweet_key;
 -- A tweet with no id gets one from its author, time, text and occurrence number within its file.
 -- So loading a file again adds nothing, but repeats within a file are kept.
 create temp table derived_ids as
-with hashes as (
+with digests as (
     select
         tweet_key,
         source_id,
@@ -87,17 +87,17 @@ with hashes as (
                 chr(31), coalesce(user_id, ''), coalesce(epoch_us(stated_time), 0), text
             )),
             24
-        ) as hash_prefix
+        ) as short_digest
     from cleaned
     where tweet_id is null
 )
 
 select
     tweet_key,
-    hash_prefix || '-' || row_number() over (
-        partition by source_id, region, hash_prefix order by tweet_key
+    short_digest || '-' || row_number() over (
+        partition by source_id, region, short_digest order by tweet_key
     ) as tweet_id
-from hashes;
+from digests;
 
 create temp view identified as
 with with_ids as (

@@ -80,7 +80,8 @@ select
     and records.tweet_key not in (select deleted.tweet_key from deleted) as is_still_stored,
     records.tweet_key in (select fragments.tweet_key from fragments) as is_fragment
 from internal.records as records
-semi join affected_ids on records.region = affected_ids.region and records.tweet_id = affected_ids.tweet_id
+semi join affected_ids
+    on records.region = affected_ids.region and records.tweet_id = affected_ids.tweet_id
 semi join internal.sources as sources on records.source_id = sources.source_id
 inner join regions on lower(records.region) = lower(regions.region);
 

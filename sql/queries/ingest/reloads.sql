@@ -26,6 +26,7 @@ with pairs as (
 
 select *
 from pairs
-qualify not bool_or(is_same_region and mapping = earlier_mapping and options = earlier_options)
-    over (partition by source_id)
+qualify
+    not bool_or(is_same_region and mapping = earlier_mapping and options = earlier_options)
+        over (partition by source_id)
 order by source_id, earlier_id

@@ -57,7 +57,7 @@ def test_splits_come_from_file_names_or_from_options(corpus, tmp_path):
         add(corpus, [named[0], bare[0]])
 
 
-def test_semevals_layout_is_read_line_by_line_for_the_papers_task(corpus, tmp_path):
+def test_a_semeval_file_is_read_line_by_line_and_keeps_two_polarities_by_default(corpus, tmp_path):
     odd = [
         '"an open quote',
         r'it\u2019s \""fine\""\u002c &amp; \ud83d\ude00',
@@ -81,7 +81,7 @@ def test_semevals_layout_is_read_line_by_line_for_the_papers_task(corpus, tmp_pa
     }
 
 
-def test_texts_that_give_their_label_away_are_pointed_out_and_can_lose_it(corpus, capsys):
+def test_labels_inside_texts_give_a_warning_and_can_be_hidden(corpus, capsys):
     telling = labelled().with_columns(text=pl.format("#{}Day {} @MUSIC", "label", "text"))
     add_labelled(corpus, telling)
     assert "120 of the 120 texts have their own label" in capsys.readouterr().err
@@ -122,7 +122,7 @@ def test_a_broken_row_and_too_many_rows_are_refused(corpus, tmp_path, monkeypatc
         add_labelled(corpus, ROWS)
 
 
-def test_a_test_file_is_never_learned_from(corpus, tmp_path):
+def test_a_test_file_cannot_also_be_a_training_file(corpus, tmp_path):
     train, dev, test = (
         write(tmp_path, f"{name}.csv", ROWS.filter(split=name).drop("split").write_csv())
         for name in ("train", "dev", "test")
@@ -132,7 +132,7 @@ def test_a_test_file_is_never_learned_from(corpus, tmp_path):
     assert add(corpus, [train, dev], test=test).sort("text").equals(ROWS.sort("text"))
 
 
-def test_the_real_sets_are_read_whole(corpus, real_data):
+def test_every_row_of_the_real_sets_is_read(corpus, real_data):
     sms = add(corpus, real_data / "labelled/SMSSpamCollection", map={"label": 1, "text": 2})
     assert len(sms) == len((real_data / "labelled/SMSSpamCollection").read_bytes().splitlines())
     sentiment = add(corpus, sorted(real_data.glob("labelled/twitter-*.tsv")), replace=True)
