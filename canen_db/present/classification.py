@@ -9,7 +9,7 @@ import polars as pl
 from canen_db.base.arrays import Floats
 from canen_db.base.wording import counted, listed, set_name
 from canen_db.evaluate import testsets
-from canen_db.evaluate.classification.labelled import Labelled
+from canen_db.evaluate.classification.labelled import ClassificationSet
 from canen_db.present import labels
 from canen_db.present.blocks import Table
 from canen_db.stats.intervals import ALPHA
@@ -79,7 +79,7 @@ def summarise(con: Connection, scores: pl.DataFrame, numbered: bool = False) -> 
     return paragraphs
 
 
-def _sentences(labelled: Labelled, candidates: list[_Candidate]) -> Iterator[str]:
+def _sentences(labelled: ClassificationSet, candidates: list[_Candidate]) -> Iterator[str]:
     wordings = labelled.wordings[labelled.tested]
     best, *others = sorted(candidates, key=lambda candidate: -candidate.correct.mean())
     yield (

@@ -28,7 +28,7 @@ def canen(capsys):
 def test_from_a_file_to_scores(canen, topics, tmp_path):
     db, tweets = tmp_path / "new.duckdb", tmp_path / "t.csv"
     topics.sql("select user_id, region, text as words from tweets").write_csv(tweets)
-    assert "read 900 = 900 stored" in canen("ingest", db, tweets, "--map", "text=words").err
+    assert "Stored 900 of 900 records" in canen("ingest", db, tweets, "--map", "text=words").err
     canen("filter", "add", db, "long", "length > 4")
     assert "length > 4" in canen("filter", "list", db).out
     shown = canen("filter", "show", db, "long then length_q50").out
