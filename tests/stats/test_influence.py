@@ -28,6 +28,6 @@ def test_the_variance_counts_every_two_items_that_share_a_word(rows):
     items = influence.Items(pairs)
     merged = np.bincount(items.places(pairs), [value for *_, value in rows])
     words = [({a.lower(), b.lower()}, value) for a, b, value in rows]
-    sharing = sum(x * y for own, x in words for other, y in words if own & other)
-    same = sum(x * y for own, x in words for other, y in words if own == other)
+    sharing = sum(x * y for first, x in words for second, y in words if first & second)
+    same = sum(x * y for first, x in words for second, y in words if first == second)
     assert items.variance(merged) == pytest.approx(max(sharing, same), abs=1e-9)

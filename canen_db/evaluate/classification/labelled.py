@@ -186,6 +186,3 @@ def _check_splits(testset: ClassificationSet, console: Console) -> None:
             f"The wording of {counted(n_seen, 'test text')} is also in another split. The splits "
             "are kept as given."
         )
-
-
-Labelled = ClassificationSet
