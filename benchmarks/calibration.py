@@ -10,13 +10,13 @@ from tests.simulating import covers, from_cosines, from_scores
 N_TRIALS = 1000
 DESIGNS = {
     "seeds alone": {},
-    "luck of 0.01": {"luck": 0.01},
-    "two seeds": {"luck": 0.01, "n_seeds": 2},
-    "ten seeds, luck of 0.005": {"luck": 0.005, "n_seeds": 10},
-    "the same in three regions": {"luck": 0.005, "n_seeds": 10, "n_regions": 3},
-    "four regions": {"luck": 0.01, "n_regions": 4},
+    "selection SD of 0.01": {"selection_sd": 0.01},
+    "two seeds": {"selection_sd": 0.01, "n_seeds": 2},
+    "ten seeds, selection SD of 0.005": {"selection_sd": 0.005, "n_seeds": 10},
+    "the same in three regions": {"selection_sd": 0.005, "n_seeds": 10, "n_regions": 3},
+    "four regions": {"selection_sd": 0.01, "n_regions": 4},
     "seeds alone, sizes 100 times apart": {"size_range": 100},
-    "one filter": {"luck": 0.01, "n_filters": 1},
+    "one filter": {"selection_sd": 0.01, "n_filters": 1},
     "one filter, seeds alone": {"n_filters": 1},
 }
 

@@ -18,7 +18,8 @@ import polars as pl
 from benchmarks.measure import CANEN, data_folder, describe_machine, usage_of
 from benchmarks.senses import Bed, Planting
 from canen_db import Corpus
-from canen_db.evaluate import alignment, measures
+from canen_db.evaluate.change import metrics
+from canen_db.evaluate.change.distances import Space, between
 from canen_db.models.vectors import Embedding
 
 REGIONS = ["Midwest", "Northeast", "West"]
@@ -56,11 +57,11 @@ def papers_metrics(corpus: Corpus, focus: str, words: list[str]) -> dict[str, np
         models[model.region] = Embedding(wv.index_to_key, wv.expandos["count"], wv.vectors)
     distances = {}
     for pair in combinations(models, 2):
-        found = alignment.distances(*(alignment.Centred(models[one]) for one in pair), forms)
-        distances[pair] = np.array([found.by_word[word] for word in words])
+        by_word, _ = between(*(Space(models[name]) for name in pair), forms)
+        distances[pair] = np.array([by_word[word].distance for word in words])
     logs = {name: np.log([*model.frequencies(forms).values()]) for name, model in models.items()}
     ratio = logs.pop(focus) - np.mean(list(logs.values()), axis=0)
-    return {"frequency ratio": ratio} | measures.focus_metrics(distances, focus)
+    return {"frequency ratio": ratio} | metrics.focus_metrics(distances, focus)
 
 
 def judged(words: list[str], values: np.ndarray, planting: Planting) -> dict[str, float]:

@@ -26,15 +26,14 @@ import polars as pl
 
 from benchmarks.measure import congress, cost
 from canen_db import Corpus
-from canen_db.engines.fast import lanes
-from canen_db.engines.fast.lanes import load, store
+from canen_db.engines.fast import simd
+from canen_db.engines.fast.simd import load, store
 from canen_db.engines.fast.steps import NEGATIVES, Planner
 from canen_db.engines.params import Params
 from canen_db.engines.registry import ENGINES
-from canen_db.jobs import preparing
-from canen_db.jobs import requests as plan
+from canen_db.jobs import planning, preparing
+from canen_db.jobs.options import TrainOptions
 from canen_db.spool.streamer import Streamer
-from canen_db.text.profiles import get_profile
 
 ROUNDS = 3
 SIZES = [(100, 5), (300, 8)]
@@ -55,9 +54,9 @@ def multiply_add(m, times):
 
 
 def peak_operations_a_second() -> float:
-    matrix, times = lanes.zeros(14, lanes.LANES), 10**8
+    matrix, times = simd.zeros(14, simd.LANES), 10**8
     multiply_add(matrix, 1)
-    return 12 * 2 * lanes.LANES * times / cost(lambda: multiply_add(matrix, times)).wall
+    return 12 * 2 * simd.LANES * times / cost(lambda: multiply_add(matrix, times)).wall
 
 
 def operations_a_word(streamer: Streamer, params: Params) -> float:
@@ -81,10 +80,7 @@ def words_a_second(engine: str, streamer: Streamer, params: Params) -> float:
 
 def northeast(corpus: Corpus, folder: Path) -> Streamer:
     """Return the streamer that `train` would use, which leaves out the rare words."""
-    selections = [("all_tweets", get_profile("canen"))]
-    requests = plan.requests(
-        corpus._db, [plan.Asked(*one) for one in selections], ["Northeast"], "fast", Params(), [0]
-    )
+    requests = planning.for_filters(corpus._db, ["all_tweets"], TrainOptions(regions=["Northeast"]))
     return Streamer(preparing.prepare(corpus._db, requests, folder)[0].subset, 0, Params.min_count)
 
 
@@ -111,7 +107,7 @@ def main(folder: Path) -> None:
         streamer = streamers[text]
         params = Params(vector_size=size, window=window, min_count=1, epochs=1)
         operations = operations_a_word(streamer, params)
-        planning = cost(partial(operations_a_word, streamer, params)).wall / streamer.n_tokens
+        overhead = cost(partial(operations_a_word, streamer, params)).wall / streamer.n_tokens
         rounds = [
             (
                 words_a_second("gensim", streamer, params),
@@ -128,7 +124,7 @@ def main(folder: Path) -> None:
             f"  gensim {gensim:,.0f} and fast {fast:,.0f} words a second: "
             f"{median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f})\n"
             f"  {fast * operations / 1e9:.0f} GFLOPS, {share:.0%} of the {peak / 1e9:.0f} "
-            f"that {lanes.LANES} lanes can do; reading and planning take {planning * fast:.0%}",
+            f"that {simd.LANES} lanes can do; reading and planning take {overhead * fast:.0%}",
             flush=True,
         )
 

@@ -75,7 +75,7 @@ def load_and_tokenise(path: Path, run: str, length: int) -> None:
 
 
 def long_runs(folder: Path) -> None:
-    longest = limits.LONGEST_TEXT - 100
+    longest = limits.MAX_TEXT_LENGTH - 100
     print(f"\nLoading and tokenising 40 texts of one run, at {longest:,} characters and a tenth")
     load_and_tokenise(folder / "warm.duckdb", "a.", 100)
     for number, run in enumerate(RUNS):

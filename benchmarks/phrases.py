@@ -18,13 +18,11 @@ import polars as pl
 import psutil
 
 from benchmarks.measure import congress, cost, in_own_process
-from canen_db.engines.params import Params
-from canen_db.jobs import preparing
-from canen_db.jobs import requests as plan
+from canen_db.jobs import planning, preparing
+from canen_db.jobs.options import TrainOptions
 from canen_db.spool import joined_phrases, reader
 from canen_db.spool.reader import SpooledSelection
 from canen_db.spool.streamer import Streamer
-from canen_db.text.profiles import get_profile
 from tests.oracles.phrases import one_pass
 
 THRESHOLD = 200
@@ -86,8 +84,8 @@ def seconds_and_own_memory(subset: SpooledSelection) -> tuple[float, int]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         db = congress(folder := Path(name))._db
-        asked = [plan.Asked("all_tweets", get_profile("li2017"))]
-        requests = plan.requests(db, asked, ["all"], "fast", Params(), [0])
+        options = TrainOptions(regions=["all"], profile="li2017")
+        requests = planning.for_filters(db, ["all_tweets"], options)
         subset = preparing.prepare(db, requests, folder)[0].subset
         compare(subset, folder)
         for n_tokens in SIZES:

@@ -16,8 +16,9 @@ from benchmarks import canen_shaped
 from benchmarks.measure import cost, describe_machine, in_own_process, peak_memory
 from canen_db import Corpus
 from canen_db.base.wording import in_bytes, in_time
+from canen_db.engines.params import Params
 from canen_db.engines.registry import ENGINES
-from canen_db.jobs import estimate, footprint, preparing
+from canen_db.jobs import estimate, footprint, preparing, training
 from canen_db.jobs.resources import Resources
 from canen_db.study import running, toml_file
 from canen_db.text import tokens
@@ -45,14 +46,16 @@ def prepare(corpus: Corpus) -> Measured:
         requests, _ = running.requests_of(db, toml_file.load("thesis"))
         prepared = preparing.prepare(db, requests, folder)
         seconds, peak = time.perf_counter() - started, peak_memory()
+        model_bytes = sum(footprint.disk(item.likely_vocabulary, Params()) for item in prepared)
+        jobs = training.jobs_for(db, prepared, Resources())
         remarks = [
             f"{len(prepared)} selections of {sum(one.subset.n_tokens for one in prepared):,} tokens"
             f", spools of {in_bytes(sum(path.stat().st_size for path in folder.glob('*/*')))}"
-            f", models of about {in_bytes(sum(map(footprint.disk, prepared)))}"
+            f", models of about {in_bytes(model_bytes)}"
         ]
         for engine in ENGINES:
-            asked = [replace(one, request=replace(one.request, engine=engine)) for one in prepared]
-            forecast = estimate.forecast(db, asked, Resources(None, 1, None, None))
+            on_engine = [replace(job, engine=engine) for job in jobs]
+            forecast = estimate.forecast(db, on_engine, Resources())
             remarks.append(
                 f"projected for 30 epochs of {engine}: {in_time(forecast.seconds)} with "
                 f"{forecast.workers} workers, in {in_bytes(forecast.memory)}"

@@ -7,12 +7,12 @@ from canen_db.base.errors import CanenError
 
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
-    from canen_db.models.vectors import Model
+    from canen_db.models.model import Model
 
 __version__ = "0.2.0"
 __all__ = ["CanenError", "Corpus", "Model"]
 
-_HOMES = {"Corpus": "canen_db.corpus", "Model": "canen_db.models.vectors"}
+_HOMES = {"Corpus": "canen_db.corpus", "Model": "canen_db.models.model"}
 
 
 def __getattr__(name: str) -> object:

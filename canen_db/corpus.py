@@ -1,26 +1,28 @@
-"""The public object. Each method hands its work to one stage, imported when it is first needed."""
+"""The public object. Each method calls one package, which is imported when it is first needed."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from canen_db.base.checks import check_seed
+from canen_db.base.checks import as_list, check_seed
 from canen_db.base.console import Console
 from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted
 from canen_db.evaluate.evidence import outdated
+from canen_db.jobs.options import TrainOptions, choose_seeds
+from canen_db.jobs.resources import Resources
 from canen_db.opening import open_database
-from canen_db.present import notebook
 from canen_db.store import queries, sql_files
 from canen_db.store.database import Database
 
 if TYPE_CHECKING:
     import duckdb
     import polars as pl
+    from gensim.models import KeyedVectors
 
     from canen_db.compare.word import Word
     from canen_db.filters.noise.settings import NoiseSummary, Threshold
@@ -28,7 +30,8 @@ if TYPE_CHECKING:
     from canen_db.ingest.preview import Preview
     from canen_db.ingest.sources import Source
     from canen_db.jobs.estimate import Plan
-    from canen_db.models.vectors import Model
+    from canen_db.models.model import Model
+    from canen_db.present.description import Description
     from canen_db.present.evaluation import Evaluation
     from canen_db.present.study import Results
     from canen_db.spool.streamer import Streamer
@@ -40,8 +43,8 @@ class Corpus:
     """Tweets, filters, models and scores in one DuckDB file.
 
     The file is created if it is missing, unless `create` is false, and upgraded if an earlier
-    version wrote it. It is held only while a method reads or writes it. `quiet` turns off progress
-    bars and messages, but not warnings.
+    version wrote it. It is locked only while a method reads or writes it. `quiet` turns off
+    progress bars and messages, but not warnings.
     """
 
     def __init__(self, path: StrPath, *, create: bool = True, quiet: bool = False) -> None:
@@ -56,13 +59,10 @@ class Corpus:
         return f"Corpus({str(self.path)!r})"
 
     def _repr_html_(self) -> str:
-        parts = {
-            "regions": "from corpus_by_region",
-            "models": f"from ({sql_files.query('models/model_list')}) where is_current",
-            "studies": "from studies",
-            "testsets": "select * exclude (origin) from testsets",
-        }
-        return notebook.as_html(repr(self), {name: self.sql(one) for name, one in parts.items()})
+        from canen_db.present import sources
+        from canen_db.present.description import Description
+
+        return Description(list(sources.describe_database(repr(self), self.sql)))._repr_html_()
 
     def __enter__(self) -> Self:
         return self
@@ -97,9 +97,9 @@ class Corpus:
         are not tweets but general text: a paragraph a line, or JSON Lines.
         """
         from canen_db.ingest import load, preview
-        from canen_db.ingest.options import Options
+        from canen_db.ingest.options import IngestOptions
 
-        options = Options(
+        options = IngestOptions(
             region=region,
             region_from=region_from,
             author_from=author_from,
@@ -123,10 +123,10 @@ class Corpus:
         return self.sql("select * exclude (mapping, options) from sources order by source_id")
 
     def drop_source(self, *sources: int | StrPath) -> None:
-        """Take back loads, named by id, path, folder or pattern, as if they had never been made."""
+        """Undo the loading of sources, named by id, path, folder or pattern."""
         from canen_db.ingest.sources import drop
 
-        drop(self._db, [one if isinstance(one, int) else os.fspath(one) for one in sources])
+        drop(self._db, as_list(sources))
 
     def export_tweets(
         self,
@@ -147,8 +147,8 @@ class Corpus:
         from canen_db.export import tweets
         from canen_db.text.profiles import get_profile
 
-        request = tweets.Request(
-            filter, region, check_seed(seed), get_profile(profile, _listed(skip))
+        request = tweets.ExportOptions(
+            filter, region, check_seed(seed), get_profile(profile, as_list(skip))
         )
         tweets.export(self._db, request, Path(file).expanduser(), format, replace)
 
@@ -162,8 +162,8 @@ class Corpus:
     ) -> list[Path]:
         """Write a model in word2vec's 'binary' or 'text' format, and return the files.
 
-        Its frequency list, phrases and description go beside it. `model` may be left out if only
-        one is current.
+        Its frequency list, phrases and description are written beside it. `model` may be left out
+        if only one model is current.
         """
         from canen_db.export import vectors
 
@@ -186,7 +186,7 @@ class Corpus:
 
         if skip and not profile:
             raise CanenError("--skip needs the --profile whose steps it names.")
-        named = get_profile(profile, _listed(skip)) if profile else None
+        named = get_profile(profile, as_list(skip)) if profile else None
         path = Path(file).expanduser()
         return self.model(importing.add(self._db, path, name, named, encoding, replace))
 
@@ -200,7 +200,7 @@ class Corpus:
             outdated.mention(self._db)
 
     def drop_filter(self, name: str) -> None:
-        """Remove a filter that no other uses. Its models stay stored, as stale."""
+        """Remove a filter that no other filter uses. Its models stay stored, as stale."""
         from canen_db.filters import catalogue
 
         catalogue.drop(self._db, name)
@@ -250,7 +250,7 @@ class Corpus:
         from canen_db.filters.noise import settings
 
         lines = FileReader(Path(file).expanduser(), encoding) if file else None
-        return settings.edit_list(self._db, name, _listed(add), _listed(remove), lines)
+        return settings.edit_list(self._db, name, as_list(add), as_list(remove), lines)
 
     def learn_noise(
         self,
@@ -261,9 +261,9 @@ class Corpus:
     ) -> pl.DataFrame:
         """Train the chit-chat model on files or frames of conversation, and return its topics."""
         from canen_db.filters.noise import chat
-        from canen_db.ingest.options import Options
+        from canen_db.ingest.options import IngestOptions
 
-        options = Options(map=_columns(map), encoding=encoding)
+        options = IngestOptions(map=_columns(map), encoding=encoding)
         return chat.learn(self._db, paths, options, check_seed(seed))
 
     def select(self, expression: str, *, seed: int = 0) -> duckdb.DuckDBPyRelation:
@@ -291,7 +291,7 @@ class Corpus:
         from canen_db.text.profiles import get_profile
 
         return streaming.stream(
-            self._db, expression, region, get_profile(profile, _listed(skip)), seed
+            self._db, expression, region, get_profile(profile, as_list(skip)), seed
         )
 
     def train(
@@ -300,6 +300,7 @@ class Corpus:
         *,
         regions: str | Sequence[str] = (),
         region: str | Sequence[str] = (),
+        group_by: str | None = None,
         profile: str = "canen",
         skip: Sequence[str] = (),
         engine: str = "gensim",
@@ -312,34 +313,32 @@ class Corpus:
         scheduler: str | None = None,
         **params: Any,
     ) -> list[Model]:
-        """Return a model of each filter, seed and region, training those that are not yet stored.
+        """Return a model for each filter, seed and group, and train those that are not yet stored.
 
-        `region` is another name for `regions`, as on the command line. `seeds` is how many seeds,
-        counting up from `seed`, which is 0. `controls` adds a random sample of each selection's
-        size, and their models come last.
-        `params` are vector_size, window, min_count, negative, alpha, min_alpha, sample,
-        ns_exponent, epochs, cbow, hs, phrases and phrase_thresholds. `workers` models train at
-        once, each with `threads` threads, within `memory` such as '8GB', here or on the cluster of
-        a Dask `scheduler`. A selection that can have no model is explained and left out.
+        The groups are the regions, or the values of the SQL expression `group_by`. `region` is
+        another name for `regions`. `seeds` is a number of seeds, counting up from `seed`.
+        `controls` adds a random sample of each selection's size, and those models come last.
+        `params` are the hyperparameters, such as `epochs` and `vector_size`.
+
+        `workers` models train at once, each with `threads` threads, within `memory` such as '8GB'.
+        They train on this machine, or on the cluster of a Dask `scheduler`. A selection with too
+        little text gets a warning and no model.
         """
-        from canen_db.engines.params import Params
-        from canen_db.jobs import requests as plan
-        from canen_db.jobs import training
-        from canen_db.jobs.resources import Resources
-        from canen_db.jobs.seeds import chosen
-        from canen_db.models.vectors import read_models
-        from canen_db.text.profiles import get_profile
+        from canen_db.jobs import planning, training
+        from canen_db.models.model import read_models
 
         resources = Resources.checked(workers, threads, memory, scheduler)
-        requests = plan.requests(
-            self._db,
-            [plan.Asked(text, get_profile(profile, _listed(skip))) for text in _listed(filters)],
-            _listed(regions) + _listed(region),
-            engine,
-            Params.checked(params),
-            [0] if (asked := chosen(seed, seeds)) is None else asked,
-            controls,
+        options = TrainOptions().updated(
+            params,
+            regions=as_list(regions) + as_list(region),
+            group_by=group_by,
+            profile=profile,
+            skip=as_list(skip),
+            engine=engine,
+            seeds=choose_seeds(seed, seeds),
+            controls=controls,
         )
+        requests = planning.for_filters(self._db, as_list(filters), options)
         return read_models(self._db, training.train(self._db, requests, resources))
 
     def run(
@@ -350,6 +349,7 @@ class Corpus:
         filters: str | Sequence[str] | None = None,
         regions: str | Sequence[str] = (),
         region: str | Sequence[str] = (),
+        group_by: str | None = None,
         profile: str | None = None,
         skip: Sequence[str] | None = None,
         engine: str | None = None,
@@ -365,35 +365,35 @@ class Corpus:
         scheduler: str | None = None,
         **params: Any,
     ) -> Results | Plan:
-        """Train and score a study, built in or in a TOML file, doing only what is not yet done.
+        """Train and score a built-in study or a TOML file, and skip the work that is already done.
 
         The options are those of `train` and `evaluate`, and override the study's own. With `plan`,
         return the jobs and an estimate of their cost, and train nothing. If a model fails, the rest
-        are trained and scored, and then an error is raised whose `results` has them.
+        are trained and scored, and then an error is raised whose attribute `results` has them.
         """
         from canen_db.jobs import estimate
-        from canen_db.jobs.resources import Resources
-        from canen_db.jobs.seeds import chosen
         from canen_db.present import study as study_results
         from canen_db.study import running, toml_file
 
         resources = Resources.checked(workers, threads, memory, scheduler)
-        asked = toml_file.load(study).overridden(
+        definition = toml_file.load(study).overridden(
+            None if filters is None else as_list(filters),
             params,
-            filters=None if filters is None else _listed(filters),
-            regions=_listed(regions) + _listed(region) or None,
+            regions=as_list(regions) + as_list(region) or None,
+            group_by=group_by,
             profile=profile,
-            skip=None if skip is None else _listed(skip),
+            skip=None if skip is None else as_list(skip),
             engine=engine,
-            seeds=chosen(seed, seeds),
+            seeds=choose_seeds(seed, seeds),
             controls=controls,
-            testsets=None if testsets is None else _listed(testsets),
-            focus=focus,
+            testsets=None if testsets is None else as_list(testsets),
+            focus=_group_name(focus),
             as_typed=as_typed,
         )
         if plan:
-            return estimate.estimate(self._db, running.requests_of(self._db, asked)[0], resources)
-        study_id, failure = running.run(self._db.waiting(), asked, resources)
+            requests, _ = running.requests_of(self._db, definition)
+            return estimate.estimate(self._db, requests, resources)
+        study_id, failure = running.run(self._db.waiting(), definition, resources)
         return study_results.read(self._db.waiting(), study_id, failure)
 
     @staticmethod
@@ -434,7 +434,7 @@ class Corpus:
 
     def model(self, model_id: int) -> Model:
         """Return a stored model, by its id in the table `models`."""
-        from canen_db.models.vectors import read_models
+        from canen_db.models.model import read_models
 
         return read_models(self._db, [model_id])[0]
 
@@ -456,20 +456,20 @@ class Corpus:
     ) -> None:
         """Store a 'similarity', 'change' or 'classification' test set.
 
-        Synthetic sets are averaged on their own. Several files, and the options from `dev` on, are
+        Synthetic sets are averaged separately. Several files, and the options from `dev` on, are
         for classification: `label` names the labels to keep, and `hide_labels` removes their names
         from the texts.
         """
         from canen_db.evaluate import testsets
-        from canen_db.evaluate.classification.files import Files
+        from canen_db.evaluate.classification.files import TestsetFiles
 
-        given = Files(
-            main=_listed(file),
-            dev=_listed(dev),
-            test=_listed(test),
+        given = TestsetFiles(
+            main=as_list(file),
+            dev=as_list(dev),
+            test=as_list(test),
             map=_columns(map),
             encoding=encoding,
-            labels=_listed(label),
+            labels=as_list(label),
             hide_labels=hide_labels,
             classifier=classifier,
         )
@@ -497,14 +497,19 @@ class Corpus:
     ) -> Evaluation:
         """Score every current model on every test set.
 
-        Semantic change is measured for `focus` against the other regions, or for each in turn.
-        `as_typed` looks test words up as they are, and not as the model's profile would write them.
+        Semantic change is measured for `focus` against the other groups, or for each group in turn.
+        `group_by` limits the evaluation to the models of one grouping. `as_typed` looks test words
+        up as they are written, without applying the model's profile to them.
         """
         from canen_db.evaluate.evaluation import evaluate
+        from canen_db.filters import groups
         from canen_db.present import evaluation
 
-        evaluate(self._db, focus, as_typed, group_by)
-        return evaluation.read(self._db, focus, as_typed, group_by)
+        if group_by is not None:
+            with self._db.read() as con:
+                group_by = groups.check_expression(con, group_by)
+        evaluate(self._db, _group_name(focus), as_typed, group_by)
+        return evaluation.read(self._db, _group_name(focus), as_typed, group_by)
 
     def discover(
         self,
@@ -517,34 +522,52 @@ class Corpus:
         min_uses: int = 20,
         profile: str = "canen",
         skip: Sequence[str] = (),
+        seed: int | Sequence[int] | None = None,
         workers: int | None = None,
         threads: int = 1,
         memory: str | None = None,
-        **options: Any,
+        scheduler: str | None = None,
+        **params: Any,
     ) -> pl.DataFrame:
-        """Rank the words that one region uses differently, and return its rows of `discoveries`.
+        """Rank the words that one group uses differently, and return its rows of `discoveries`.
 
-        `group_by` is an SQL expression whose values take the place of regions. A word is ranked if
-        it has `min_uses` in every group. The other options are those of `train`, for one filter
-        and one seed.
+        A word is ranked if it has `min_uses` in every group. The other options are those of
+        `train`, for one filter and one seed.
         """
-        from canen_db.compare import discovery
-        from canen_db.compare import options as question
-        from canen_db.jobs.resources import Resources
-        from canen_db.text.profiles import get_profile
+        from canen_db.compare import discovery, options
 
-        asked = question.checked(
-            focus,
-            _listed(options.pop("filter", filters)),
-            _listed(regions) + _listed(region),
-            group_by,
-            get_profile(profile, _listed(skip)),
-            min_uses,
-            options,
+        resources = Resources.checked(workers, threads, memory, scheduler)
+        filters, seeds = params.pop("filter", filters), params.pop("seeds", None)
+        training = TrainOptions().updated(
+            options.without_fixed(params),
+            regions=as_list(regions) + as_list(region),
+            group_by=group_by,
+            profile=profile,
+            skip=as_list(skip),
+            seeds=choose_seeds(seed, seeds),
         )
-        return discovery.discover(
-            self._db, asked, Resources.checked(workers, threads, memory, None)
-        )
+        checked = options.checked(str(_group_name(focus)), as_list(filters), training, min_uses)
+        return discovery.discover(self._db, checked, resources)
+
+    def describe_discovery(
+        self, words: pl.DataFrame, *, top: int = 20, hide_names: bool = False
+    ) -> Description:
+        """Return what `canen discover` prints for these rows, to print or to show in a notebook."""
+        from canen_db.present import discovery
+        from canen_db.present.description import Description
+
+        return Description(list(discovery.describe(words, self.sql, top, hide_names)))
+
+    def group_vectors(self, discovery_id: int | None = None) -> dict[str, KeyedVectors]:
+        """Return each group's word vectors from a discovery, which by default is the latest.
+
+        The groups' vectors are in one space, so a word's vectors can be compared across groups.
+        """
+        from canen_db.compare import joint_models
+
+        with self._db.read() as con:
+            by_group = joint_models.read_groups(con, discovery_id)
+        return {name: model.as_keyed_vectors() for name, model in by_group.items()}
 
     def word(
         self,
@@ -558,18 +581,18 @@ class Corpus:
         skip: Sequence[str] = (),
         examples: int = 3,
     ) -> Word:
-        """Return a word's frequency, authors, neighbours and most typical tweets in each region.
+        """Return a word's frequency, authors, neighbours and most typical tweets in each group.
 
-        What is not given is taken from the latest discovery, whose vectors are used. Without one,
-        each region's model is.
+        Options that are not given are taken from the latest discovery, and its vectors are used.
+        If there is no discovery, each group's own model is used.
         """
         from canen_db.base.checks import check_number
-        from canen_db.compare.word import Asked, look_up
+        from canen_db.compare.word import WordOptions, look_up
         from canen_db.text.profiles import get_profile
 
-        chosen = get_profile(profile or "canen", _listed(skip)) if profile or skip else None
-        asked = Asked(filter, _listed(regions) + _listed(region), group_by, chosen)
-        return look_up(self._db, word, asked, check_number("examples", examples, 0, 1000))
+        chosen = get_profile(profile or "canen", as_list(skip)) if profile or skip else None
+        options = WordOptions(filter, as_list(regions) + as_list(region), group_by, chosen)
+        return look_up(self._db, word, options, check_number("examples", examples, 0, 1000))
 
     def report(
         self,
@@ -612,9 +635,11 @@ class Corpus:
 
 
 def _columns(given: Mapping[str, str | int] | None) -> dict[str, str]:
-    return {field: "" if one is None else str(one) for field, one in (given or {}).items()}
+    return {field: "" if name is None else str(name) for field, name in (given or {}).items()}
 
 
-def _listed(one_or_many: StrPath | Iterable[StrPath]) -> list[str]:
-    many = [one_or_many] if isinstance(one_or_many, str | os.PathLike) else one_or_many
-    return [os.fspath(one) for one in many]
+def _group_name(value: object) -> str | None:
+    """Return a group's value, such as 2020 or True, as SQL writes it."""
+    if value is None:
+        return None
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -17,7 +17,7 @@ _CURRENT_DISCOVERIES = "select discovery_id from internal.stamped_discoveries wh
 
 
 def populate(con: Connection) -> None:
-    """Give a new database, which has only its tables, all that is built in."""
+    """Give a new database, which has only its tables, everything that is built in."""
     _install(con, broken_filters=[])
     testsets.install_built_ins(con)
 
@@ -55,14 +55,14 @@ def _keep_results_current(
 ) -> list[str]:
     """Make current again the results that the upgrade made stale, where their tweets are the same.
 
-    Any edit to a built-in filter changes its stamp, though it may select what it always did.
+    Any edit to a built-in filter changes its stamp, even if it still selects the same tweets.
     """
-    from canen_db.compare import staleness as rechecking
+    from canen_db.compare import upgrading
     from canen_db.models import staleness
 
     stale_runs = set(model_ids) - set(column(con, _CURRENT_RUNS))
-    staleness.restamp(con, staleness.review(db, con, stale_runs).unchanged)
-    rechecking.restamp_unchanged(db, con, discovery_ids)
+    staleness.restamp(con, staleness.review(db, con, stale_runs)[0])
+    upgrading.restamp_unchanged(db, con, discovery_ids)
 
     lost = "select count(*) from models where not is_current and model_id in ?"
     n_models = value(con, lost, [model_ids])
@@ -81,7 +81,7 @@ def _keep_results_current(
 
 
 def _stamp_evidence(con: Connection) -> None:
-    """Compute the evidence again if the file has some and cannot say what it was computed from."""
+    """Compute the evidence again if the file has some, but no record of its inputs."""
     has_evidence = value(con, "select count(*) from internal.compared_items")
     if has_evidence and not value(con, "select count(*) from internal.evidence_stamps"):
         from canen_db.evaluate.evidence import refresh

@@ -13,7 +13,8 @@ import psutil
 import pytest
 
 from canen_db.cli import main
-from canen_db.evaluate import batched_commits, evaluation
+from canen_db.evaluate import evaluation
+from canen_db.evaluate.tasks import loop
 from canen_db.ingest import load
 from canen_db.jobs import batch, job
 from canen_db.text import tokens
@@ -143,7 +144,7 @@ def _canen(arguments, log, news, last_stage):
 def take_small_steps():
     """Store in several transactions what a small corpus would store in one."""
     tokens.TWEETS_A_BATCH = 300
-    batched_commits._SECONDS_A_SPELL = 0.02
+    loop.SECONDS_PER_BATCH = 0.02
 
 
 def run_or_die(label, lives, one):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from canen_db.stats import influence, verdicts
-from canen_db.stats.effects import Contrast, Pool, Side
+from canen_db.stats.effects import Contrast, SeedScores, VarianceEstimator
 
 N_FILTERS = 13
 _NO_ITEMS = influence.Items([("a", "b")])
@@ -11,21 +11,24 @@ _NO_ITEMS = influence.Items([("a", "b")])
 
 def judged(filters, items=_NO_ITEMS):
     """Return each filter's verdict, given its contrast in each region."""
-    pool = Pool([one for regions in filters for one in regions], items)
+    pool = VarianceEstimator([one for regions in filters for one in regions], items)
     effects = [np.mean([one.effect for one in regions]) for regions in filters]
     return verdicts.judge(list(zip(effects, map(pool.uncertainty, filters), strict=True)))
 
 
-def from_scores(rng, effect, luck=0.0, n_seeds=3, n_regions=1, n_filters=N_FILTERS, size_range=1):
+def from_scores(
+    rng, effect, selection_sd=0.0, n_seeds=3, n_regions=1, n_filters=N_FILTERS, size_range=1
+):
     """Return the verdicts on scores that seeds move by 0.01. Only the first filter has an effect.
 
-    A filter has one draw of tweets, whose worth varies by `luck`, and each control has its own.
+    The choice of tweets moves a score by `selection_sd`. A filter makes that choice once, and each
+    control makes it again.
     """
 
     def contrast(effect, size):
-        own = 0.4 + effect + rng.normal(0, luck) + rng.normal(0, 0.01, n_seeds)
-        controls = 0.4 + rng.normal(0, luck, n_seeds) + rng.normal(0, 0.01, n_seeds)
-        sides = (Side(scores, 1e-4, np.zeros(1)) for scores in (own, controls))
+        own = 0.4 + effect + rng.normal(0, selection_sd) + rng.normal(0, 0.01, n_seeds)
+        controls = 0.4 + rng.normal(0, selection_sd, n_seeds) + rng.normal(0, 0.01, n_seeds)
+        sides = (SeedScores(scores, 1e-4, np.zeros(1)) for scores in (own, controls))
         return Contrast(*sides, size, n_items=3000, is_redrawn=False)
 
     sizes = 1e6 * size_range ** rng.random(n_filters)
@@ -56,7 +59,9 @@ def from_cosines(rng, n_regions=1, n_filters=4, n_words=150, n_pairs=400):
 
     def side(lists):
         scored = (influence.of_spearman(cosines + noise(0.3), gold) for cosines in lists)
-        return Side.of([(rho, np.bincount(places, own)) for rho, own in scored], items)
+        return SeedScores.from_seeds(
+            [(rho, np.bincount(places, own)) for rho, own in scored], items
+        )
 
     def contrast(own_way):
         own = [0.7 * gold + misfit + own_way + noise(0.4)] * 3

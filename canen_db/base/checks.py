@@ -1,10 +1,22 @@
-"""Checks of the numbers that users give."""
+"""Declaring the options that users give, and checking their values."""
 
 import math
+import os
+from collections.abc import Iterable
+from dataclasses import field
 from numbers import Real
 from typing import Any
 
 from canen_db.base.errors import CanenError
+
+
+def option(default: Any, help: str, **details: Any) -> Any:
+    """Declare a dataclass field from which a command-line option is derived.
+
+    The details are `range` (the lowest and highest value), `flag` (if it is not the field's name),
+    `metavar`, and `shown_default` (the help's words for the default).
+    """
+    return field(default=default, metadata={"help": help, **details})
 
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool = True) -> Any:
@@ -17,3 +29,10 @@ def check_number(name: str, value: Any, low: float, high: float, whole: bool = T
 
 def check_seed(seed: Any) -> int:
     return int(check_number("seed", seed, 0, 2**31 - 1))
+
+
+def as_list(one_or_many: Any) -> list[Any]:
+    """Return an argument that may be one value or several as a list, with any paths as text."""
+    is_many = isinstance(one_or_many, Iterable) and not isinstance(one_or_many, str | dict)
+    values = one_or_many if is_many else [one_or_many]
+    return [os.fspath(value) if isinstance(value, os.PathLike) else value for value in values]

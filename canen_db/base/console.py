@@ -19,7 +19,7 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would act on."""
+    """Escape the characters that a terminal would act on."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -28,6 +28,7 @@ class Console:
 
     def __init__(self, quiet: bool = False) -> None:
         self._quiet = quiet
+        self._warned: set[str] = set()
         self._console = rich.console.Console(
             stderr=True, markup=False, emoji=False, highlight=False
         )
@@ -37,12 +38,17 @@ class Console:
             self._console.print(printable(message), soft_wrap=True)
 
     def warn(self, message: str) -> None:
-        """Say something that bears on how the results should be read."""
+        """Say something that affects how the results should be read."""
         self._console.print(printable(message), style="yellow", soft_wrap=True)
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.warn(message)
 
     @contextmanager
     def bars(self) -> Iterator[Progress]:
-        """Show progress bars, which go when the work is done. Labels must be `printable`."""
+        """Show progress bars, which disappear when the work is done. Labels must be `printable`."""
         with Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -58,7 +64,7 @@ class Console:
 
     @contextmanager
     def bar(self, label: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-        """Show one bar, and yield the function that moves it on by some amount."""
+        """Show one bar, and yield the function that advances it by some amount."""
         with self.bars() as progress:
             task = progress.add_task(printable(label), total=total)
             yield lambda amount: progress.advance(task, amount)

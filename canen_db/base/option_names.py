@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _SWITCHES = (
-    "anonymous|as-typed|authors|cbow|controls|dry-run|general|hide-labels|hs|keep-retweets|phrases|"
-    "plan|replace|synthetic"
+    "anonymous|as-typed|authors|cbow|controls|dry-run|general|hide-labels|hide-names|hs|"
+    "keep-retweets|phrases|plan|replace|synthetic"
 )
 _OPTIONS = (
     "alpha|author-from|classifier|date-format|dev|encoding|engine|epochs|filter|focus|format|"

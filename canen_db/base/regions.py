@@ -1,6 +1,8 @@
-"""The two region names that have a meaning of their own."""
+"""The names that have a special meaning where tweets are grouped by region."""
 
-# Where a tweet with no region goes.
+# The default grouping expression: the column `region`.
+BY_REGION = "region"
+# The region of a tweet that was loaded without one.
 UNKNOWN = "unknown"
-# Every region together. No tweet has this region.
+# All regions together. No tweet has this region.
 POOLED = "all"

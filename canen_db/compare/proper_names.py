@@ -4,15 +4,15 @@ from collections import Counter
 
 import polars as pl
 
-from canen_db.compare.grouping import Grouping
+from canen_db.compare.grouping import GroupedSelection
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
 from canen_db.text.profiles import Profile
 from canen_db.text.tokenise import tokenise
 
 
-def capitalised(con: Connection, grouping: Grouping, profile: Profile) -> Counter[str]:
-    grouping.define(con)
+def count_capitalised(con: Connection, grouped: GroupedSelection, profile: Profile) -> Counter[str]:
+    grouped.create_view(con)
     forms = con.sql(query("compare/capitalised")).pl()
     counts: Counter[str] = Counter()
     texts = tokenise(forms["form"].cast(pl.String), profile).sentences()

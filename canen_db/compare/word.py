@@ -9,13 +9,15 @@ import polars as pl
 
 from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
-from canen_db.base.regions import POOLED
+from canen_db.base.regions import BY_REGION, POOLED
 from canen_db.base.wording import listed
-from canen_db.compare import examples, grouping, spaces, storage
-from canen_db.compare.examples import Space
-from canen_db.compare.grouping import BY_REGION, Grouping
+from canen_db.compare import examples, grouping, joint_models
+from canen_db.compare.grouping import GroupedSelection
+from canen_db.compare.ranking import N_NEIGHBOURS
+from canen_db.filters import groups
 from canen_db.filters.selection import resolve
-from canen_db.models.vectors import read_embeddings
+from canen_db.models.vectors import Embedding, read_embeddings
+from canen_db.stats.vectors import nearest_neighbours
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
@@ -23,31 +25,32 @@ from canen_db.text import tokens
 from canen_db.text.profiles import Profile, get_profile, revision_of
 from canen_db.text.tokenise import tokenise
 
-# A word with fewer uses in a group has not moved far from the random vector that it began as.
-FEWEST_USES = 5
-_FEWEST_OF_A_NEIGHBOUR = 20
+# With fewer uses in a group, a word's vector is still close to its random initial value.
+MIN_USES = 5
+_MIN_USES_OF_NEIGHBOUR = 20
 
 
 @dataclass(frozen=True)
 class Word(Displayable):
-    # As the profile writes it.
+    # The word in the form that the profile gives it.
     word: str
     filter: str
     group_by: str
     # Empty if none were chosen.
     regions: Sequence[str]
-    # A row for each group: its uses, authors and neighbours. Then the tweets, most typical first.
+    # A row for each group, with the word's uses, authors and neighbours there.
     groups: pl.DataFrame
+    # Tweets that have the word, most typical first.
     examples: pl.DataFrame
     # The word's rows of `discoveries`, among these groups.
     discoveries: pl.DataFrame
-    # Where the vectors came from. None if there are none, and then the tweets are drawn at random.
+    # Where the vectors came from. If there are none, this is None and the examples are random.
     source: str | None
 
 
 @dataclass(frozen=True)
-class Asked:
-    """What is None or empty is taken from the latest discovery that agrees with the rest."""
+class WordOptions:
+    """An option that is not given is taken from the latest discovery that matches the others."""
 
     filter: str | None
     regions: Sequence[str]
@@ -55,24 +58,28 @@ class Asked:
     profile: Profile | None
 
 
-def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
+def look_up(db: Database, text: str, options: WordOptions, n_examples: int) -> Word:
     with db.read() as con:
-        run = _latest_discovery(db, con, asked)
-    profile = asked.profile or get_profile(run.get("profile", "canen"))
+        run = _latest_discovery(db, con, options)
+    profile = options.profile or get_profile(run.get("profile", "canen"))
     form = _form(text, profile)
     tokens.update(db, profile)
     with db.read() as con:
-        selection = resolve(con, _filter(con, asked, run, profile), run.get("seed", 0), db.console)
-        regions = [one for one in asked.regions if one != POOLED] or run.get("regions", ())
-        groups = grouping.checked(con, selection, regions, asked.group_by or run.get("group_by"))
-        groups = groups.or_unnamed(con).signed(con, db.console)
-        groups.define(con)
+        selection = resolve(
+            con, _filter(con, options, run, profile), run.get("seed", 0), db.console
+        )
+        regions = [region for region in options.regions if region != POOLED] or run.get(
+            "regions", ()
+        )
+        grouped = grouping.checked(con, selection, regions, options.group_by or run.get("group_by"))
+        grouped = grouped.or_unknown_region(con).with_authors(con, db.console)
+        grouped.create_view(con)
         profile_id = tokens.profile_id(con, profile)
         counts = con.sql(query("compare/group_words"), params=[profile_id]).pl()
         if (word_id := counts.filter(word=form)["word_id"].first()) is None:
             raise CanenError(f"No tweet of '{selection.name}' has the word '{form}'.")
         usage = con.sql(query("compare/word_usage"), params=[profile_id, word_id]).pl()
-        source, shared, by_group = _spaces(con, run, groups, profile)
+        source, shared, by_group = _vectors(con, run, grouped, profile)
         found = con.sql(query("compare/word_ranks"), params=[run.get("content"), form]).pl()
         chosen = examples.choose(con, profile_id, counts, [form], shared, n_examples)
         texts = (
@@ -88,8 +95,8 @@ def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
     return Word(
         form,
         selection.name,
-        groups.group_by,
-        groups.regions,
+        grouped.group_by,
+        grouped.regions,
         usage.with_columns(neighbours=pl.Series(neighbours, dtype=pl.List(pl.String))),
         shown.select("group_name", *tweets.columns[1:], "typicality"),
         found,
@@ -97,15 +104,15 @@ def look_up(db: Database, text: str, asked: Asked, n_examples: int) -> Word:
     )
 
 
-def _latest_discovery(db: Database, con: Connection, asked: Asked) -> dict[str, Any]:
+def _latest_discovery(db: Database, con: Connection, options: WordOptions) -> dict[str, Any]:
     wanted = {
-        "filter": asked.filter and resolve(con, asked.filter, 0, db.console).name,
-        "group_by": asked.group_by and grouping.spelled(asked.group_by),
-        "profile": asked.profile and asked.profile.name,
+        "filter": options.filter and resolve(con, options.filter, 0, db.console).name,
+        "group_by": options.group_by and groups.check_expression(con, options.group_by),
+        "profile": options.profile and options.profile.name,
     }
-    regions, is_stale = set(asked.regions) - {POOLED}, False
+    regions, is_stale = set(options.regions) - {POOLED}, False
     for run in records(con, "from internal.stamped_discoveries order by discovery_id desc"):
-        if POOLED in asked.regions:
+        if POOLED in options.regions:
             has_regions = not run["regions"]
         elif run["group_by"] == BY_REGION:
             has_regions = regions <= set(run["group_names"])
@@ -123,14 +130,14 @@ def _latest_discovery(db: Database, con: Connection, asked: Asked) -> dict[str, 
     return {}
 
 
-def _filter(con: Connection, asked: Asked, run: dict[str, Any], profile: Profile) -> str:
+def _filter(con: Connection, options: WordOptions, run: dict[str, Any], profile: Profile) -> str:
     """Without a filter or a discovery, take the largest selection that has models."""
     largest = (
         "select filter from models where is_current and not is_control and profile = ? "
         "and n_documents = 0 order by filter = 'all_tweets' desc, n_tokens desc, filter limit 1"
     )
     return str(
-        asked.filter or run.get("filter") or value(con, largest, [profile.name]) or "all_tweets"
+        options.filter or run.get("filter") or value(con, largest, [profile.name]) or "all_tweets"
     )
 
 
@@ -146,40 +153,36 @@ def _form(text: str, profile: Profile) -> str:
     return words[0]
 
 
-def _spaces(
-    con: Connection, run: dict[str, Any], groups: Grouping, profile: Profile
-) -> tuple[str | None, Space | None, dict[str, Space]]:
-    """Return where vectors come from, one space for all groups' contexts, and each group's own."""
-    if run and (found := storage.read_vectors(con, run["content"], len(run["group_names"]))):
-        own = (Space(found.words, vectors) for vectors in found.by_group)
+def _vectors(
+    con: Connection, run: dict[str, Any], grouped: GroupedSelection, profile: Profile
+) -> tuple[str | None, Embedding | None, dict[str, Embedding]]:
+    """Return where the vectors come from, one model for all groups' contexts, and each group's."""
+    if run and (found := joint_models.read(con, run["content"])):
         source = f"the models of discovery {run['discovery_id']} ({run['settings']})"
-        return (
-            source,
-            Space(found.words, found.pooled),
-            dict(zip(run["group_names"], own, strict=True)),
-        )
-    asked = [groups.selection.name, profile.name, list(groups.regions), profile.revision]
-    models = con.execute(query("compare/region_models"), asked).fetchall()
-    if not models:
+        return source, found.pooled, dict(zip(run["group_names"], found.by_group, strict=True))
+
+    def models_by(group_by: str, names: Sequence[str]) -> list[tuple[str, int, str]]:
+        options = [group_by, grouped.selection.name, profile.name, profile.revision, list(names)]
+        return con.execute(query("compare/group_models"), options).fetchall()
+
+    if grouped.group_by == BY_REGION:
+        of_groups = models_by(BY_REGION, grouped.regions)
+    else:
+        of_groups = models_by(groups.within_regions(con, grouped.group_by, grouped.regions), [])
+    # If the groups have no models, any one model can still weigh their contexts.
+    if not (models := of_groups or models_by(BY_REGION, grouped.regions)[:1]):
         return None, None, {}
-    # Other groups than regions have no model each, but any model can weigh their contexts.
-    models = models if groups.group_by == BY_REGION else models[:1]
     embeddings = read_embeddings(con, [model_id for _, model_id, _ in models])
-    by_region = {r: Space(embeddings[key].words, embeddings[key].vectors) for r, key, _ in models}
-    source = (
-        f"model{'s' * (len(models) > 1)} {listed(map(str, sorted(embeddings)))} ({models[0][2]})"
-    )
-    return source, by_region[models[0][0]], by_region if groups.group_by == BY_REGION else {}
+    ids = listed(map(str, sorted(embeddings)))
+    source = f"{'models' if len(models) > 1 else 'model'} {ids} ({models[0][2]})"
+    return source, embeddings[models[0][1]], {name: embeddings[key] for name, key, _ in of_groups}
 
 
-def _neighbours(form: str, space: Space | None, counts: pl.DataFrame) -> list[str] | None:
-    if (
-        not space
-        or form not in space.words
-        or counts.filter(word=form)["n_uses"].sum() < FEWEST_USES
-    ):
+def _neighbours(form: str, model: Embedding | None, counts: pl.DataFrame) -> list[str] | None:
+    if not model or form not in model.index or counts.filter(word=form)["n_uses"].sum() < MIN_USES:
         return None
-    common = counts.filter(pl.col("n_uses") >= _FEWEST_OF_A_NEIGHBOUR)["word"].to_list()
-    is_allowed = pl.Series(space.words).is_in([*common, form]).to_numpy()
-    row = np.array([space.words.index(form)])
-    return spaces.nearest(space.vectors, space.words, row, is_allowed)[0]
+    frequent = counts.filter(pl.col("n_uses") >= _MIN_USES_OF_NEIGHBOUR)["word"].to_list()
+    candidates = np.flatnonzero(pl.Series(model.words).is_in([*frequent, form]).to_numpy())
+    row = np.array([model.index[form]])
+    (nearest,) = nearest_neighbours(model.vectors, row, candidates, N_NEIGHBOURS)
+    return [model.words[near] for near in nearest]

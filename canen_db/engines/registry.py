@@ -6,32 +6,36 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import cast
 
-import numpy as np
-from numpy.typing import NDArray
-
+from canen_db.base.arrays import Codes, Matrix
 from canen_db.base.errors import CanenError, unknown
 from canen_db.engines.params import Params
 from canen_db.spool.streamer import Streamer
 
-# Given a streamer, the parameters, a seed and a number of threads, return a vector for each of the
-# streamer's words. Call the last argument often, with the number of words read since the last call:
-# it raises when training is to stop.
-Train = Callable[[Streamer, Params, int, int, Callable[[int], None]], NDArray[np.float32]]
+# An engine calls this often, with the number of tokens read since the last call. It raises when
+# training is to stop.
+Advance = Callable[[int], None]
+# train(streamer, params, seed, threads, advance) returns a vector for each of the streamer's words.
+Train = Callable[[Streamer, Params, int, int, Advance], Matrix]
+# train_by_group also takes each tweet's group, and returns the groups' matrices end to end.
+TrainJointly = Callable[[Streamer, Codes, Params, int, int, Advance], Matrix]
 
 
 @dataclass(frozen=True)
 class Engine:
-    # The module that has its `train`. It is slow to import, so only those who train import it.
+    # The module that has its `train` function. It is imported only when a model is trained.
     module: str
-    # What it runs on, whose version is stored with each model.
+    # The library that it runs on, whose version is stored with each model.
     library: str
     # Raise this with any change that gives other vectors from the same text, parameters and seed.
     revision: int
-    # The switches among the parameters that it cannot follow, and what they stand for.
+    # The boolean parameters that it does not support, each with its name in messages.
     lacks: Mapping[str, str] = field(default_factory=dict)
 
     def load(self) -> Train:
         return cast(Train, import_module(self.module).train)
+
+    def load_joint(self) -> TrainJointly:
+        return cast(TrainJointly, import_module(self.module).train_by_group)
 
 
 ENGINES = {

@@ -22,6 +22,3 @@ TEXT_TOO_LONG = f"it has over {MAX_TEXT_LENGTH:,} characters in one value, the l
 OVERSIZE_REASONS = (TOO_LONG, POST_TOO_LONG, TOO_DEEP, TEXT_TOO_LONG)
 # The number of characters that `rejects` keeps of such a record.
 EXCERPT_LENGTH = 1000
-
-
-LONGEST_TEXT = MAX_TEXT_LENGTH

@@ -194,7 +194,3 @@ class _Parser:
             f"{found}. An example of an expression is 'length_q50 & cap(250) then sample(0.5)'. To "
             "use SQL, first save it with `canen filter add`."
         )
-
-
-# Former names, until their callers have changed.
-Named, Both, Then = FilterName, Intersection, Chain

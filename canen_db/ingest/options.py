@@ -51,6 +51,3 @@ def check_region(name: str) -> None:
             f"A region cannot be named '{name}'. Choose a name other than "
             f"'{POOLED}', which stands for all regions together."
         )
-
-
-Options = IngestOptions

@@ -1,4 +1,4 @@
-"""Which job starts next, and where: the largest that fits, on the site with the most room."""
+"""Which job starts next, and where: the largest that fits, on the worker with most free memory."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,10 +12,11 @@ from canen_db.base.errors import CanenError
 from canen_db.base.wording import in_bytes
 from canen_db.jobs.job import Job, run
 
-MOST_TRIES = 3
-_SECONDS_A_TICK = 0.2
+MAX_ATTEMPTS = 3
+_POLL_SECONDS = 0.2
 
-Ending = Future[str | None]
+# A job returns None, or the reason why there is nothing to train.
+JobFuture = Future[str | None]
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,17 @@ class Worker:
     slots: int
     memory: int
     executor: Executor = field(compare=False)
-    # Whether a job that needs more memory must not even be tried here.
+    # Whether a job that needs more memory than this must not even be tried here.
     is_strict: bool = False
 
 
-# Gives the sites that there are now.
+# Returns the workers that are available now.
 Workers = Callable[[], Sequence[Worker]]
 
 
 class Claim(Enum):
+    """When this program should train a job. Another may be training it, or have done so."""
+
     NOW = auto()
     LATER = auto()
     NEVER = auto()
@@ -45,35 +48,36 @@ def largest_first(jobs: Iterable[Job]) -> list[Job]:
 
 
 def memory_of(jobs: Sequence[Job]) -> int:
-    """Return what jobs take side by side. Those of one spool share the system's cache of it."""
+    """Return the memory that jobs need together. Jobs on one spool share its pages in memory."""
     spools = {job.subset.spool: job.subset.spool_bytes for job in jobs}
     return sum(job.memory for job in jobs) + sum(spools.values())
 
 
 def place(job: Job, loads: Mapping[Worker, Sequence[Job]]) -> Worker | None:
-    """Return a site with room for the job. One too large for any may try the roomiest, alone."""
-    roomiest = max((site.memory for site in loads), default=0)
+    """Return a worker with room for the job. An oversized job runs alone on the largest."""
+    most_memory = max((worker.memory for worker in loads), default=0)
     spare = {
-        site: site.memory - memory_of([*jobs, job])
-        for site, jobs in loads.items()
-        if len(jobs) < site.slots
+        worker: worker.memory - memory_of([*jobs, job])
+        for worker, jobs in loads.items()
+        if len(jobs) < worker.slots
     }
-    able = [
-        site
-        for site in spare
-        if spare[site] >= 0 or (site.memory == roomiest and not loads[site] and not site.is_strict)
+    candidates = [
+        worker
+        for worker in spare
+        if spare[worker] >= 0
+        or (worker.memory == most_memory and not loads[worker] and not worker.is_strict)
     ]
-    return max(able, key=spare.__getitem__, default=None)
+    return max(candidates, key=spare.__getitem__, default=None)
 
 
 class Dispatcher:
     def __init__(
-        self, jobs: Iterable[Job], sites: Workers, most_at_once: int | None, console: Console
+        self, jobs: Iterable[Job], workers: Workers, max_running: int | None, console: Console
     ) -> None:
         self._waiting = largest_first(jobs)
-        self._sites, self._most_at_once, self._console = sites, most_at_once, console
-        self._running: dict[Ending, tuple[Job, str]] = {}
-        self._tries: Counter[str] = Counter()
+        self._workers, self._max_running, self._console = workers, max_running, console
+        self._running: dict[JobFuture, tuple[Job, str]] = {}
+        self._attempts: Counter[str] = Counter()
         self._known: Sequence[Worker] = ()
 
     @property
@@ -84,63 +88,64 @@ class Dispatcher:
     def running(self) -> list[Job]:
         return [job for job, _ in self._running.values()]
 
-    def start(self, turn_of: Callable[[Job], Claim]) -> None:
-        """Start all that fits. `turn_of` has the last word on each job that does."""
-        self._known = self._sites() if self._waiting else self._known
+    def start(self, claim: Callable[[Job], Claim]) -> None:
+        """Start each waiting job that fits and that `claim` gives to this program."""
+        self._known = self._workers() if self._waiting else self._known
         loads = {
-            site: [job for job, name in self._running.values() if name == site.name]
-            for site in self._known
+            worker: [job for job, name in self._running.values() if name == worker.name]
+            for worker in self._known
         }
         for job in list(self._waiting):
-            is_full = all(len(jobs) >= site.slots for site, jobs in loads.items())
-            if is_full or len(self._running) == self._most_at_once:
+            is_full = all(len(jobs) >= worker.slots for worker, jobs in loads.items())
+            if is_full or len(self._running) == self._max_running:
                 return
-            if not (site := place(job, loads)) or (turn := turn_of(job)) is Claim.LATER:
+            if not (worker := place(job, loads)) or (when := claim(job)) is Claim.LATER:
                 continue
             self._waiting.remove(job)
-            if turn is Claim.NOW:
+            if when is Claim.NOW:
                 job.signals.reset()
-                self._tries[job.content] += 1
-                self._running[site.executor.submit(run, job)] = (job, site.name)
-                loads[site].append(job)
+                self._attempts[job.content] += 1
+                self._running[worker.executor.submit(run, job)] = (job, worker.name)
+                loads[worker].append(job)
 
-    def collect(self) -> list[tuple[Job, Ending]]:
-        """Wait a moment, and return the jobs that ended. One whose worker died is tried again."""
+    def collect(self) -> list[tuple[Job, JobFuture]]:
+        """Wait a moment, and return the jobs that ended. A job whose worker died is retried."""
         if not self._running:
-            # Not before now, since a larger worker might have come.
+            # Jobs are refused only now, because a larger worker might have joined meanwhile.
             if refused := self._refuse_too_large():
                 return refused
-            sleep(_SECONDS_A_TICK)
+            sleep(_POLL_SECONDS)
         ended = []
-        for future in wait(self._running, _SECONDS_A_TICK, FIRST_COMPLETED).done:
+        for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
             job, _ = self._running.pop(future)
             is_lost = isinstance(future.exception(), BrokenExecutor)
-            if is_lost and self._tries[job.content] < MOST_TRIES:
+            if is_lost and self._attempts[job.content] < MAX_ATTEMPTS:
                 self._console.warn(f"Lost the worker of {job.label}, which will start again.")
-                # Workers are mostly killed for want of memory.
-                room = self._roomiest() - job.subset.spool_bytes
+                # The usual cause is a lack of memory, so the next attempt reserves more.
+                room = self._most_memory() - job.subset.spool_bytes
                 again = replace(job, memory=max(job.memory, min(2 * job.memory, room)))
                 self._waiting = largest_first([*self._waiting, again])
             else:
                 ended.append((job, future))
         return ended
 
-    def _roomiest(self) -> int:
-        return max((site.memory for site in self._known), default=0)
+    def _most_memory(self) -> int:
+        return max((worker.memory for worker in self._known), default=0)
 
-    def _refuse_too_large(self) -> list[tuple[Job, Ending]]:
-        idle: dict[Worker, list[Job]] = {site: [] for site in self._known}
+    def _refuse_too_large(self) -> list[tuple[Job, JobFuture]]:
+        idle: dict[Worker, list[Job]] = {worker: [] for worker in self._known}
         refused = []
         for job in [job for job in self._waiting if idle and not place(job, idle)]:
             self._waiting.remove(job)
-            ending: Ending = Future()
-            ending.set_exception(
+            future: JobFuture = Future()
+            future.set_exception(
                 CanenError(
                     f"It needs about {in_bytes(memory_of([job]))}, and no worker has over "
-                    f"{in_bytes(self._roomiest())} to give. Start one with a higher --memory-limit."
+                    f"{in_bytes(self._most_memory())} to give. Start one with a higher "
+                    "--memory-limit."
                 )
             )
-            refused.append((job, ending))
+            refused.append((job, future))
         return refused
 
     def stop(self) -> None:

@@ -35,15 +35,16 @@ def on_cluster(resources: Resources, console: Console) -> Iterator[Workers | Non
             "A cluster needs Dask. Install canen-db with its extra: pip install '.[cluster]'"
         ) from error
     with Cluster(resources, console) as cluster:
-        yield cluster.sites
+        yield cluster.workers
 
 
 @contextmanager
-def on_this_machine(workers: int, memory: int) -> Iterator[Workers]:
-    executor = _ThisProcess(1) if workers == 1 else Processes()
-    site = Worker("this machine", workers, memory, executor)
+def on_this_machine(slots: int, memory: int, in_threads: bool = False) -> Iterator[Workers]:
+    """Threads start sooner than processes, but suit only an engine that releases the GIL."""
+    executor = _ThisProcess(slots) if slots == 1 or in_threads else Processes()
+    worker = Worker("this machine", slots, memory, executor)
     try:
-        yield lambda: [site]
+        yield lambda: [worker]
     finally:
         executor.shutdown()
 
@@ -56,7 +57,7 @@ class _ThisProcess(ThreadPoolExecutor):
 
 
 class Processes(Executor):
-    """A process for each job that is running. One that dies takes no other's job with it."""
+    """A process for each job that is running. If one dies, the other jobs go on."""
 
     def __init__(self) -> None:
         self._last_jobs: dict[Executor, Future[Any]] = {}
@@ -70,7 +71,7 @@ class Processes(Executor):
         # Unlike multiprocessing, loky does not run the user's script again in each worker, so
         # scripts and notebooks need no `if __name__ == "__main__"`.
         pool = loky.ProcessPoolExecutor(
-            1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+            1, initializer=_exit_with, initargs=(os.getpid(),), env=_ONE_THREAD
         )
         with _ctrl_c_blocked():
             self._last_jobs[pool] = pool.submit(work, *args, **kwargs)
@@ -83,7 +84,7 @@ class Processes(Executor):
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """A process that is started meanwhile inherits this, and so is deaf while it loads Python."""
+    """A process started inside this block ignores Ctrl-C while it loads Python."""
     if os.name != "posix":
         yield
         return
@@ -94,7 +95,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow(coordinator: int) -> None:
+def _exit_with(coordinator: int) -> None:
     """Leave Ctrl-C to the coordinator, and exit if the coordinator dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

@@ -1,25 +1,25 @@
-"""How much memory and disk a model takes, told from its size before it is trained."""
+"""Estimates of a model's memory and disk space, from its size before it is trained."""
 
-from canen_db.models.runs import PreparedRequest
+from canen_db.engines.params import Params
+from canen_db.spool.reader import SpooledSelection
 
 # Python with an engine loaded.
 PROCESS_BYTES = 300_000_000
 
 
-def memory(prepared: PreparedRequest) -> int:
-    """Return the most bytes that a process holds while it trains this, the spool aside."""
-    params = prepared.request.recipe.params
-    # The word and context matrices, the copy that is written out, and the tree's if there is one.
-    n_matrices = 3 + params.hs
-    # Besides its rows, a word has a string, a count and a place in a few tables.
-    a_word = n_matrices * 4 * (params.vector_size + 16) + 300
-    # A tweet has a start and a length in the spool and in the streamer, and a place in two orders.
-    n_texts = prepared.subset.n_tweets + prepared.subset.n_documents
-    # The text is written again with its phrases joined, and mapped as the spool is.
-    for_phrases = params.phrases * 4 * prepared.subset.n_tokens
-    return PROCESS_BYTES + prepared.likely_vocabulary * a_word + n_texts * 40 + for_phrases
+def memory(subset: SpooledSelection, n_words: int, params: Params, n_groups: int = 1) -> int:
+    """Return the peak bytes of a process that trains this model, without the spool."""
+    # Each group's word vectors and their copy for the output, the contexts, and any tree's nodes.
+    n_matrices = 2 * n_groups + 1 + int(params.hs)
+    # A word also has a string, a count and entries in a few tables.
+    per_word = n_matrices * 4 * (params.vector_size + 16) + 300
+    # A text has a start and a length in the spool and in the streamer, and a place in two orders.
+    for_texts = 40 * (subset.n_tweets + subset.n_documents)
+    # With phrases, the text is written again and mapped into memory like the spool.
+    for_phrases = 4 * subset.n_tokens if params.phrases else 0
+    return PROCESS_BYTES + n_words * per_word + for_texts + for_phrases
 
 
-def disk(prepared: PreparedRequest) -> int:
-    """Return the bytes by which the database grows when this is stored."""
-    return prepared.likely_vocabulary * (4 * prepared.request.recipe.params.vector_size + 20)
+def disk(n_words: int, params: Params) -> int:
+    """Return the bytes by which the database grows when this model is stored."""
+    return n_words * (4 * params.vector_size + 20)

@@ -1,28 +1,21 @@
 """Training one model. A job needs a spool and no database, so it can run in any process."""
 
-import json
-import os
-import platform
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
-from canen_db import __version__
 from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted
 from canen_db.engines import divergence
 from canen_db.engines.params import Params
 from canen_db.engines.registry import ENGINES
-from canen_db.models.vectors import as_table
+from canen_db.jobs import job_output
 from canen_db.spool import joined_phrases
 from canen_db.spool.reader import SpooledSelection
 from canen_db.spool.streamer import Streamer
@@ -30,28 +23,28 @@ from canen_db.spool.streamer import Streamer
 
 @dataclass(frozen=True)
 class Signals:
-    """A tiny shared file: a job reports its progress in it, and is told there to stop."""
+    """A small shared file with two numbers: the job's progress, and whether it is to stop."""
 
     path: Path
 
     def reset(self) -> None:
         self.path.write_bytes(bytes(16))
 
-    def _cells(self) -> np.memmap:
+    def _numbers(self) -> np.memmap:
         return np.memmap(self.path, np.float64, "r+")
 
     @property
     def progress(self) -> float:
-        return float(self._cells()[0])
+        return float(self._numbers()[0])
 
     def advance(self, share: float) -> None:
-        cells = self._cells()
-        if cells[1]:
+        numbers = self._numbers()
+        if numbers[1]:
             raise CanenError("Training was stopped.")
-        cells[0] += share
+        numbers[0] += share
 
     def stop(self) -> None:
-        self._cells()[1] = 1
+        self._numbers()[1] = 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +56,12 @@ class Job:
     params: Params
     seed: int
     threads: int
-    # An estimate of the most bytes that its process will hold, the spool aside.
+    # An estimate of its process's peak memory in bytes, without the spool.
     memory: int
-    # Where the finished model goes, as an Arrow file with its provenance in the metadata.
+    # Where the finished model goes.
     output: Path
+    # Whether it trains a matrix of word vectors for each group that the spool records.
+    is_joint: bool = False
 
     @property
     def work(self) -> int:
@@ -86,15 +81,15 @@ class Job:
 def text_of(job: Job) -> Iterator[tuple[Streamer, pl.DataFrame | None]]:
     """Yield the text to train on, and the phrases that are joined in it, if any are asked for."""
 
-    def pause() -> None:
+    def poll() -> None:
         job.signals.advance(0)
 
     subset, found = job.subset, None
     with tempfile.TemporaryDirectory(dir=subset.spool, ignore_cleanup_errors=True) as folder:
         if job.params.phrases:
             thresholds = job.params.phrase_thresholds
-            subset, found = joined_phrases.with_phrases(subset, thresholds, Path(folder), pause)
-        yield Streamer(subset, job.seed, job.params.min_count, pause), found
+            subset, found = joined_phrases.with_phrases(subset, thresholds, Path(folder), poll)
+        yield Streamer(subset, job.seed, job.params.min_count, poll), found
 
 
 def run(job: Job) -> str | None:
@@ -105,12 +100,12 @@ def run(job: Job) -> str | None:
         vectors = _train(job, streamer)
         if isinstance(vectors, str):
             return vectors
-        _save(job, streamer, vectors, phrases, time.perf_counter() - started)
+        job_output.write(job, streamer, vectors, phrases, time.perf_counter() - started)
     return None
 
 
 def _train(job: Job, streamer: Streamer) -> np.ndarray | str:
-    train, signals = ENGINES[job.engine].load(), job.signals
+    engine, signals = ENGINES[job.engine], job.signals
     if not streamer.words:
         sizes = {"tweet": job.subset.n_tweets, "document": job.subset.n_documents}
         size = " and ".join(counted(n, noun) for noun, n in sizes.items() if n)
@@ -121,42 +116,18 @@ def _train(job: Job, streamer: Streamer) -> np.ndarray | str:
     if not any(len(ranks) >= len(bounds) for ranks, bounds in streamer.batches(0)):
         return "no sentence has two words that reach the minimum count, so nothing can be learned"
     total = streamer.n_tokens * job.params.epochs
+
+    def advance(n_tokens: int) -> None:
+        signals.advance(n_tokens / total)
+
     try:
-        vectors = train(
-            streamer, job.params, job.seed, job.threads, lambda n: signals.advance(n / total)
-        )
+        if job.is_joint:
+            train_jointly, groups = engine.load_joint(), streamer.tweets.groups()
+            vectors = train_jointly(streamer, groups, job.params, job.seed, job.threads, advance)
+        else:
+            vectors = engine.load()(streamer, job.params, job.seed, job.threads, advance)
     except divergence.NothingLearned as reason:
         return str(reason)
     if not np.isfinite(vectors).all():
         raise divergence.diverged(job.params)
     return vectors
-
-
-def _save(
-    job: Job, streamer: Streamer, vectors: np.ndarray, phrases: pl.DataFrame | None, seconds: float
-) -> None:
-    libraries = (ENGINES[job.engine].library, "nltk", "numpy", "duckdb")
-    versions = {name: version(name) for name in libraries}
-    provenance = {
-        "seconds": seconds,
-        "threads": job.threads,
-        "versions": {"canen-db": __version__, "python": platform.python_version(), **versions},
-    }
-    metadata = {"provenance": json.dumps(provenance).encode()}
-    if phrases is not None:
-        plain = pl.CompatLevel.oldest()
-        metadata["phrases"] = phrases.write_ipc_stream(None, compat_level=plain).getvalue()
-    table = as_table(streamer.words, streamer.counts, vectors).replace_schema_metadata(metadata)
-    with delivered(job) as file, pa.ipc.new_file(file, table.schema) as writer:
-        writer.write_table(table)
-
-
-@contextmanager
-def delivered(job: Job) -> Iterator[BinaryIO]:
-    """Yield a file that becomes the job's output once all of it is safe on disk."""
-    draft = job.signals.path.with_suffix(".draft")
-    with draft.open("wb") as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(job.output)

@@ -1,6 +1,6 @@
-"""Where finished models wait to be stored, so that neither a crash nor a held file loses one.
+"""The folder where finished models wait to be stored, so that a crash or a locked file loses none.
 
-A study claims a model here before it trains it, so that two studies on one file share the work.
+A program locks a model here before training it, so that two programs on one file share the work.
 """
 
 from collections.abc import Collection
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 class PendingModels:
     def __init__(self, db: Database) -> None:
         self.folder = db.path.with_name(f"{db.path.name}.finished")
-        self._claims: dict[str, BaseFileLock] = {}
+        self._locks: dict[str, BaseFileLock] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for content in list(self._claims):
-            self.give_up(content)
+        for content in list(self._locks):
+            self.release(content)
         with suppress(OSError):
             self.folder.rmdir()
 
@@ -33,32 +33,30 @@ class PendingModels:
         return self.folder / f"{content}.arrow"
 
     def claim(self, content: str) -> bool:
-        """Return whether this model is ours to train and store."""
-        if content not in self._claims and (lock := scratch.try_lock(self._claim_file(content))):
-            self._claims[content] = lock
-        return content in self._claims
+        """Try to lock a model, and return whether this program holds the lock."""
+        lock_file = self.folder / f"{content}.claim"
+        if content not in self._locks and (lock := scratch.try_lock(lock_file)):
+            self._locks[content] = lock
+        return content in self._locks
 
-    def give_up(self, content: str) -> None:
-        """Let others claim a model. If it is finished, it stays for them."""
-        if lock := self._claims.pop(content, None):
+    def release(self, content: str) -> None:
+        """Unlock a model. If it is finished, its file stays for any program to store."""
+        if lock := self._locks.pop(content, None):
             scratch.delete_and_release(lock)
 
     def discard(self, content: str) -> None:
         self.path(content).unlink(missing_ok=True)
-        self.give_up(content)
+        self.release(content)
 
     def finished(self) -> set[str]:
         return {path.stem for path in self.folder.glob("*.arrow")}
 
     def contents(self) -> set[str]:
-        """Return what has a model or a claim here."""
+        """Return the contents that have a finished model or a lock here."""
         return self.finished() | {path.stem for path in self.folder.glob("*.claim")}
 
-    def tidy(self, unwanted: Collection[str]) -> None:
-        """Clear away the claims of those who died, and these models unless someone has them."""
+    def clean_up(self, unwanted: Collection[str]) -> None:
+        """Delete locks left by dead processes, and unwanted models that no process has locked."""
         for content in self.contents():
             if self.claim(content):
-                (self.discard if content in unwanted else self.give_up)(content)
-
-    def _claim_file(self, content: str) -> Path:
-        return self.folder / f"{content}.claim"
+                (self.discard if content in unwanted else self.release)(content)

@@ -1,4 +1,4 @@
-"""The first seconds of a job, timed."""
+"""Timing the first seconds of a job, to estimate the whole."""
 
 import time
 from contextlib import suppress
@@ -14,17 +14,17 @@ SECONDS = 3.0
 
 @dataclass(frozen=True)
 class Trial:
-    """Seconds for each token of the selection: before training begins, and in each epoch."""
+    """Seconds per token of the selection: before training begins, and in each epoch."""
 
     before: float
-    an_epoch: float
+    per_epoch: float
 
 
-class _Enough(CanenError):
+class _TimeIsUp(CanenError):
     pass
 
 
-def try_out(job: Job) -> Trial | None:
+def time_job(job: Job) -> Trial | None:
     """Train for a few seconds and keep nothing. Return None if there was nothing to train."""
     ENGINES[job.engine].load()  # Before the clock starts.
     started = time.perf_counter()
@@ -34,7 +34,7 @@ def try_out(job: Job) -> Trial | None:
 
 def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
     train = ENGINES[job.engine].load()
-    # The time and the number of words read, whenever more have been.
+    # The time and the number of words read, at each report of progress.
     marks = [(time.perf_counter(), 0)]
 
     def advance(n_words: int) -> None:
@@ -42,7 +42,7 @@ def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
         if n_words:
             marks.append((time.perf_counter(), marks[-1][1] + n_words))
             if marks[-1][0] - marks[1][0] > SECONDS:
-                raise _Enough
+                raise _TimeIsUp
 
     if streamer.words:
         with suppress(CanenError):
@@ -54,6 +54,6 @@ def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
     was_cut = marks[-1][1] < streamer.n_tokens * job.params.epochs and len(marks) > 2
     since, n_before = marks[len(marks) // 2] if was_cut else marks[0]
     until, n_after = marks[-1] if was_cut else (time.perf_counter(), marks[-1][1])
-    a_word = (until - since) / (n_after - n_before)
-    before = max(since - started - n_before * a_word, 0)
-    return Trial(before / job.subset.n_tokens, a_word * streamer.n_tokens / job.subset.n_tokens)
+    per_word = (until - since) / (n_after - n_before)
+    before = max(since - started - n_before * per_word, 0)
+    return Trial(before / job.subset.n_tokens, per_word * streamer.n_tokens / job.subset.n_tokens)

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,15 +14,14 @@ from canen_db import __version__
 from canen_db.base.console import Console
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, check_name
-from canen_db.base.regions import POOLED
+from canen_db.base.regions import BY_REGION, POOLED
 from canen_db.base.wording import counted, listed
 from canen_db.files import inputs
 from canen_db.files.file_reader import FileReader
 from canen_db.models import recipes, runs, vector_files
-from canen_db.models.vectors import IMPORTED, Embedding, as_table
+from canen_db.models.vectors import IMPORTED, Embedding, as_table, store
 from canen_db.store.database import Connection, Database
-from canen_db.store.rows import insert_row, next_id, records, value
-from canen_db.store.sql_files import query
+from canen_db.store.rows import insert_row, records
 from canen_db.text import phrases
 from canen_db.text.profiles import Profile, get_profile
 
@@ -64,9 +62,8 @@ def add(
                 f"There is already a model '{name}', with other vectors or another profile. Choose "
                 "another name, or pass --replace, which deletes it and its scores."
             )
-        for model in earlier:
-            con.execute("delete from internal.runs where model_id = ?", [model["model_id"]])
-        con.execute(query("models/delete_orphans"))
+        if earlier:
+            runs.delete(con, [earlier[0]["model_id"]])
         return _store(con, name, profile, content, imported)
 
 
@@ -152,29 +149,22 @@ def _store(
     con: Connection, name: str, profile: Profile, content: str, imported: _ImportedVectors
 ) -> int:
     words, vectors = imported.embedding.words, imported.embedding.vectors
-    if not value(con, "select 1 from internal.embeddings where content = ?", [content]):
-        key = next_id(con, "embeddings", "embedding_id")
-        insert_row(
-            con,
-            "embeddings",
-            embedding_id=key,
-            content=content,
-            n_tokens=sum(imported.counts) if imported.counts else None,
-            vocab_size=len(words),
-            versions=json.dumps({"canen-db": __version__}),
-            trained_at=datetime.now(UTC).replace(tzinfo=None),
-        )
-        counts = pa.array(imported.counts) if imported.counts else pa.nulls(len(words), pa.int64())
-        runs.insert_parts(con, key, "vectors", as_table(words, counts, vectors))
-        if imported.phrases is not None:
-            runs.insert_parts(con, key, "phrases", imported.phrases.to_arrow())
+    counts = pa.array(imported.counts) if imported.counts else pa.nulls(len(words), pa.int64())
+    store(
+        con,
+        content,
+        as_table(words, counts, vectors),
+        None if imported.phrases is None else imported.phrases.to_arrow(),
+        n_tokens=sum(imported.counts) if imported.counts else None,
+        versions=json.dumps({"canen-db": __version__}),
+    )
     model_id = runs.new_model_id(con)
     insert_row(
         con,
         "runs",
         model_id=model_id,
         filter=name,
-        group_by="region",
+        group_by=BY_REGION,
         group_name=POOLED,
         recipe_id=recipes.register_imported(con, profile, vectors.shape[1]),
         seed=0,

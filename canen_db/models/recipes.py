@@ -44,18 +44,18 @@ class Recipe:
         return _recipe_id(self.profile, self.engine, self.engine_revision, self.params.to_json())
 
     def model_content(self, text_digest: str, seed: int) -> str:
-        """Return what identifies the model that this recipe makes of some text."""
+        """Return the content digest of the model that this recipe trains on a text."""
         parts = (text_digest, self.profile.stamp, self.engine, self.params.to_json(), str(seed))
         return stamp(*parts, *self._later_revision)
 
     def discovery_content(self, text_digest: str, seed: int) -> str:
-        """Return what identifies the two models of a discovery, which has only one engine."""
+        """Return the content digest of a discovery's joint model. Its engine is always fast."""
         parts = (text_digest, self.profile.stamp, self.params.to_json(), str(seed))
         return stamp(*parts, *self._later_revision)
 
     @property
     def _later_revision(self) -> list[str]:
-        """The first release's contents have no engine revision, and must stay valid."""
+        """The first release's digests have no engine revision in them, and must stay valid."""
         return [str(self.engine_revision)] if self.engine_revision > 1 else []
 
 

@@ -1,109 +1,96 @@
-"""Recording runs. A model is its content; a run is a request for one."""
+"""Runs. A run records a request for a model, and is answered by the model with its content."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
+from canen_db.base.regions import BY_REGION
 from canen_db.filters.compose import Selection
+from canen_db.filters.groups import Group
 from canen_db.models import recipes
 from canen_db.models.recipes import Recipe
 from canen_db.spool import controls
 from canen_db.spool.reader import SpooledSelection
 from canen_db.store.database import Connection
-from canen_db.store.rows import column, insert_frame, insert_row, next_id, value
+from canen_db.store.rows import column, insert_row, value
 from canen_db.store.sql_files import query
 
-# What tells one request from another, and the columns of `runs` that hold it.
+# The values that identify a request, and the columns of internal.runs that hold them.
 Key = tuple[str, str, str, str, int]
-_KEY = ("filter", "group_by", "group_name", "recipe_id", "seed")
-_RUN = "model_id, content, embedding_id is not null, reason"
+_KEY_COLUMNS = ("filter", "group_by", "group_name", "recipe_id", "seed")
+_RUN_COLUMNS = "model_id, content, embedding_id is not null, reason"
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     selection: Selection
-    region: str
+    group: Group
     recipe: Recipe
     seed: int
-    # Whether it asks for the selection's control, in place of the selection.
+    # Whether it asks for the selection's control instead of the selection.
     is_control: bool = False
-    # The parameters that differ from those of the others in its study.
+    # A label for the parameters that differ from those of its study.
     own_settings: str = ""
-
-    @property
-    def label(self) -> str:
-        """The name, with what tells it from others of that name in its study."""
-        return f"{self.name} [{self.own_settings}]" if self.own_settings else self.name
 
     @property
     def name(self) -> str:
         return controls.name(self.selection.name) if self.is_control else self.selection.name
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} [{self.own_settings}]" if self.own_settings else self.name
+
     def __str__(self) -> str:
-        name = self.recipe.profile.name
-        profile = "" if name == "canen" else f", {name}"
-        seed = f", seed {self.seed}" if self.seed else ""
-        return f"{self.label} in {self.region}{profile}{seed}"
+        place = self.group.name if self.group.by == BY_REGION else f"group {self.group.name}"
+        parts = [f"{self.label} in {place}"]
+        if self.recipe.profile.name != "canen":
+            parts.append(self.recipe.profile.name)
+        if self.seed:
+            parts.append(f"seed {self.seed}")
+        return ", ".join(parts)
 
     @property
     def key(self) -> Key:
-        return (self.name, "region", self.region, self.recipe.recipe_id, self.seed)
-
-    def content(self, digest: str) -> str:
-        """Return what identifies the model of the tweets that have this digest."""
-        return self.recipe.model_content(digest, self.seed)
-
-
-@dataclass(frozen=True)
-class Seen:
-    """The columns of `runs` that say what a request saw when its text was selected."""
-
-    selection_sql: str
-    input_stamps: list[str]
+        return (self.name, self.group.by, self.group.name, self.recipe.recipe_id, self.seed)
 
 
 @dataclass(frozen=True)
 class PreparedRequest:
-    """A request, and the text that it selected."""
+    """A request, with the text that it selected and the stamps of the inputs at that moment."""
 
-    request: Request
+    request: ModelRequest
     subset: SpooledSelection
-    seen: Seen
+    selection_sql: str
+    input_stamps: list[str]
     likely_vocabulary: int
-    # Why there is to be no model, where that is known before training.
+    # Why there can be no model, if that is known before training.
     reason: str | None
 
     @property
     def content(self) -> str:
-        return self.request.content(self.subset.digest)
+        return self.request.recipe.model_content(self.subset.digest, self.request.seed)
 
 
 @dataclass(frozen=True)
-class Run:
+class RunStatus:
     model_id: int
     content: str
     has_model: bool
-    # Why there can be no model. With neither a model nor a reason, the run waits to be trained.
+    # Why there can be no model. A run with neither a model nor a reason is waiting to be trained.
     reason: str | None
 
-    @property
-    def is_answered(self) -> bool:
-        return self.has_model or self.reason is not None
+
+def find_answered(con: Connection) -> dict[Key, RunStatus]:
+    """Return the current runs that have a model, or a reason why there can be none."""
+    rows = con.sql(
+        f"select {_RUN_COLUMNS}, {', '.join(_KEY_COLUMNS)} from internal.stamped_runs "
+        "where is_current and (embedding_id is not null or reason is not null)"
+    )
+    return {row[4:]: RunStatus(*row[:4]) for row in rows.fetchall()}
 
 
-def find_current(con: Connection) -> dict[Key, Run]:
-    rows = con.sql(f"select {_RUN}, {', '.join(_KEY)} from internal.stamped_runs where is_current")
-    return {row[4:]: Run(*row[:4]) for row in rows.fetchall()}
-
-
-def read(con: Connection, model_ids: Sequence[int]) -> dict[int, Run]:
-    rows = con.execute(f"select {_RUN} from internal.stamped_runs where model_id in ?", [model_ids])
-    return {row[0]: Run(*row) for row in rows.fetchall()}
+def read(con: Connection, model_ids: Sequence[int]) -> dict[int, RunStatus]:
+    sql = f"select {_RUN_COLUMNS} from internal.stamped_runs where model_id in ?"
+    return {row[0]: RunStatus(*row) for row in con.execute(sql, [model_ids]).fetchall()}
 
 
 def answered_contents(con: Connection) -> set[str]:
@@ -112,9 +99,15 @@ def answered_contents(con: Connection) -> set[str]:
 
 
 def record(con: Connection, prepared: PreparedRequest) -> int:
-    """Record a run, and return its id. An earlier one with the same content keeps its scores."""
+    """Record a run and return its id. An earlier run with the same content is reused."""
     request, subset = prepared.request, prepared.subset
-    if model_id := stamp_anew(con, request, prepared.content, prepared.seen):
+    identity = dict(zip(_KEY_COLUMNS, request.key, strict=True), content=prepared.content)
+    same = " and ".join(f"{name} = ?" for name in identity)
+    model_id: int | None = value(
+        con, f"select model_id from internal.runs where {same}", [*identity.values()]
+    )
+    if model_id:
+        restamp(con, model_id, prepared.selection_sql, prepared.input_stamps)
         return model_id
     model_id = new_model_id(con)
     recipes.register(con, request.recipe)
@@ -127,8 +120,9 @@ def record(con: Connection, prepared: PreparedRequest) -> int:
         n_documents=subset.n_documents,
         control_of=request.selection.name if request.is_control else None,
         reason=prepared.reason,
-        **_identity(request, prepared.content),
-        **vars(prepared.seen),
+        selection_sql=prepared.selection_sql,
+        input_stamps=prepared.input_stamps,
+        **identity,
     )
     return model_id
 
@@ -138,58 +132,19 @@ def new_model_id(con: Connection) -> int:
     return int(value(con, "select last_model_id from internal.canen_db"))
 
 
-def stamp_anew(con: Connection, request: Request, content: str, now: Seen) -> int | None:
-    """Make current the earlier run of this request and content, if any, and return its id."""
-    identity, seen = _identity(request, content), vars(now)
-    same = " and ".join(f"{name} = ?" for name in identity)
-    model_id: int | None = value(
-        con, f"select model_id from internal.runs where {same}", [*identity.values()]
+def restamp(con: Connection, model_id: int, selection_sql: str, input_stamps: list[str]) -> None:
+    """Make a run current again, once its text is known to be unchanged."""
+    con.execute(
+        "update internal.runs set selection_sql = ?, input_stamps = ? where model_id = ?",
+        [selection_sql, input_stamps, model_id],
     )
-    if model_id:
-        changes = ", ".join(f"{name} = ?" for name in seen)
-        con.execute(
-            f"update internal.runs set {changes} where model_id = ?", [*seen.values(), model_id]
-        )
-    return model_id
-
-
-def _identity(request: Request, content: str) -> dict[str, object]:
-    return dict(zip(_KEY, request.key, strict=True)) | {"content": content}
 
 
 def store_reason(con: Connection, content: str, reason: str) -> None:
     con.execute("update internal.runs set reason = ? where content = ?", [reason, content])
 
 
-def read_finished(path: Path) -> pa.Table:
-    with pa.OSFile(str(path)) as file:
-        return pa.ipc.open_file(file).read_all()
-
-
-def store_embedding(con: Connection, prepared: PreparedRequest, finished: Path) -> None:
-    """Store the model in a job's output file, unless another process already has."""
-    if value(con, "select 1 from internal.embeddings where content = ?", [prepared.content]):
-        return
-    table = read_finished(finished)
-    provenance = json.loads(table.schema.metadata[b"provenance"])
-    embedding_id = next_id(con, "embeddings", "embedding_id")
-    insert_row(
-        con,
-        "embeddings",
-        embedding_id=embedding_id,
-        content=prepared.content,
-        n_tokens=pc.sum(table["count"]).as_py(),
-        n_tokens_before_min_count=prepared.subset.n_tokens,
-        vocab_size=len(table),
-        seconds=provenance["seconds"],
-        threads=provenance["threads"],
-        versions=json.dumps(provenance["versions"]),
-        trained_at=datetime.now(UTC).replace(tzinfo=None),
-    )
-    insert_parts(con, embedding_id, "vectors", table)
-    if phrases := table.schema.metadata.get(b"phrases"):
-        insert_parts(con, embedding_id, "phrases", pa.ipc.open_stream(phrases).read_all())
-
-
-def insert_parts(con: Connection, embedding_id: int, table: str, rows: pa.Table) -> None:
-    insert_frame(con, table, rows.append_column("embedding_id", pa.repeat(embedding_id, len(rows))))
+def delete(con: Connection, model_ids: Sequence[int]) -> None:
+    """Delete runs with their scores, and the vectors that nothing else uses."""
+    con.execute("delete from internal.runs where model_id in ?", [model_ids])
+    con.execute(query("models/delete_orphans"))

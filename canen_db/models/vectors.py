@@ -1,11 +1,12 @@
-"""Reading stored models."""
+"""Storing and reading the vectors of models."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -13,10 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
-from canen_db.store.database import Connection, Database
-from canen_db.store.rows import records
+from canen_db.store.database import Connection
+from canen_db.store.rows import insert_frame, insert_row, next_id, value
 from canen_db.store.sql_files import query
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ IMPORTED = "imported"
 
 @dataclass(frozen=True)
 class Embedding:
-    """A model's words, most frequent first, with the vector of each and its count, or else 0."""
+    """A model's words, most frequent first, with their vectors and counts (0 if not known)."""
 
     words: list[str]
     counts: NDArray[np.int64]
@@ -40,19 +40,13 @@ class Embedding:
         return {word: row for row, word in enumerate(self.words)}
 
     @cached_property
-    def lengths(self) -> NDArray[np.float64]:
-        """The length of each vector, or 1 for one of zeros."""
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors, dtype=np.float64))
-        return np.where(lengths > 0, lengths, 1)
-
-    @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256("\n".join(self.words).encode())
         digest.update(np.ascontiguousarray(self.vectors, "<f4").data)
         return digest.hexdigest()[:32]
 
     def rows_shared_with(self, other: "Embedding") -> NDArray[np.int64]:
-        """Return the rows, here and there, of the words that both models know."""
+        """Return the rows of the words that both models know: in this model, then in the other."""
         there = np.fromiter(map(other.index.get, self.words, repeat(-1)), np.int64)
         return np.array([np.flatnonzero(there >= 0), there[there >= 0]])
 
@@ -61,77 +55,64 @@ class Embedding:
         return {word: self.index[form] for word, form in forms.items() if form in self.index}
 
     def frequencies(self, forms: Mapping[str, str]) -> dict[str, float]:
-        """Return those words' shares of all the tokens that the model counted."""
+        """Return the relative frequency of each word whose form the model knows."""
         total = int(self.counts.sum())
         return {word: int(self.counts[row]) / total for word, row in self.rows(forms).items()}
 
-
-@dataclass(frozen=True)
-class Model(Displayable):
-    """A row of `models`. Its vectors are read from the database when `wv` is first used."""
-
-    model_id: int
-    filter: str
-    region: str
-    profile: str
-    engine: str
-    seed: int
-    # What is not known of imported vectors is None.
-    n_users: int | None
-    n_tweets: int | None
-    n_documents: int | None
-    n_tokens: int | None
-    vocab_size: int
-    seconds: float | None
-    is_control: bool
-    params: dict[str, Any] = field(repr=False)
-    _db: Database = field(repr=False, compare=False)
-
-    @cached_property
-    def wv(self) -> "KeyedVectors":
+    def as_keyed_vectors(self) -> "KeyedVectors":
         from gensim.models import KeyedVectors
 
-        with self._db.read() as con:
-            embedding = read_embeddings(con, [self.model_id])[self.model_id]
-        wv = KeyedVectors(embedding.vectors.shape[1])
-        wv.add_vectors(embedding.words, embedding.vectors)
-        if self.n_tokens is not None:
-            wv.expandos["count"] = embedding.counts.copy()
-        return wv
-
-
-def read_models(db: Database, model_ids: Sequence[int]) -> list[Model]:
-    names = ", ".join(f'"{one.name}"' for one in fields(Model)[:-1])
-    with db.read() as con:
-        rows = records(con, f"select {names} from models where model_id in ?", [model_ids])
-    found = {row["model_id"]: Model(**row, _db=db) for row in rows}
-    for model_id in model_ids:
-        if model_id not in found:
-            raise _no_model(model_id)
-    return [found[model_id] for model_id in model_ids]
+        keyed = KeyedVectors(self.vectors.shape[1])
+        keyed.add_vectors(self.words, self.vectors)
+        if self.counts.any():
+            keyed.expandos["count"] = self.counts.copy()
+        return keyed
 
 
 def read_embeddings(
     con: Connection, model_ids: Sequence[int], only: Iterable[str] | None = None
 ) -> dict[int, Embedding]:
-    """Return each model's words, or those of them that are among `only`."""
+    """Return each model's vectors: all of them, or those of the words in `only`."""
     found = con.execute(query("models/embedding_ids"), [model_ids]).fetchall()
     stored = {model_id: (key, n_dimensions) for model_id, key, n_dimensions in found}
+    wanted = None if only is None else pa.array(only, pa.string())
+    embeddings = {}
     for model_id in model_ids:
         if model_id not in stored:
-            raise _no_model(model_id)
-    wanted = None if only is None else pa.array(only, pa.string())
-    return {model_id: _embedding(con, *stored[model_id], wanted) for model_id in model_ids}
+            raise no_such_model(model_id)
+        embedding_id, n_dimensions = stored[model_id]
+        table = _stored_rows(con, embedding_id)
+        if wanted is not None:
+            table = table.filter(pc.is_in(table["word"], wanted))
+        embeddings[model_id] = _as_embedding(table, n_dimensions)
+    return embeddings
 
 
-def _embedding(
-    con: Connection, embedding_id: int, n_dimensions: int, only: pa.Array | None
-) -> Embedding:
-    # One model a query: given a list of ids, DuckDB unpacks the vectors of their neighbours too.
-    own = f"from internal.vectors where embedding_id = {embedding_id:d}"
-    table = con.sql(own).to_arrow_table()
-    if only is not None:
-        table = table.filter(pc.is_in(table["word"], only))
+def read_content(con: Connection, content: str) -> list[Embedding]:
+    """Return the model with this content, if it is stored. A joint model gives one per group."""
+    if (embedding_id := find_content(con, content)) is None:
+        return []
+    table = _stored_rows(con, embedding_id)
+    numbers, n_dimensions = table["group_number"].fill_null(0), len(table["vector"][0])
+    return [
+        _as_embedding(table.filter(pc.equal(numbers, number)), n_dimensions)
+        for number in sorted(numbers.unique().to_pylist())
+    ]
+
+
+def find_content(con: Connection, content: str) -> int | None:
+    """Return the embedding_id of the model with this content, if it is stored."""
+    same = "select embedding_id from internal.embeddings where content = ?"
+    embedding_id: int | None = value(con, same, [content])
+    return embedding_id
+
+
+def _stored_rows(con: Connection, embedding_id: int) -> pa.Table:
+    # One query for each model, because with a list of ids DuckDB also unpacks other models' rows.
+    return con.sql(f"from internal.vectors where embedding_id = {embedding_id:d}").to_arrow_table()
+
+
+def _as_embedding(table: pa.Table, n_dimensions: int) -> Embedding:
     if np.any(np.diff(table["rank"].to_numpy()) < 0):
         table = table.sort_by("rank")
     vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, n_dimensions)
@@ -140,13 +121,13 @@ def _embedding(
 
 def read_phrases(con: Connection, model_id: int) -> pl.DataFrame:
     columns = "pass, first_word, second_word, count, score"
-    own = f"select {columns} from phrases where model_id = ? order by all"
-    found: pl.DataFrame = con.sql(own, params=[model_id]).pl()
+    sql = f"select {columns} from phrases where model_id = ? order by all"
+    found: pl.DataFrame = con.sql(sql, params=[model_id]).pl()
     return found
 
 
 def as_table(words: list[str], counts: object, vectors: NDArray[np.float32]) -> pa.Table:
-    """Return the rows of `vectors` for one model."""
+    """Return one model's rows of internal.vectors."""
     return pa.table(
         {
             "rank": np.arange(1, len(vectors) + 1, dtype=np.int32),
@@ -157,5 +138,35 @@ def as_table(words: list[str], counts: object, vectors: NDArray[np.float32]) -> 
     )
 
 
-def _no_model(model_id: int) -> CanenError:
-    return CanenError(f"There is no model {model_id}. The table `models` lists them.")
+def store(
+    con: Connection, content: str, vectors: pa.Table, phrases: pa.Table | None, **columns: object
+) -> None:
+    """Store a model, unless its content is stored already. `columns` go in internal.embeddings."""
+    if find_content(con, content) is not None:
+        return
+    embedding_id = next_id(con, "embeddings", "embedding_id")
+    insert_row(
+        con,
+        "embeddings",
+        embedding_id=embedding_id,
+        content=content,
+        vocab_size=pc.max(vectors["rank"]).as_py(),
+        trained_at=datetime.now(UTC).replace(tzinfo=None),
+        **columns,
+    )
+    for table, rows in (("vectors", vectors), ("phrases", phrases)):
+        if rows is not None:
+            ids = pa.repeat(embedding_id, len(rows))
+            insert_frame(con, table, rows.append_column("embedding_id", ids))
+
+
+def no_such_model(model_id: int) -> CanenError:
+    return CanenError(f"There is no model {model_id}. `canen model list` shows the models.")
+
+
+def __getattr__(name: str) -> object:
+    if name == "Model":
+        from canen_db.models.model import Model
+
+        return Model
+    raise AttributeError(name)

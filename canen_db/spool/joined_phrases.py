@@ -1,6 +1,7 @@
 """Learning a selection's phrases, and writing its text again with them joined.
 
-Memory holds the lexicon and one share of the pairs. The rest of the pairs wait on disk.
+The pairs of adjacent words are split by hash into partitions on disk, and only the lexicon and one
+partition are held in memory.
 """
 
 import shutil
@@ -17,27 +18,29 @@ from canen_db.text import phrases
 from canen_db.text.phrases import Integers, Pass
 
 # How many pairs are sorted at once, at 8 bytes each.
-PAIRS_A_SHARE = 2**23
+PAIRS_PER_PARTITION = 2**23
 # Batches of this many tokens stay in the processor's cache.
-_TOKENS_A_BATCH = 2**18
+_TOKENS_PER_BATCH = 2**18
 
-Pause = Callable[[], None]
+Poll = Callable[[], None]
 
 
 def with_phrases(
-    subset: SpooledSelection, thresholds: Sequence[float], folder: Path, pause: Pause = lambda: None
+    subset: SpooledSelection, thresholds: Sequence[float], folder: Path, poll: Poll = lambda: None
 ) -> tuple[SpooledSelection, pl.DataFrame]:
     """Make a pass for each threshold. Return the text, as a spool in a folder, and the phrases."""
     lexicon = pl.read_parquet(subset.spool / reader.LEXICON, glob=False)
     words = lexicon.sort("word_id")["word"]
     found = []
     for number, threshold in enumerate(thresholds, 1):
-        (own := folder / f"pass-{number}").mkdir()
-        text = _Text(subset, pause)
-        rows = _learn(text, words, threshold, own).with_columns(pl.lit(number).alias("pass"))
+        (pass_folder := folder / f"pass-{number}").mkdir()
+        text = _Text(subset, poll)
+        rows = _learn(text, words, threshold, pass_folder).with_columns(
+            pl.lit(number).alias("pass")
+        )
         found.append(rows.select(*phrases.SCHEMA).cast(pl.Schema(phrases.SCHEMA)))
-        one, words = Pass.of(rows, words)
-        subset = _write(text, one, replace(subset, bitmap=own / subset.bitmap.name))
+        joiner, words = Pass.of(rows, words)
+        subset = _write(text, joiner, replace(subset, bitmap=pass_folder / subset.bitmap.name))
         del text
         shutil.rmtree(folder / f"pass-{number - 1}", ignore_errors=True)
     lexicon = words.to_frame("word").with_row_index("word_id", 1).cast({"word_id": pl.Int32})
@@ -46,20 +49,20 @@ def with_phrases(
 
 
 class _Text:
-    """A subset, to be read any number of times in the order in which it lies on disk."""
+    """A selection that can be read any number of times, in its order on disk."""
 
-    def __init__(self, subset: SpooledSelection, pause: Pause) -> None:
-        self.tweets, self.pause = SpoolReader(subset), pause
+    def __init__(self, subset: SpooledSelection, poll: Poll) -> None:
+        self.tweets, self.poll = SpoolReader(subset), poll
         self.n_tokens = subset.n_tokens
         order = np.argsort(self.tweets.starts)
         ends = np.cumsum(self.tweets.lengths[order], dtype=np.int64)
-        cuts = np.searchsorted(ends, np.arange(0, self.n_tokens, _TOKENS_A_BATCH), side="right")
+        cuts = np.searchsorted(ends, np.arange(0, self.n_tokens, _TOKENS_PER_BATCH), side="right")
         self._batches = np.split(order, np.unique(cuts)[1:])
 
     def __iter__(self) -> Iterator[tuple[Integers, Ids]]:
-        """Yield the numbers of some tweets, and their ids."""
+        """Yield batches: the numbers of some tweets, and their word ids."""
         for rows in self._batches:
-            self.pause()
+            self.poll()
             for ids in self.tweets.gather(rows, max(len(rows), 1)):
                 yield rows, ids
 
@@ -91,29 +94,31 @@ def _learn(text: _Text, words: pl.Series, threshold: float, folder: Path) -> pl.
 def _count_pairs(
     text: _Text, can_join: np.ndarray, folder: Path
 ) -> Iterator[tuple[Integers, Integers]]:
-    """Yield, a share at a time, the keys and counts of the pairs that outnumber the discount."""
-    paths = [folder / f"pairs-{n}.bin" for n in range(text.n_tokens // PAIRS_A_SHARE + 1)]
-    waiting: list[Integers] = []
+    """Yield each partition's keys and counts of the pairs more frequent than the discount."""
+    paths = [folder / f"pairs-{n}.bin" for n in range(text.n_tokens // PAIRS_PER_PARTITION + 1)]
+    buffered: list[Integers] = []
 
-    def deal() -> None:
-        keys = np.concatenate([np.empty(0, np.int64), *waiting])
-        waiting.clear()
-        shares = (np.add(*phrases.words_of(keys)) % len(paths)).astype(np.uint16)
-        ends = np.cumsum(np.bincount(shares, minlength=len(paths)))
-        for path, own in zip(
-            paths, np.split(keys.take(np.argsort(shares, kind="stable")), ends[:-1]), strict=True
+    def write_partitions() -> None:
+        keys = np.concatenate([np.empty(0, np.int64), *buffered])
+        buffered.clear()
+        partitions = (np.add(*phrases.words_of(keys)) % len(paths)).astype(np.uint16)
+        ends = np.cumsum(np.bincount(partitions, minlength=len(paths)))
+        for path, partition in zip(
+            paths,
+            np.split(keys.take(np.argsort(partitions, kind="stable")), ends[:-1]),
+            strict=True,
         ):
             with path.open("ab") as file:
-                file.write(own.data)
+                file.write(partition.data)
 
     for _, ids in text:
-        waiting.append(phrases.pairs(ids, can_join, can_join)[1])
-        # Enough for each file to be worth opening.
-        if sum(map(len, waiting)) >= min(2**12 * len(paths), PAIRS_A_SHARE):
-            deal()
-    deal()
+        buffered.append(phrases.pairs(ids, can_join, can_join)[1])
+        # Wait for enough pairs to make it worth opening every file.
+        if sum(map(len, buffered)) >= min(2**12 * len(paths), PAIRS_PER_PARTITION):
+            write_partitions()
+    write_partitions()
     for path in paths:
-        text.pause()
+        text.poll()
         keys = np.fromfile(path, np.int64)
         path.unlink()
         keys.sort()
@@ -123,13 +128,13 @@ def _count_pairs(
         yield frequent, np.searchsorted(keys, frequent, "right") - np.searchsorted(keys, frequent)
 
 
-def _write(text: _Text, one: Pass, subset: SpooledSelection) -> SpooledSelection:
-    """Write a spool that has the text alone, joined, with its tweets in the same order."""
+def _write(text: _Text, joiner: Pass, subset: SpooledSelection) -> SpooledSelection:
+    """Write a spool of this text alone, with its phrases joined and its tweets in order."""
     starts, lengths = np.zeros(len(text.tweets), np.int64), np.zeros(len(text.tweets), np.int32)
     n_tokens = 0
     with (subset.spool / reader.IDS).open("wb") as file:
         for rows, ids in text:
-            joined, ends = one.join(ids, np.cumsum(text.tweets.lengths[rows], dtype=np.int64))
+            joined, ends = joiner.join(ids, np.cumsum(text.tweets.lengths[rows], dtype=np.int64))
             lengths[rows] = np.diff(ends, prepend=0)
             starts[rows] = n_tokens + ends - lengths[rows]
             file.write(joined.data)

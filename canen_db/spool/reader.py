@@ -1,12 +1,13 @@
-"""A region's tokens on disk, written once, and the selections that are made from them.
+"""Reading a spool: a group's tokens on disk, written once for all the selections made from them.
 
 A spool is a folder:
 
     ids.bin          every tweet's word ids, end to end, as int32; a sentence's first is negated
-    starts.bin       where each tweet of the roster begins in ids.bin, as int64
-    lengths.bin      how many ids each has, as int32
+    starts.bin       where each tweet of the index begins in ids.bin, as int64
+    lengths.bin      how many ids each tweet has, as int32
     lexicon.parquet  the word of each id
     subset-*.bin     a bit for each tweet, set where a selection keeps it
+    groups.bin       for a joint model only: each tweet's group, from 0, as int32
 
 If general text is needed, its paragraphs follow the tweets, and are read like them.
 """
@@ -19,11 +20,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 IDS, STARTS, LENGTHS, LEXICON = "ids.bin", "starts.bin", "lengths.bin", "lexicon.parquet"
+GROUPS = "groups.bin"
 
 Ids = NDArray[np.int32]
 
-_TWEETS_A_PIECE = 200_000
-BYTES_A_PIECE = 16 * 2**20
+_TWEETS_PER_CHUNK = 200_000
+BYTES_PER_CHUNK = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class SpooledSelection:
     """The tweets of a spool that one selection keeps."""
 
     bitmap: Path
-    # A digest of the tweets, equal for equal selections.
+    # A digest of the tweets, which is equal for selections of the same tweets.
     digest: str
     n_users: int
     n_tweets: int
@@ -46,7 +48,7 @@ class SpooledSelection:
 
 
 class SpoolReader:
-    """The tweets of a subset that have any token, numbered in the roster's order."""
+    """The tweets of a selection that have any token, numbered in the order of the index."""
 
     def __init__(self, subset: SpooledSelection) -> None:
         lengths = _mapped(subset.spool / LENGTHS, np.int32)
@@ -54,15 +56,20 @@ class SpoolReader:
         kept &= lengths > 0
         self.lengths = lengths[kept]
         self.starts = _mapped(subset.spool / STARTS, np.int64)[kept]
+        self._folder = subset.spool
         self.ids = _mapped(subset.spool / IDS, np.int32)
 
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def gather(self, order: NDArray[np.integer], tweets_a_batch: int) -> Iterator[Ids]:
+    def groups(self) -> Ids:
+        """Return each tweet's group, in the spool of a joint model."""
+        return _mapped(self._folder / GROUPS, np.int32)
+
+    def gather(self, order: NDArray[np.integer], tweets_per_batch: int) -> Iterator[Ids]:
         """Yield the ids of the tweets with these numbers, end to end."""
-        for first in range(0, len(order), tweets_a_batch):
-            rows = order[first : first + tweets_a_batch]
+        for first in range(0, len(order), tweets_per_batch):
+            rows = order[first : first + tweets_per_batch]
             lengths = self.lengths[rows]
             ends = np.cumsum(lengths)
             shifts = np.repeat(self.starts[rows] - (ends - lengths), lengths)
@@ -70,24 +77,26 @@ class SpoolReader:
 
 
 def excerpt(subset: SpooledSelection) -> Iterator[tuple[str, bytes]]:
-    """Yield, as pieces to append to named files, a spool that has this subset and nothing else."""
+    """Yield a spool that has only this selection, as file names and bytes to append to them."""
     tweets = SpoolReader(subset)
     yield IDS, b""
-    for ids in tweets.gather(np.arange(len(tweets)), _TWEETS_A_PIECE):
+    for ids in tweets.gather(np.arange(len(tweets)), _TWEETS_PER_CHUNK):
         yield IDS, ids.tobytes()
-    others = {
+    files = {
         LENGTHS: tweets.lengths,
         STARTS: np.cumsum(tweets.lengths, dtype=np.int64) - tweets.lengths,
         subset.bitmap.name: np.packbits(np.ones(len(tweets), dtype=bool)),
         LEXICON: _mapped(subset.spool / LEXICON, np.uint8),
     }
-    for name, values in others.items():
-        for first in range(0, max(values.nbytes, 1), BYTES_A_PIECE):
-            yield name, values.view(np.uint8)[first : first + BYTES_A_PIECE].tobytes()
+    if (subset.spool / GROUPS).exists():
+        files[GROUPS] = tweets.groups()
+    for name, values in files.items():
+        for first in range(0, max(values.nbytes, 1), BYTES_PER_CHUNK):
+            yield name, values.view(np.uint8)[first : first + BYTES_PER_CHUNK].tobytes()
 
 
 def write_whole(bitmap: Path, starts: NDArray[np.int64], lengths: NDArray[np.int32]) -> None:
-    """Finish a spool whose ids are written, with one subset that keeps all of it."""
+    """Finish a spool whose ids are written, with one selection that keeps all of it."""
     (bitmap.parent / STARTS).write_bytes(starts.data)
     (bitmap.parent / LENGTHS).write_bytes(lengths.data)
     bitmap.write_bytes(np.packbits(np.ones(len(lengths), dtype=bool)).data)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from canen_db.spool.reader import LEXICON, Ids, SpooledSelection, SpoolReader
 
-# gensim drops whatever a sentence has past this many words.
+# gensim drops the words of a sentence beyond this many.
 MAX_SENTENCE = 10_000
 
 _TWEETS_A_BATCH = 2048
@@ -21,9 +21,9 @@ Bounds = NDArray[np.intp]
 class Streamer:
     """The sentences of a selection, each a list of words, for any number of passes.
 
-    Each pass has every tweet once, in a new order that the seed and the pass's number decide.
-    Memory holds where each tweet lies in the spool and the vocabulary, not the text. Words under
-    `min_count` are left out, as gensim would leave them out before it forms a window.
+    Each pass has every tweet once, in an order that depends on the seed and the pass's number. Only
+    the vocabulary and each tweet's position in the spool are held in memory. Words with fewer than
+    `min_count` uses are left out, as gensim leaves them out before it forms a window.
     """
 
     def __init__(
@@ -31,9 +31,9 @@ class Streamer:
         subset: SpooledSelection,
         seed: int,
         min_count: int = 1,
-        pause: Callable[[], None] = lambda: None,
+        poll: Callable[[], None] = lambda: None,
     ) -> None:
-        """Count the selection's words, calling `pause` often so that it may raise and stop this."""
+        """Count the selection's words, calling `poll` often. It may raise to stop the count."""
         self.tweets = SpoolReader(subset)
         self._seed = seed
         self._passes = 0
@@ -42,7 +42,7 @@ class Streamer:
         counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
         for ids in self.tweets.gather(np.argsort(self.tweets.starts), _TWEETS_A_BATCH):
             np.add.at(counts, np.abs(ids), 1)
-            pause()
+            poll()
         frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
         vocabulary = (
             lexicon.join(

@@ -1,38 +1,42 @@
-"""Scoring a word against words of like frequency, since rare words' measures are the noisiest."""
+"""Scoring a word against words of similar frequency, because rare words' distances are noisier."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from canen_db.base.arrays import Floats
 
-# A fit has one term for this many words at most.
-_WORDS_A_TERM = 100
-# A few words far out in frequency would otherwise be fitted by themselves, and so score zero.
+# A regression gets at most one term for this many words.
+_WORDS_PER_TERM = 100
+# Predictors are winsorised at this quantile. Otherwise a few words of extreme frequency would be
+# fitted exactly, and so score zero.
 _TAIL = 0.025
-_LEAST_SCALE = 0.2
+# The fitted scale is at least this share of the mean absolute residual.
+_MIN_SCALE = 0.2
 
 
-def beyond_trend(values: Floats, uses: NDArray[np.int64], focus: int) -> Floats:
-    """Return each value less a fit on frequency, over a like fit of how far values stray from it.
+def standardised_residuals(values: Floats, uses: NDArray[np.int64], focus: int) -> Floats:
+    """Regress the values on log frequency, and divide each residual by its fitted absolute size.
 
-    `uses` has a row for each group. The fit is cubic in log frequency, and quadratic in how much
-    commoner the word is in the focus: a vector that had few uses to learn from lags behind.
+    `uses` has a row for each group. With f the log of a word's uses in the focus and o the mean log
+    in the other groups, x = f + o and d = f - o, the terms are 1, x, x^2, x^3, d, d^2 and dx. The
+    terms in d are there because a vector with few uses to learn from lags behind.
     """
     logs = np.log(uses)
-    own, others = logs[focus], np.delete(logs, focus, axis=0).mean(axis=0)
-    size, tilt = _tamed(own + others), _tamed(own - others)
-    terms = np.column_stack([size**0, size, size**2, size**3, tilt, tilt**2, tilt * size])
-    terms = terms[:, : max(len(values) // _WORDS_A_TERM, 1)]
+    f, o = logs[focus], np.delete(logs, focus, axis=0).mean(axis=0)
+    x, d = _winsorised(f + o), _winsorised(f - o)
+    terms = np.column_stack([x**0, x, x**2, x**3, d, d**2, d * x])
+    terms = terms[:, : max(len(values) // _WORDS_PER_TERM, 1)]
     residuals = values - _fit(terms, values)
-    strays = abs(residuals)
-    return _divided(residuals, np.maximum(_fit(terms, strays), _LEAST_SCALE * strays.mean()))
+    sizes = abs(residuals)
+    return _divided(residuals, np.maximum(_fit(terms, sizes), _MIN_SCALE * sizes.mean()))
 
 
 def unit_variance(values: Floats) -> Floats:
     return _divided(values, np.full_like(values, values.std()))
 
 
-def _tamed(values: Floats) -> Floats:
+def _winsorised(values: Floats) -> Floats:
+    """Return the values winsorised and centred."""
     clipped = np.clip(values, *np.quantile(values, [_TAIL, 1 - _TAIL]))
     return np.asarray(clipped - clipped.mean())
 

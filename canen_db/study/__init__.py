@@ -1,1 +1,1 @@
-"""Planning and running the stages. Only the coordinating process touches the database."""
+"""Studies: their TOML files, their record in the database, and running them."""

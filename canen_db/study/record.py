@@ -1,26 +1,26 @@
-"""The record of what a study asked for, from which its reporting views are drawn."""
+"""The record of what a study asked for, which its reporting views read."""
 
 from collections.abc import Iterable, Sequence
 
 from canen_db.base.errors import unknown
 from canen_db.evaluate.lookup import lookup_name
 from canen_db.models import recipes
-from canen_db.models.runs import Request
+from canen_db.models.runs import ModelRequest
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, insert_row, insert_rows, next_id, value
 from canen_db.study.definition import Study, parts
 
-_EVIDENCE = ("common_scores", "filter_effects", "change_evidence", "evidence_stamps")
-_RECORD = ("study_requests", "study_testsets", "studies")
+_EVIDENCE_TABLES = ("common_scores", "filter_effects", "change_evidence", "evidence_stamps")
+_RECORD_TABLES = ("study_requests", "study_testsets", "studies")
 
 
 def record(
-    con: Connection, study: Study, requests: Sequence[Request], testsets: Iterable[str]
+    con: Connection, study: Study, requests: Sequence[ModelRequest], testsets: Iterable[str]
 ) -> int:
-    """Replace the study's record for this engine and these parameters, and return its id."""
+    """Replace the study's record for this engine, parameters and grouping, and return its id."""
     # A study keeps its id, and so its evidence, when it is run again.
     study_id = _stored_id(con, study) or next_id(con, "studies", "study_id")
-    _forget(con, _RECORD, [study_id])
+    _delete(con, _RECORD_TABLES, [study_id])
     params = study.params.in_effect()
     insert_row(
         con,
@@ -30,7 +30,7 @@ def record(
         engine=study.engine,
         params=params.to_json(),
         settings=params.settings,
-        group_by="region",
+        group_by=study.group_by,
         focus=study.focus,
         lookup=lookup_name(study.as_typed),
         has_controls=study.controls,
@@ -43,13 +43,13 @@ def record(
         {
             "study_id": study_id,
             "position": positions.setdefault(
-                (request.label, request.recipe.profile.name), len(positions) + 1
+                (request.name, request.recipe.recipe_id), len(positions) + 1
             ),
             "filter": request.label,
             "selection": request.name,
-            "parts": parts(request.name),
+            "parts": parts(request.selection.mix),
             "recipe_id": request.recipe.recipe_id,
-            "group_name": request.region,
+            "group_name": request.group.name,
             "seed": request.seed,
         }
         for request in requests
@@ -61,14 +61,18 @@ def record(
     return study_id
 
 
-def n_left_out(con: Connection, study: Study, requests: Sequence[Request]) -> int:
-    """Return how many models the record has that these requests would take out of it."""
+def n_left_out(con: Connection, study: Study, requests: Sequence[ModelRequest]) -> int:
+    """Return how many of the study's recorded models these requests no longer ask for."""
     recorded = con.execute(
-        "select filter, profile, region, seed from internal.study_runs where study_id = ?",
+        "select selection, profile, params, group_name, seed from internal.study_requests "
+        "inner join internal.recipes using (recipe_id) where study_id = ?",
         [_stored_id(con, study)],
     )
-    asked = {(one.label, one.recipe.profile.name, one.region, one.seed) for one in requests}
-    return len(set(recorded.fetchall()) - asked)
+    requested = {
+        (r.name, r.recipe.profile.name, r.recipe.params.to_json(), r.group.name, r.seed)
+        for r in requests
+    }
+    return len(set(recorded.fetchall()) - requested)
 
 
 def drop(db: Database, name: str) -> None:
@@ -76,18 +80,19 @@ def drop(db: Database, name: str) -> None:
         if name not in (names := column(con, "select study from internal.studies")):
             raise unknown("study", name, names)
         study_ids = column(con, "select study_id from internal.studies where study = ?", [name])
-        _forget(con, _EVIDENCE + _RECORD, study_ids)
+        _delete(con, _EVIDENCE_TABLES + _RECORD_TABLES, study_ids)
         con.execute("update internal.canen_db set evidence_stamp = null")
     db.console.note(f"Dropped the study '{name}'. Its models stay stored.")
 
 
 def _stored_id(con: Connection, study: Study) -> int | None:
     same = "select study_id from internal.studies where study = ? and engine = ? and params = ?"
-    key = [study.name, study.engine, study.params.in_effect().to_json()]
+    same += " and group_by = ?"
+    key = [study.name, study.engine, study.params.in_effect().to_json(), study.group_by]
     study_id: int | None = value(con, same, key)
     return study_id
 
 
-def _forget(con: Connection, tables: Iterable[str], study_ids: list[int]) -> None:
+def _delete(con: Connection, tables: Iterable[str], study_ids: list[int]) -> None:
     for table in tables:
         con.execute(f"delete from internal.{table} where study_id in ?", [study_ids])

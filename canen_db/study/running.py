@@ -1,92 +1,97 @@
-"""Running a study: recording it, training its models, scoring them, and reading the tables."""
+"""Running a study: recording it, training its models and scoring them."""
 
 from dataclasses import replace
 
 from canen_db.base.errors import CanenError, unknown
-from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.regions import BY_REGION
 from canen_db.base.wording import counted, listed
 from canen_db.evaluate import comparability, evaluation, papers
 from canen_db.evaluate.evidence import refresh
-from canen_db.evaluate.scope import ScoringRequest
-from canen_db.jobs import requests as plan
-from canen_db.jobs import training
+from canen_db.evaluate.tasks.request import ScoringRequest
+from canen_db.filters import groups
+from canen_db.jobs import planning, training
 from canen_db.jobs.resources import Resources
-from canen_db.models.runs import Request
+from canen_db.models.runs import ModelRequest
 from canen_db.store.database import Database
 from canen_db.study import record
 from canen_db.study.definition import Study
 
 
-def requests_of(db: Database, study: Study) -> tuple[list[Request], dict[str, str]]:
-    """Return a study's requests, and the kind of each of its test sets. Mistakes show here."""
-    study = _without_missing_text(db, study)
-    how = (study.engine, study.params, study.seeds, study.controls)
-    requests = plan.requests(db, study.filters(), study.regions, *how)
-    places = _places(requests)
-    if study.focus is not None and study.focus not in places:
-        raise CanenError(
-            f"The focus must be in the study. {unknown('region', study.focus, places)}"
-        )
+def requests_of(db: Database, study: Study) -> tuple[list[ModelRequest], dict[str, str]]:
+    """Return a study's requests and the kind of each of its test sets, or raise a user's error."""
+    study = _without_impossible_selections(db, study)
+    requests = planning.for_specs(db, study.specs(), study)
+    if study.focus not in (None, *(names := _compared_groups(requests))):
+        missing = unknown(groups.noun(requests[0].group.by), str(study.focus), names)
+        raise CanenError(f"The focus must be in the study. {missing}")
     with db.read() as con:
         kinds = dict(con.sql("select name, kind from internal.testsets order by name").fetchall())
     for name in study.testsets or ():
         if name not in kinds:
             raise unknown("test set", name, kinds)
-    return requests, {n: kinds[n] for n in (kinds if study.testsets is None else study.testsets)}
+    chosen = kinds if study.testsets is None else study.testsets
+    return requests, {name: kinds[name] for name in chosen}
 
 
 def run(db: Database, study: Study, resources: Resources) -> tuple[int, str | None]:
     """Return the study's id, and a message about the models that failed, if any did."""
     requests, kinds = requests_of(db, study)
+    study = replace(study, group_by=requests[0].group.by)
     db.console.note(_describe(study, requests, kinds))
-    if study.testsets is None and "change" not in kinds.values() and len(_places(requests)) > 1:
+    can_compare, has_change_set = len(_compared_groups(requests)) > 1, "change" in kinds.values()
+    if can_compare and not has_change_set and study.testsets is None:
         db.console.note(evaluation.NO_CHANGE_SET)
-    if "change" in kinds.values() and len(_places(requests)) < 2:
+    if has_change_set and not can_compare:
         db.console.warn(comparability.TOO_FEW_REGIONS)
     with db.write() as con:
         if n_left_out := record.n_left_out(con, study, requests):
             db.console.warn(
                 f"This run leaves out {counted(n_left_out, 'model')} that '{study.name}' had when "
-                "it last ran. They stay stored, but are not in its tables until it asks again."
+                "it last ran. They stay stored, but are not in the study's tables."
             )
         departures = papers.departures(con, record.record(con, study, requests, kinds))
     for departure in departures:
         db.console.warn(departure)
-    answers = training.answer(db, requests, resources)
-    db.console.note(answers.summary)
+    outcome = training.answer(db, requests, resources)
+    db.console.note(outcome.summary)
     evaluation.score(
-        db, ScoringRequest(study.focus, study.as_typed, frozenset(answers.model_ids), kinds)
+        db, ScoringRequest(study.focus, study.as_typed, frozenset(outcome.model_ids), kinds)
     )
-    with db.console.bar("Weighing the evidence"), db.write() as con:
-        # Again, since another program may have run a study of this name meanwhile.
+    with db.console.bar("Computing verdicts"), db.write() as con:
+        # The study is recorded again, because another program may have run one of this name.
         study_id = record.record(con, study, requests, kinds)
         refresh.refresh(con)
-    return study_id, answers.complaint if answers.failures else None
+    return study_id, outcome.failure_message
 
 
-def _without_missing_text(db: Database, study: Study) -> Study:
-    """Leave out the selections that need general text, if there is none and others remain."""
-    others = [entry for entry in study.selections if not entry.mix.has_general]
+def _without_impossible_selections(db: Database, study: Study) -> Study:
+    """Leave out the selections that the database or the grouping rules out, if others remain."""
     with db.read() as con:
-        if len(others) in (0, len(study.selections)) or plan.has_general_text(con):
-            return study
-    db.console.warn(
-        f"Leaving out {counted(len(study.selections) - len(others), 'selection')} of "
-        f"{len(study.selections)}. They need general text, and {plan.NO_GENERAL_TEXT}"
-    )
-    return replace(study, selections=others)
+        has_general_text = planning.has_general_text(con)
+        is_by_region = groups.check_expression(con, study.group_by) == BY_REGION
+    if not has_general_text:
+        kept = [selection for selection in study.selections if not selection.mix.has_general]
+        reason = f"They need general text, and {planning.NO_GENERAL_TEXT}"
+    else:
+        kept = [selection for selection in study.selections if is_by_region or selection.mix.tweets]
+        reason = "General text alone cannot be split into groups."
+    if len(kept) in (0, len(study.selections)):
+        return study
+    n_left_out = counted(len(study.selections) - len(kept), "selection")
+    db.console.warn(f"Leaving out {n_left_out} of {len(study.selections)}. {reason}")
+    return replace(study, selections=kept)
 
 
-def _places(requests: list[Request]) -> set[str]:
-    return {request.region for request in requests} - {POOLED, UNKNOWN}
+def _compared_groups(requests: list[ModelRequest]) -> set[str]:
+    return {request.group.name for request in requests if request.group.is_compared}
 
 
-def _describe(study: Study, requests: list[Request], kinds: dict[str, str]) -> str:
-    n_selections = len({(one.label, one.recipe.profile) for one in requests if not one.is_control})
-    n_regions, n_seeds = len({one.region for one in requests}), len({one.seed for one in requests})
+def _describe(study: Study, requests: list[ModelRequest], kinds: dict[str, str]) -> str:
+    n_selections = len({(r.name, r.recipe) for r in requests if not r.is_control})
+    n_groups, n_seeds = len({r.group for r in requests}), len({r.seed for r in requests})
     return (
         f"The study '{study.name}': {counted(n_selections, 'selection')} in "
-        f"{counted(n_regions, 'region')} with {counted(n_seeds, 'seed')}"
-        f"{' and controls' * study.controls}, on the {study.engine} engine. "
+        f"{counted(n_groups, groups.noun(study.group_by))} with {counted(n_seeds, 'seed')}"
+        f"{' and controls' if study.controls else ''}, on the {study.engine} engine. "
         f"Test sets: {listed(kinds) or 'none'}."
     )

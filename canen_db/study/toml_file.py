@@ -9,21 +9,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from canen_db.base.checks import as_list
 from canen_db.base.errors import CanenError, unknown
 from canen_db.base.wording import listed
 from canen_db.engines.params import Params
 from canen_db.filters import expressions
-from canen_db.jobs.seeds import MOST_SEEDS
-from canen_db.study.definition import Entry, Study, combined
+from canen_db.jobs.options import MAX_SEEDS
+from canen_db.jobs.resources import Resources
+from canen_db.study.definition import Study, StudySelection, combined
 from canen_db.text.profiles import get_profile
 
-MOST_BYTES = 1_000_000
-MOST_SELECTIONS = 2_000
+MAX_BYTES = 1_000_000
+MAX_SELECTIONS = 2_000
 
 _BUILT_IN = {path.stem: path for path in Path(__file__).with_name("built_in").glob("*.toml")}
-_TOP = [one.name for one in fields(Study) if one.name != "name"] + ["groups"]
+_TOP_LEVEL_KEYS = [field.name for field in fields(Study) if field.name != "name"] + ["groups"]
 _PARAMETERS = list(asdict(Params()))
-_SELECTION = ["filters", "product", "profile", "skip", "parameters"]
+_SELECTION_KEYS = ["filters", "product", "profile", "skip", "parameters"]
 _KINDS: dict[type, str] = {str: "a text in quotes", bool: "true or false", dict: "a table"}
 
 
@@ -34,17 +36,17 @@ def built_in(name: str) -> str:
 
 
 def load(study: str | os.PathLike[str]) -> Study:
-    """Return a built-in study, or that of a file, which is named after the file."""
+    """Return a built-in study, or the study in a TOML file, which takes the file's name."""
     path = _BUILT_IN.get(study) if isinstance(study, str) else None
     path = path or Path(study).expanduser()
     if not path.suffix and not path.exists():
         raise CanenError(f"{unknown('study', str(study), _BUILT_IN)} Or name a TOML file.")
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise CanenError(f"A study file has at most {MOST_BYTES:,} bytes. Is this one?")
-        return _study(path.stem, tomllib.loads(content.decode("utf-8-sig")))
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise CanenError(f"A study file has at most {MAX_BYTES:,} bytes. This file has more.")
+        return _study(path.stem, tomllib.loads(data.decode("utf-8-sig")))
     except OSError as error:
         raise CanenError(f"Could not read {path}: {error.strerror}.") from error
     except UnicodeError as error:
@@ -59,18 +61,19 @@ def load(study: str | os.PathLike[str]) -> Study:
 
 
 def _study(name: str, document: dict[str, Any]) -> Study:
-    top = _keys(document, _TOP, "key")
-    groups = {}
-    for group, filters in _typed("groups", top.pop("groups", {}), dict).items():
-        _refuse_misplaced(group.lower())
-        groups[group] = _texts(f"the group '{group}'", filters)
+    top = _keys(document, _TOP_LEVEL_KEYS, "key")
+    # The table [groups] names lists of filters, for use in products.
+    filter_lists = {}
+    for list_name, filters in _typed("groups", top.pop("groups", {}), dict).items():
+        _refuse_misplaced(list_name.lower())
+        filter_lists[list_name] = _texts(f"the filter list '{list_name}'", filters)
     settings = {key: _setting(key, given) for key, given in top.items() if key != "selections"}
-    selections: list[Entry] = []
-    for table in _listed(top.get("selections", [])):
-        selections += _selections(table, groups, MOST_SELECTIONS - len(selections))
+    selections: list[StudySelection] = []
+    for table in as_list(top.get("selections", [])):
+        selections += _selections(table, filter_lists, MAX_SELECTIONS - len(selections))
     if not selections:
         raise CanenError('It has no selections. Add a line such as: selections = ["all_tweets"]')
-    return Study(name, selections, **settings)
+    return Study(name=name, selections=selections, **settings)
 
 
 def _setting(key: str, given: object) -> Any:
@@ -83,26 +86,28 @@ def _setting(key: str, given: object) -> Any:
         return parameters
     if key == "seeds":
         return _seeds(given)
-    if key in ("regions", "skip", "testsets", "paper_testsets"):
+    if isinstance(default := getattr(Study, key), tuple) or key == "testsets":
         return _texts(f"'{key}'", given)
-    return _typed(key, given, bool if isinstance(getattr(Study, key), bool) else str)
+    return _typed(key, given, bool if isinstance(default, bool) else str)
 
 
 def _seeds(given: object) -> list[int]:
-    seeds = range(given) if type(given) is int and 0 < given <= MOST_SEEDS else given
-    is_list = isinstance(seeds, list | range) and 0 < len(seeds) <= MOST_SEEDS
-    if not is_list or any(type(seed) is not int for seed in _listed(seeds)):
+    seeds = range(given) if type(given) is int and 0 < given <= MAX_SEEDS else given
+    is_list = isinstance(seeds, list | range) and 0 < len(seeds) <= MAX_SEEDS
+    if not is_list or any(type(seed) is not int for seed in as_list(seeds)):
         raise CanenError(
-            f"'seeds' must be a list of 1 to {MOST_SEEDS} seeds, such as [0, 1, 2], or how many "
+            f"'seeds' must be a list of 1 to {MAX_SEEDS} seeds, such as [0, 1, 2], or how many "
             f"there are to be, such as 3. It is {given!r}."
         )
-    return _listed(seeds)
+    return as_list(seeds)
 
 
-def _selections(given: object, groups: Mapping[str, list[str]], room: int) -> Iterator[Entry]:
+def _selections(
+    given: object, filter_lists: Mapping[str, list[str]], room: int
+) -> Iterator[StudySelection]:
     """Yield the selections of one [[selections]] table, or of one bare expression."""
     table = {"filters": given} if isinstance(given, str) else _typed("selections", given, dict)
-    table = _keys(table, _SELECTION, "key of [[selections]] named")
+    table = _keys(table, _SELECTION_KEYS, "key of [[selections]] named")
     if ("filters" in table) == ("product" in table):
         raise CanenError("Each [[selections]] needs 'filters' or 'product', and only one of them.")
     if "skip" in table and "profile" not in table:
@@ -114,23 +119,24 @@ def _selections(given: object, groups: Mapping[str, list[str]], room: int) -> It
     if "filters" in table:
         factors = [_texts("'filters'", table["filters"])]
     else:
-        factors = [_factor(one, groups) for one in _listed(table["product"])]
+        factors = [_factor(factor, filter_lists) for factor in as_list(table["product"])]
     if not factors or not all(factors):
         raise CanenError("A [[selections]] has an empty list, and so selects nothing.")
     if math.prod(map(len, factors)) > room:
-        raise CanenError(f"A study has at most {MOST_SELECTIONS:,} selections. Split this one.")
+        raise CanenError(f"A study has at most {MAX_SELECTIONS:,} selections. Split this one.")
     parameters = _setting("parameters", table.get("parameters", {}))
-    for sides in product(*([expressions.parse_mix(text) for text in one] for one in factors)):
-        yield Entry(combined(sides), profile, parameters)
+    for sides in product(*([expressions.parse_mix(text) for text in texts] for texts in factors)):
+        yield StudySelection(combined(sides), profile, parameters)
 
 
-def _factor(given: object, groups: Mapping[str, list[str]]) -> list[str]:
+def _factor(given: object, filter_lists: Mapping[str, list[str]]) -> list[str]:
     if not isinstance(given, str):
         return _texts("a list in 'product'", given)
-    by_lower = {name.lower(): filters for name, filters in groups.items()}
+    by_lower = {name.lower(): filters for name, filters in filter_lists.items()}
     if given.lower() not in by_lower:
         raise CanenError(
-            f"{unknown('group', given, groups)} A product is of groups' names, or of lists, as in "
+            f"{unknown('filter list', given, filter_lists)} A product takes names from "
+            "[groups], or lists: "
             'product = [["length_min", "length_max"], ["cap_100"]].'
         )
     return by_lower[given.lower()]
@@ -155,9 +161,9 @@ def _refuse_misplaced(key: str) -> None:
         raise CanenError(
             f"'{key}' belongs under [parameters], or in a selection's parameters = {{...}}."
         )
-    if key in _TOP:
+    if key in _TOP_LEVEL_KEYS:
         raise CanenError(f"'{key}' belongs at the top of the file, above every [heading].")
-    if key in ("workers", "threads", "memory", "scheduler"):
+    if key in asdict(Resources()):
         raise CanenError(f"'{key}' depends on the machine, not the study. Give it as --{key}.")
 
 
@@ -167,13 +173,9 @@ def _typed(key: str, given: Any, kind: type) -> Any:
     return given
 
 
-def _listed(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | range) else [given]
-
-
 def _texts(what: str, given: object) -> list[str]:
-    if wrong := [repr(one) for one in _listed(given) if not isinstance(one, str)]:
+    if wrong := [repr(item) for item in as_list(given) if not isinstance(item, str)]:
         raise CanenError(
             f"Each item of {what} must be a text in quotes, unlike {listed(wrong, 3)}."
         )
-    return _listed(given)
+    return as_list(given)

@@ -2,6 +2,7 @@ import re
 
 import polars as pl
 import pytest
+from scipy.spatial.distance import cosine
 from sklearn.metrics import roc_auc_score
 
 from canen_db import CanenError
@@ -36,6 +37,28 @@ def test_the_counts_are_those_of_plain_sql(spoken):
     assert spoken.sql(stored).rows() == plain.rows()
     own = "select word, focus, n_uses, n_authors, top_author_share from discoveries order by all"
     assert spoken.sql(own).rows() == plain.filter(region="North").rows()
+
+
+def test_each_groups_vectors_are_in_python_and_in_sql_and_give_the_stored_distance(spoken):
+    by_group = spoken.group_vectors()
+    assert list(by_group) == REGIONS
+    rows = spoken.sql("select group_name, word, vector from group_vectors").rows()
+    assert len(rows) == 3 * 48
+    assert all(by_group[group][word].tolist() == vector for group, word, vector in rows)
+    unit = [by_group[name].get_normed_vectors() for name in REGIONS]
+    east, north, west = (vectors - vectors.mean(axis=0) for vectors in unit)
+    for word, distance in spoken.sql("select word, distance from discoveries").rows():
+        e, n, w = (vectors[by_group["East"].get_index(word)] for vectors in (east, north, west))
+        assert distance == pytest.approx((cosine(n, e) + cosine(n, w)) / 2 - cosine(e, w), abs=1e-5)
+    assert spoken.list_models().is_empty()
+    with pytest.raises(CanenError, match="no current discovery 2"):
+        spoken.group_vectors(2)
+
+
+def test_dropping_a_model_keeps_a_discoverys_vectors(spoken):
+    (model,) = spoken.train(region="East", workers=1, **HOW)
+    spoken.drop_model(model.model_id)
+    assert one(spoken, "select count(*) from internal.vectors") == 4 * 48
 
 
 def test_the_order_of_loading_and_the_number_of_cores_change_nothing(spoken, corpus):
@@ -151,7 +174,7 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
         ({"engine": "gensim"}, "needs the fast engine"),
         ({"seeds": 2}, "one filter and one seed"),
         ({"filters": ["cap_100", "cap_1000"]}, "one filter and one seed"),
-        ({"memory": "0.01MB", "seed": 1}, "allow more --memory"),
+        ({"memory": "0.01MB", "seed": 1}, "Allow more with --memory"),
         ({"alpha": 1, "vector_size": 300, "negative": 50}, "diverged"),
     ],
 )

@@ -18,8 +18,12 @@ from tests.speakers import WORDS
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(usage, "_TOKENS_AT_ONCE", 500)
-    for name, size in {"_USES_A_PASS": 900, "_USES_AT_ONCE": 17, "_TOKENS_AT_ONCE": 700}.items():
+    monkeypatch.setattr(usage, "_TOKENS_PER_CHUNK", 500)
+    for name, size in {
+        "_USES_PER_PASS": 900,
+        "_USES_PER_CHUNK": 17,
+        "_TOKENS_PER_CHUNK": 700,
+    }.items():
         monkeypatch.setattr(contexts, name, size)
 
 
@@ -42,7 +46,7 @@ def written():
 
 
 @pytest.fixture
-def gathered(corpus, written, tmp_path):
+def grouped(corpus, written, tmp_path):
     rows = [(region, user, "\n".join(map(" ".join, text))) for region, user, text in written]
     corpus.ingest(pl.DataFrame(rows, ["region", "user", "text"], orient="row"))
     db, profile = corpus._db, get_profile("canen")
@@ -52,8 +56,8 @@ def gathered(corpus, written, tmp_path):
             con, resolve(con, "all_tweets", 0, db.console), ["West", "East"], None
         )
         key = tokens.profile_id(con, profile)
-        return grouped_text.gather(
-            con, groups.signed(con, db.console), ["East", "West"], key, tmp_path
+        return grouped_text.write(
+            con, groups.with_authors(con, db.console), ["East", "West"], key, tmp_path
         )
 
 
@@ -61,50 +65,54 @@ def uses_by_author(written, region, word):
     return Counter(u for r, u, text in written if r == region for s in text for w in s if w == word)
 
 
-def test_uses_and_authors_are_counted_in_each_group(gathered, written):
-    text = Streamer(gathered.subset, 0, 5)
-    found = usage.count(gathered, text, lambda _: None)
+def test_uses_and_authors_are_counted_in_each_group(grouped, written):
+    text = Streamer(grouped.subset, 0, 5)
+    found = usage.count(grouped, text, lambda _: None)
     assert sorted(text.words) == WORDS[:12]
-    for group, region in enumerate(gathered.names):
+    for group, region in enumerate(grouped.names):
         for column, word in enumerate(text.words):
             own = uses_by_author(written, region, word)
-            counts = [one[group, column] for one in (found.uses, found.n_authors, found.most_uses)]
+            counts = [
+                one[group, column] for one in (found.uses, found.n_authors, found.top_author_uses)
+            ]
             assert counts == [own.total(), len(own), max(own.values())]
 
 
 def test_the_cap_takes_only_the_uses_past_an_authors_share_and_keeps_sentences_apart(
-    gathered, written, tmp_path
+    grouped, written, tmp_path
 ):
-    text = Streamer(gathered.subset, 0, 5)
-    used = usage.count(gathered, text, lambda _: None)
-    subset, groups = usage.capped(gathered, text, used, tmp_path / "capped", lambda _: None)
-    capped = Streamer(subset, 0)
+    text = Streamer(grouped.subset, 0, 5)
+    used = usage.count(grouped, text, lambda _: None)
+    capped = Streamer(
+        usage.write_capped(grouped, text, used, tmp_path / "capped", lambda _: None), 0
+    )
+    groups = capped.tweets.groups()
     (rows, bounds), *_ = capped.batches(0, groups)
     expected = Counter()
-    for region in gathered.names:
+    for region in grouped.names:
         for word in text.words:
             own = uses_by_author(written, region, word)
             cap = max(3, int(0.05 * own.total()))
             expected[region, word] = sum(min(n, cap) for n in own.values())
-    assert Counter((gathered.names[r // 12], capped.words[r % 12]) for r in rows) == expected
+    assert Counter((grouped.names[r // 12], capped.words[r % 12]) for r in rows) == expected
     assert expected.total() < 0.8 * text.n_tokens
     # What is left of a sentence is in order within one sentence of its group.
     for start, end in pairwise(bounds):
         region, left = (
-            gathered.names[rows[start] // 12],
+            grouped.names[rows[start] // 12],
             [capped.words[r % 12] for r in rows[start:end]],
         )
         sentences = (iter(s) for r, _, text in written if r == region for s in text)
         assert any(all(word in sentence for word in left) for sentence in sentences)
 
 
-def test_a_voices_context_is_its_mean_sum_of_the_vectors_within_five_words(gathered, written):
-    text = Streamer(gathered.subset, 0, 5)
+def test_a_units_context_is_its_mean_sum_of_the_vectors_within_five_words(grouped, written):
+    text = Streamer(grouped.subset, 0, 5)
     vectors = np.random.default_rng(0).normal(size=(12, 4)).astype(np.float32)
     of_word = defaultdict(lambda: np.zeros(4), zip(text.words, vectors, strict=True))
     asked = np.array([0, 3, 4, 5, 11])
-    found = contexts.Contexts(text, gathered.authors, vectors).of(asked)
-    for column, (voices, means) in zip(asked, found, strict=True):
+    found = contexts.Contexts(text, grouped.authors, vectors).of(asked)
+    for column, (units, means) in zip(asked, found, strict=True):
         sums = defaultdict(list)
         for region, author, sentences in written:
             for words in sentences if region != "Elsewhere" else []:
@@ -112,5 +120,5 @@ def test_a_voices_context_is_its_mean_sum_of_the_vectors_within_five_words(gathe
                     around = words[max(i - 5, 0) : i] + words[i + 1 : i + 6]
                     sums[author].append(sum((of_word[word] for word in around), np.zeros(4)))
         expected = np.array([np.mean(own, axis=0) for own in sums.values()])
-        assert len(set(voices)) == len(expected)
+        assert len(set(units)) == len(expected)
         assert np.sort(means, axis=0) == pytest.approx(np.sort(expected, axis=0), abs=1e-4)

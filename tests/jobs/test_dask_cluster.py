@@ -67,9 +67,9 @@ class Dask:
             self._start("worker", self.address, *options)
         self.client.wait_for_workers(n, timeout=120)
 
-    def desks(self):
+    def job_folders(self):
         homes = self.client.run(lambda dask_worker: dask_worker.local_directory).values()
-        return [desk for home in homes for desk in (self.folder / home).glob("canen-*")]
+        return [folder for home in homes for folder in (self.folder / home).glob("canen-*")]
 
     def n_busy(self):
         return sum(self.client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
@@ -93,13 +93,13 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(
     (lives := tmp_path / "lives").mkdir()
     write(lives, "only", "")
     monkeypatch.setattr(dispatch, "run", partial(run_or_die, "length_q50 in North", lives))
-    monkeypatch.setattr("canen_db.spool.reader._TWEETS_A_PIECE", 100)
+    monkeypatch.setattr("canen_db.spool.reader._TWEETS_PER_CHUNK", 100)
     rated.run(small_study, scheduler=dask.address)
     assert capsys.readouterr().err.count("Lost the worker") == 1
     assert len(dask.client.nthreads()) == 1
     assert contents(rated.path) == whole
     assert leftovers(rated.path) == []
-    eventually(lambda: not dask.desks())
+    eventually(lambda: not dask.job_folders())
 
 
 def test_a_worker_that_lost_a_job_gets_no_other_until_it_is_heard_from(dask):
@@ -110,14 +110,14 @@ def test_a_worker_that_lost_a_job_gets_no_other_until_it_is_heard_from(dask):
         try:
             # By the second heartbeat of the other, any that was on its way has arrived.
             for _ in range(2):
-                found.doubt(other)
-                eventually(lambda: other in [site.name for site in found.sites()])
-            found.doubt(address)
-            assert address in found.workers(afresh=True)
-            assert [site.name for site in found.sites()] == [other]
+                found.suspend(other)
+                eventually(lambda: other in [worker.name for worker in found.workers()])
+            found.suspend(address)
+            assert address in found.scheduler_info(refresh=True)
+            assert [worker.name for worker in found.workers()] == [other]
         finally:
             silent.resume()
-        eventually(lambda: len(found.sites()) == 2)
+        eventually(lambda: len(found.workers()) == 2)
 
 
 def test_a_workers_failures_and_reasons_come_back(rated, dask):
@@ -132,10 +132,10 @@ def test_no_job_or_spool_outlives_its_coordinator(rated, small_study, dask, tmp_
     with Command(["run", rated.path, small_study, *endless], tmp_path / "log") as command:
         signals = lambda: tmp_path.glob("*.tmp-*/*/*.signals")  # noqa: E731
         eventually(lambda: sum(any(path.read_bytes()) for path in signals()) == 2)
-        assert len(dask.desks()) == dask.n_busy() == 2
+        assert len(dask.job_folders()) == dask.n_busy() == 2
         os.kill(command.pid, number)
         assert command.status() == (130 if number == signal.SIGINT else -number)
-    eventually(lambda: not dask.desks() and not dask.n_busy())
+    eventually(lambda: not dask.job_folders() and not dask.n_busy())
     assert "Traceback" not in command.log.read_text()
 
 

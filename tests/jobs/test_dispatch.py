@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from canen_db.base.console import Console
 from canen_db.engines.params import Params
 from canen_db.jobs.dispatch import Claim, Dispatcher, Worker, memory_of
-from canen_db.jobs.estimate import rehearse
+from canen_db.jobs.estimate import simulate
 from canen_db.jobs.job import Job
 from canen_db.spool.reader import SpooledSelection
 
@@ -34,17 +34,19 @@ def test_each_job_runs_once_within_its_sites_limits_and_no_room_is_wasted(
     tmp_path, sizes, limits, rng
 ):
     waiting = [job(str(n), *pair, tmp_path) for n, pair in enumerate(sizes)]
-    sites = [Worker(str(n), *pair, ByHand()) for n, pair in enumerate(limits)]
-    dispatcher, ended = Dispatcher(waiting, lambda: sites, None, Console()), []
+    workers = [Worker(str(n), *pair, ByHand()) for n, pair in enumerate(limits)]
+    dispatcher, ended = Dispatcher(waiting, lambda: workers, None, Console()), []
     while dispatcher.is_busy:
         dispatcher.start(lambda one: waiting.remove(one) or Claim.NOW)
-        for site in sites:
-            own = site.executor.running
-            spare = site.memory - sum(one.memory for one in own)
-            assert len(own) <= site.slots
-            assert spare >= 0 or (len(own) == 1 and site.memory == max(s.memory for s in sites))
-            assert len(own) == site.slots or all(one.memory > spare for one in waiting)
-        running = rng.choice([site.executor.running for site in sites if site.executor.running])
+        for worker in workers:
+            own = worker.executor.running
+            spare = worker.memory - sum(one.memory for one in own)
+            assert len(own) <= worker.slots
+            assert spare >= 0 or (len(own) == 1 and worker.memory == max(s.memory for s in workers))
+            assert len(own) == worker.slots or all(one.memory > spare for one in waiting)
+        running = rng.choice(
+            [worker.executor.running for worker in workers if worker.executor.running]
+        )
         running.pop(rng.choice(list(running))).set_result(None)
         ended += [one.label for one, _ in dispatcher.collect()]
     assert sorted(ended) == sorted(map(str, range(len(sizes))))
@@ -58,11 +60,11 @@ def test_the_largest_start_first_and_no_more_than_are_allowed(tmp_path):
 
 
 def test_a_job_too_large_for_every_strict_site_fails_once_the_others_are_done(tmp_path):
-    site = Worker("worker", 2, 5 * 10**8, ByHand(), is_strict=True)
+    worker = Worker("worker", 2, 5 * 10**8, ByHand(), is_strict=True)
     jobs = [job("large", 2, 6 * 10**8, tmp_path), job("small", 1, 1, tmp_path)]
-    dispatcher, ended = Dispatcher(jobs, lambda: [site], None, Console()), []
+    dispatcher, ended = Dispatcher(jobs, lambda: [worker], None, Console()), []
     dispatcher.start(lambda _: Claim.NOW)
-    (small,) = site.executor.running.values()
+    (small,) = worker.executor.running.values()
     small.set_result(None)
     while dispatcher.is_busy:
         ended += [(one.label, ending.exception()) for one, ending in dispatcher.collect()]
@@ -75,8 +77,8 @@ def test_a_spool_counts_once_however_many_read_it():
     assert (memory_of([a, b]), memory_of([a, c])) == (120, 220)
 
 
-def test_a_rehearsal_takes_longer_where_memory_keeps_jobs_apart():
+def test_a_simulation_takes_longer_where_memory_keeps_jobs_apart():
     jobs = [job("a", 5, 6), job("b", 4, 6), job("c", 3, 2), job("d", 1, 2)]
     # a and then d beside b and then c; or else a and then b, beside c and then d.
-    assert rehearse(jobs, Worker("", 2, 12, Executor()), lambda one: one.work) == (7, 12)
-    assert rehearse(jobs, Worker("", 2, 10, Executor()), lambda one: one.work) == (9, 8)
+    assert simulate(jobs, Worker("", 2, 12, Executor()), lambda one: one.work) == (7, 12)
+    assert simulate(jobs, Worker("", 2, 10, Executor()), lambda one: one.work) == (9, 8)

@@ -8,8 +8,8 @@ import duckdb
 import pytest
 
 from canen_db import CanenError, Corpus
+from canen_db.jobs import job_output
 from canen_db.jobs.pending_models import PendingModels
-from canen_db.models import runs
 from canen_db.store import compaction, disk, scratch
 from tests.contents import contents, leftovers
 from tests.making import QUICK, Loader, one, write
@@ -139,7 +139,7 @@ def test_pruning_keeps_a_finished_model_that_a_run_still_waits_for(topics, train
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(runs, "store_embedding", interrupt)
+        patch.setattr(job_output, "store", interrupt)
         with pytest.raises(KeyboardInterrupt):
             topics.train(region="East", **QUICK)
     shelf = PendingModels(topics._db)

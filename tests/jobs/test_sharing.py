@@ -41,9 +41,9 @@ def test_a_client_that_outstays_the_usual_patience_costs_no_model(
     rated, small_study, whole, trained, monkeypatch, capsys
 ):
     monkeypatch.setattr(database, "_USUAL_PATIENCE", 0)
-    for name in ("OF_PATIENCE", "OF_ANOTHERS_WRITE", "BEFORE_WARNING"):
-        monkeypatch.setattr(batch, f"_SECONDS_{name}", 0)
-    run, held, on_the_shelf = batch.Batch.run, ExitStack(), []
+    for name in ("LOCK_TIMEOUT", "READ_TIMEOUT", "WARNING_AFTER"):
+        monkeypatch.setattr(batch, f"_{name}_SECONDS", 0)
+    run, held, pending = batch.Batch.run, ExitStack(), []
 
     def let_go_when_all_is_trained():
         with held:
@@ -51,7 +51,7 @@ def test_a_client_that_outstays_the_usual_patience_costs_no_model(
             # No claim stays open, however many models wait.
             eventually(lambda: not list(PendingModels(rated._db).folder.glob("*.claim")))
             time.sleep(0.5)
-            on_the_shelf.extend(PendingModels(rated._db).folder.iterdir())
+            pending.extend(PendingModels(rated._db).folder.iterdir())
 
     def run_while_held(*arguments):
         held.enter_context(held_by_another_process(rated.path))
@@ -60,7 +60,7 @@ def test_a_client_that_outstays_the_usual_patience_costs_no_model(
 
     monkeypatch.setattr(batch.Batch, "run", run_while_held)
     rated.run(small_study, workers=1)
-    assert len(on_the_shelf) == len(trained) == 12
+    assert len(pending) == len(trained) == 12
     assert "Training goes on" in capsys.readouterr().err
     assert contents(rated.path) == whole
 
@@ -75,23 +75,22 @@ def test_two_studies_started_together_store_each_model_once(rated, small_study, 
     assert leftovers(rated.path) == []
 
 
-def test_a_model_that_another_study_is_training_is_waited_for_and_not_trained(
-    rated, trained, monkeypatch
+def test_a_model_that_another_program_is_training_is_waited_for_and_not_trained(
+    rated, tmp_path, monkeypatch
 ):
-    engine, begun, is_waiting = gensim_engine.train, threading.Event(), threading.Event()
+    engine, log = gensim_engine.train, tmp_path / "log"
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in QUICK.items()]
+    with ExitStack() as stack:
+        others = []
 
-    def slow(*arguments):
-        begun.set()
-        is_waiting.wait(120)
-        return engine(*arguments)
+        def train_once_the_other_waits(*arguments):
+            asked = ["train", rated.path, "--region=East", *options]
+            others.append(stack.enter_context(Command(asked, log)))
+            eventually(lambda: log.exists() and "Sharing the work" in log.read_text())
+            return engine(*arguments)
 
-    monkeypatch.setattr(gensim_engine, "train", slow)
-    monkeypatch.setattr(batch.Batch, "_say_once", lambda *_: is_waiting.set())
-    monkeypatch.setattr(batch, "_SECONDS_OF_ANOTHERS_WRITE", 120)
-    other = threading.Thread(target=lambda: rated.train(region="East", **QUICK))
-    other.start()
-    begun.wait(120)
-    (model,) = rated.train(region="East", **QUICK)
-    other.join()
-    assert is_waiting.is_set()
-    assert (model.model_id, len(trained)) == (1, 1)
+        monkeypatch.setattr(gensim_engine, "train", train_once_the_other_waits)
+        (model,) = rated.train(region="East", **QUICK)
+        assert others[0].status() == 0
+    assert (model.model_id, one(rated, "select count(*) from models")) == (1, 1)
+    assert "<job>" not in log.read_text()

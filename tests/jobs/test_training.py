@@ -5,8 +5,7 @@ import pytest
 
 from canen_db import CanenError
 from canen_db.engines import gensim_engine
-from canen_db.jobs import job
-from canen_db.models import runs
+from canen_db.jobs import job, job_output
 from tests.making import QUICK, Loader, one
 
 
@@ -136,7 +135,7 @@ def test_a_finished_model_that_could_not_be_stored_is_not_trained_again(
         raise CanenError("held")
 
     with monkeypatch.context() as patch:
-        patch.setattr(runs, "store_embedding", held)
+        patch.setattr(job_output, "store", held)
         with pytest.raises(CanenError, match="held"):
             topics.train(regions="East", **QUICK)
     assert current(topics) == []

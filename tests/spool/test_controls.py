@@ -1,7 +1,7 @@
 import pytest
 
 from canen_db import CanenError
-from canen_db.jobs.seeds import chosen
+from canen_db.jobs.options import choose_seeds
 from tests.making import QUICK, REGIONS, Loader, canen, one, write
 
 
@@ -52,7 +52,7 @@ def test_filters_of_the_same_tweets_share_a_control_and_asking_again_trains_none
 def test_nearly_everything_and_nothing_have_no_control(topics, capsys):
     filters = ["all_tweets", "cap_1000", "users_over_1000"]
     assert not any(one.is_control for one in topics.train(filters, controls=True, **QUICK))
-    assert "over 90% of a region's tokens it has no control: cap_1000." in capsys.readouterr().err
+    assert "keeps over 90% of the tokens: cap_1000." in capsys.readouterr().err
     assert topics.sql("from empty_selections")["filter"].to_list() == ["users_over_1000"] * 3
     topics.train(controls=True, **QUICK)
     assert "all_tweets has no control" in capsys.readouterr().err
@@ -107,7 +107,7 @@ def test_the_commands_take_seeds_and_controls(topics, tmp_path):
 )
 def test_seeds_that_make_no_sense_are_refused(seed, seeds):
     with pytest.raises(CanenError, match="seed"):
-        chosen(seed, seeds)
+        choose_seeds(seed, seeds)
 
 
 def test_pruning_remembers_that_a_filter_was_too_close_where_nothing_has_changed(rated):

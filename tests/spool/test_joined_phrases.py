@@ -6,8 +6,8 @@ import pytest
 
 from canen_db import CanenError
 from canen_db.engines.params import Params
-from canen_db.jobs import preparing
-from canen_db.jobs import requests as plan
+from canen_db.jobs import planning, preparing
+from canen_db.jobs.options import TrainOptions
 from canen_db.spool import joined_phrases
 from canen_db.spool.streamer import Streamer
 from canen_db.text import phrases
@@ -27,8 +27,8 @@ def texts(seed, n=600, idioms=IDIOMS):
 
 
 def phrased(corpus, thresholds, folder, filter="all_tweets", profile=RAW):
-    asked = [plan.Asked(filter, profile)]
-    requests = plan.requests(corpus._db, asked, ["all"], "gensim", Params(), [0])
+    spec = planning.SelectionSpec(filter, profile, Params())
+    requests = planning.for_specs(corpus._db, [spec], TrainOptions(regions=["all"]))
     (prepared,) = preparing.prepare(corpus._db, requests, folder)
     subset, found = joined_phrases.with_phrases(prepared.subset, thresholds, folder)
     return sorted(Streamer(subset, 0)), found
@@ -36,8 +36,8 @@ def phrased(corpus, thresholds, folder, filter="all_tweets", profile=RAW):
 
 @pytest.mark.parametrize(("seed", "threshold"), [(0, 20), (1, 5), (2, 1), (3, 10**6)])
 def test_a_pass_equals_gensims(corpus, load, tmp_path, monkeypatch, seed, threshold):
-    monkeypatch.setattr(joined_phrases, "PAIRS_A_SHARE", 700)
-    monkeypatch.setattr(joined_phrases, "_TOKENS_A_BATCH", 7 if seed == 1 else 500)
+    monkeypatch.setattr(joined_phrases, "PAIRS_PER_PARTITION", 700)
+    monkeypatch.setattr(joined_phrases, "_TOKENS_PER_BATCH", 7 if seed == 1 else 500)
     load(text=texts(seed), lang=["en", "en", "fr"] * 200)
     kept = [text.split() for text in corpus.sql("from filters.english")["text"]]
     sentences, found = phrased(corpus, [threshold], tmp_path, "english")

@@ -1,10 +1,8 @@
 import pytest
 
-from canen_db.engines.params import Params
-from canen_db.jobs import preparing
-from canen_db.jobs import requests as plan
+from canen_db.jobs import planning, preparing
+from canen_db.jobs.options import TrainOptions
 from canen_db.spool.streamer import Streamer
-from canen_db.text.profiles import get_profile
 from tests.making import Loader
 
 EXPRESSIONS = [
@@ -21,10 +19,8 @@ EXPRESSIONS = [
 def test_selections_made_from_shared_sides_are_those_of_their_own_sql(topics, tmp_path, region):
     Loader(topics)(text=["no author or date"] * 3, region=["North"] * 3)
     topics.add_filter("drawn", "draw('mine', RUN_SEED(), tweet_id) < 0.5")
-    asked = [(text, get_profile("raw")) for text in EXPRESSIONS]
-    requests = plan.requests(
-        topics._db, [plan.Asked(*one) for one in asked], [region], "fast", Params(), [0, 1]
-    )
+    options = TrainOptions(regions=[region], profile="raw", seeds=[0, 1])
+    requests = planning.for_filters(topics._db, EXPRESSIONS, options)
     for one in preparing.prepare(topics._db, requests, tmp_path):
         tweets = topics.select(one.request.selection.name, seed=one.request.seed).pl()
         tweets = tweets if region == "all" else tweets.filter(region=region)

@@ -16,7 +16,7 @@ def read(tmp_path):
 
 
 def names(study):
-    return [one.text for one in study.filters()]
+    return [one.text for one in study.specs()]
 
 
 def test_the_thesis_has_the_42_selections_of_the_paper():
@@ -24,7 +24,7 @@ def test_the_thesis_has_the_42_selections_of_the_paper():
     kinds = product([None, *LENGTH], [None, "last_5_years"], [None, *AMOUNT])
     expected = [" & ".join(filter(None, chosen)) or "all_tweets" for chosen in kinds]
     expected += ["first_5_years", "length_q25", "length_q50", "length_q75", "length_mean"]
-    found = [(one.text, one.profile.name) for one in toml_file.load("thesis").filters()]
+    found = [(one.text, one.profile.name) for one in toml_file.load("thesis").specs()]
     assert sorted(found) == sorted([("all_tweets", "raw"), *((name, "canen") for name in expected)])
     assert len(found) == 42
 

@@ -51,7 +51,6 @@ def test_asking_again_trains_nothing(upgraded, tmp_path, monkeypatch):
     monkeypatch.setattr(
         "canen_db.jobs.dispatch.run", lambda job: pytest.fail(f"Trained {job.label}")
     )
-    monkeypatch.setattr("canen_db.compare.joint.train", lambda *_: pytest.fail("Trained"))
     before = upgraded.sql("select content from internal.embeddings order by all")
     # Seed 1 is left out, since one of its models was dropped before the upgrade.
     plan = upgraded.run(write(tmp_path, "my_study.toml", STUDY), plan=True, seeds=1, workers=1)

@@ -229,6 +229,3 @@ def _keep_labels(texts: pl.DataFrame, labels: Sequence[str], console: Console) -
             f"{listed(others['label'].unique().sort())}. Use --label to choose the labels to keep."
         )
     return texts.filter(is_kept)
-
-
-Files = TestsetFiles

@@ -1,4 +1,4 @@
--- A form with a capital that stands inside a sentence of the tweets in `grouped`, and how often.
+-- A capitalised form that occurs inside a sentence of the tweets in `grouped`, and its count.
 with bodies as (
     select regexp_replace(text, '^\.?(@\w+\s+)+', '') as body from grouped
 ),
@@ -12,6 +12,6 @@ select
     trim(piece) as form,
     count(*) as n_uses
 from found
--- One that follows a full stop, an emoji or a line break may start a sentence.
+-- A form after a full stop, an emoji or a line break may start a sentence, and is left out.
 where starts_with(piece, ' ') and not contains(piece, chr(10))
 group by form

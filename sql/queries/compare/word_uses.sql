@@ -1,5 +1,6 @@
--- One of the words $2 of the profile $1, and a tweet in `grouped` that has it. A group gives at
--- most 20,000 a word, drawn at random and evenly over its authors. A tweet with none is its own.
+-- One of the words $2 of the profile $1, and a tweet in `grouped` that has it. Each group gives
+-- at most 20,000 tweets for each word, drawn at random and evenly over its authors. A tweet with
+-- no author counts as its own author.
 with every_word as (
     select
         tweet_key,

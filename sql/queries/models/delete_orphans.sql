@@ -1,4 +1,13 @@
--- Delete what belongs to no run: scores, and vectors that no other run shares.
+-- Delete the scores, results and vectors that belong to no run and no discovery.
+delete from internal.discovered_words
+where discovery_id not in (select runs.discovery_id from internal.discovery_runs as runs);
+
+delete from internal.discovered_examples
+where discovery_id not in (select runs.discovery_id from internal.discovery_runs as runs);
+
+delete from internal.discovery_scores
+where discovery_id not in (select runs.discovery_id from internal.discovery_runs as runs);
+
 delete from internal.similarity_scores
 where model_id not in (select runs.model_id from internal.runs as runs);
 

@@ -1,4 +1,4 @@
--- A model, with what tells it from the others.
+-- A model, with the columns that identify it.
 select
     model_id,
     filter,
@@ -9,6 +9,8 @@ select
     settings,
     n_tweets,
     vocab_size,
-    is_current
+    is_current,
+    group_by,
+    group_name
 from models
 order by model_id

@@ -1,25 +1,16 @@
--- A tweet of region $1, with its author as a number from 1, or 0 for none. Null is every region.
-with own as not materialized (
-    select
-        tweet_key,
-        digest,
-        user_id
-    from internal.tweets
-    where $1 is null or region = $1
-),
-
-authors as (
+-- A tweet of `members`, with its author as a number from 1, or 0 if it has none.
+with authors as (
     select
         user_id,
         row_number() over () as author
-    from own
+    from members
     where user_id is not null
     group by user_id
 )
 
 select
-    own.tweet_key,
-    own.digest,
+    members.tweet_key,
+    members.digest,
     cast(coalesce(authors.author, 0) as integer) as author
-from own
-left join authors on own.user_id = authors.user_id
+from members
+left join authors on members.user_id = authors.user_id

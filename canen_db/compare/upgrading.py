@@ -5,7 +5,7 @@ from typing import Any
 
 from canen_db.base.errors import CanenError
 from canen_db.compare import grouped_text, grouping
-from canen_db.compare.grouping import Grouping
+from canen_db.compare.grouping import GroupedSelection
 from canen_db.filters import check, definitions
 from canen_db.filters.compose import compose
 from canen_db.models.recipes import Recipe
@@ -31,7 +31,7 @@ def restamp_unchanged(db: Database, con: Connection, discovery_ids: Sequence[int
         )
 
 
-def _groups(con: Connection, run: dict[str, Any]) -> Grouping | None:
+def _groups(con: Connection, run: dict[str, Any]) -> GroupedSelection | None:
     """Return a discovery's groups, or None if this version refuses its filter or its expression."""
     try:
         selection = compose(run["filter"], definitions.stored(con), run["seed"])
@@ -41,11 +41,13 @@ def _groups(con: Connection, run: dict[str, Any]) -> Grouping | None:
         return None
 
 
-def _content(db: Database, con: Connection, run: dict[str, Any], groups: Grouping) -> str | None:
+def _content(
+    db: Database, con: Connection, run: dict[str, Any], groups: GroupedSelection
+) -> str | None:
     recipe = Recipe.from_row(run)
     if not recipe or not (profile_id := tokens.profile_id(con, recipe.profile)):
         return None
     with db.scratch() as folder:
-        with_authors = groups.signed(con, console=None)
-        gathered = grouped_text.gather(con, with_authors, run["group_names"], profile_id, folder)
-    return recipe.discovery_content(gathered.digest, run["seed"])
+        with_authors = groups.with_authors(con, console=None)
+        text = grouped_text.write(con, with_authors, run["group_names"], profile_id, folder)
+    return recipe.discovery_content(text.digest, run["seed"])
