@@ -4,13 +4,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.regions import BY_REGION, POOLED, UNKNOWN
 from canen_db.base.wording import counted, listed
 from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
 
-TOO_FEW_REGIONS = "Semantic change needs models of two named regions or more."
+TOO_FEW_REGIONS = "Semantic change needs models of two or more groups, such as named regions."
 _NO_NAMED_REGIONS = (
     f"{TOO_FEW_REGIONS} Every current model is of '{POOLED}' or '{UNKNOWN}' or is imported, and "
     "such models are never compared. Train without --region to get a model for each region."
@@ -27,7 +27,7 @@ def obstacles(con: Connection, focus: str | None = None, group_by: str | None = 
     rows = records(con, query("evaluate/groups_by_recipe"), [group_by])
     if not rows:
         has_models = value(con, "select count(*) from models where is_current")
-        return [_NO_NAMED_REGIONS] if has_models and group_by in (None, "region") else []
+        return [_NO_NAMED_REGIONS] if has_models and group_by in (None, BY_REGION) else []
     # A focus selects the groupings that have such a group, if there are any.
     groupings = {row["group_by"] for row in rows if focus in row["groups"]}
     rows = [row for row in rows if row["group_by"] in groupings] or rows
@@ -54,7 +54,7 @@ def _obstacle(rows: list[dict[str, Any]], focus: str | None) -> str | None:
     if not unscored:
         return None
     filter, group_by = rows[0]["filter"], rows[0]["group_by"]
-    noun, grouping = ("region", "") if group_by == "region" else ("group", f" by {group_by}")
+    noun, grouping = ("region", "") if group_by == BY_REGION else ("group", f" by {group_by}")
     groups = sorted({group for row in rows for group in row["groups"]})
     if not can_compare(groups):
         return (

@@ -1,6 +1,7 @@
 """Scoring the current models on every test set, with warnings about what could mislead."""
 
 from canen_db.base.errors import CanenError, unknown
+from canen_db.base.regions import BY_REGION
 from canen_db.base.wording import counted, listed
 from canen_db.evaluate import comparability, revisions
 from canen_db.evaluate.evidence import refresh
@@ -90,7 +91,7 @@ def _check(con: Connection, focus: str | None, group_by: str | None) -> None:
         groupings = {group_by}
     foci = {g["group_name"] for g in groups if g["is_compared"] and g["group_by"] in groupings}
     if focus and focus not in foci:
-        noun = "region" if groupings == {"region"} else "group"
+        noun = "region" if groupings == {BY_REGION} else "group"
         raise unknown(f"current model of a {noun} named", focus, foci)
     if not value(con, "select count(*) from internal.testsets"):
         raise CanenError(

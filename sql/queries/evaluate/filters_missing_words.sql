@@ -1,5 +1,5 @@
--- A filter whose models lack most words of a change set, for the lookup $1, and for the focus $2 and
--- the grouping $3 unless those are null.
+-- A filter whose models lack most words of a change set, for the lookup $1, and for the focus $2
+-- and the grouping $3 unless those are null.
 select distinct filter
 from change_by_filter
 where

@@ -3,7 +3,7 @@ select
     scores.focus,
     scores.testset,
     scores.lookup,
-    list_sort(list(distinct (runs.group_name, runs.model_id))) as models
+    list_sort(list(distinct row(runs.group_name, runs.model_id))) as models
 from internal.change_scores as scores
 inner join internal.testsets as sets
     on scores.testset = sets.name and scores.testset_stamp = sets.stamp

@@ -1,3 +1,0 @@
-from canen_db.evaluate.tasks.request import ScoringRequest
-
-__all__ = ["ScoringRequest"]
