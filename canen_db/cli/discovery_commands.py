@@ -8,17 +8,11 @@ from canen_db.cli.common import PROFILE_HELP, Db, Skip, open_corpus
 from canen_db.cli.training_options import with_discovery_options
 from canen_db.present import terminal
 
-GroupBy = Annotated[
-    str | None,
-    Option(metavar="SQL", help="An expression that gives each tweet's group.  [default: region]"),
-]
-
 
 @with_discovery_options
 def discover(
     db: Db,
     focus: Annotated[str, Option(help="The region or other group to compare with the rest.")],
-    group_by: GroupBy = None,
     min_uses: Annotated[int, Option(help="Rank only words with this many uses per group.")] = 20,
     top: Annotated[int, Option(min=0, help="How many words to print. All are stored.")] = 20,
     hide_names: Annotated[
@@ -26,16 +20,16 @@ def discover(
     ] = False,
     **options: Any,
 ) -> None:
-    """Rank the words that one region or other group uses differently from the others.
+    """Rank the words that a region or group uses differently from the others.
 
-    It takes one filter and one seed, and always trains with the fast engine, on this machine.
+    It takes one filter and one seed, and always trains with the fast engine.
 
     Example: canen discover tweets.duckdb --focus Montreal --epochs 5
     """
     from canen_db.present.discovery import describe
 
     corpus = open_corpus(db)
-    words = corpus.discover(focus, group_by=group_by, min_uses=min_uses, **options)
+    words = corpus.discover(focus, min_uses=min_uses, **options)
     terminal.show(describe(words, corpus.sql, top, hide_names))
 
 
@@ -44,7 +38,9 @@ def word(
     word: Annotated[str, Argument(metavar="WORD")],
     filter: Annotated[str | None, Option(metavar="EXPR", help="A filter expression.")] = None,
     region: Annotated[list[str] | None, Option(help="A region. Repeatable.")] = None,
-    group_by: GroupBy = None,
+    group_by: Annotated[
+        str | None, Option(metavar="SQL", help="An expression that gives each tweet's group.")
+    ] = None,
     profile: Annotated[str | None, Option(help=PROFILE_HELP)] = None,
     skip: Skip = None,
     examples: Annotated[int, Option(help="Tweets to show for each group.")] = 3,

@@ -1,6 +1,6 @@
 """`canen model` and `canen prune`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -18,7 +18,7 @@ def list_models(db: Db) -> None:
 
     Example: canen model list tweets.duckdb
     """
-    terminal.show_frame(open_corpus(db).list_models())
+    _show(open_corpus(db).list_models())
 
 
 @app.command()
@@ -34,7 +34,7 @@ def drop(
 
     Example: canen model drop tweets.duckdb --where "engine = 'fast'" --dry-run
     """
-    terminal.show_frame(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
+    _show(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
 
 
 def prune(db: Db, dry_run: DryRun = False) -> None:
@@ -43,4 +43,10 @@ def prune(db: Db, dry_run: DryRun = False) -> None:
     Example: canen prune tweets.duckdb --dry-run
     """
     if len(dropped := open_corpus(db).prune(dry_run=dry_run)):
-        terminal.show_frame(dropped.drop("is_current"))
+        _show(dropped.drop("is_current"))
+
+
+def _show(models: Any) -> None:
+    from canen_db.present.models import table
+
+    terminal.show_listing(table(models))

@@ -10,7 +10,7 @@ from canen_db.compare.word import Word
 from canen_db.filters.noise.settings import NoiseSummary
 from canen_db.filters.selection import FilterSummary
 from canen_db.jobs.estimate import Plan
-from canen_db.models.vectors import Model
+from canen_db.models.model import Model
 from canen_db.present import evaluation, filters, models, notebook, plan, study, terminal, word
 from canen_db.present.blocks import Block, Caveat, Paragraph
 

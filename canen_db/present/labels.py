@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from canen_db.compare.grouping import BY_REGION
+from canen_db.base.regions import BY_REGION
+from canen_db.filters import groups
 from canen_db.present.blocks import Table
 
 # The columns that name a recipe. They are for display only: rows are matched by their ids.
 RECIPE_COLUMNS = ("profile", "engine", "settings")
-
-
-def group_noun(group_by: str) -> str:
-    return "region" if group_by == BY_REGION else "group"
+group_noun = groups.noun
 
 
 def grouping(group_by: str) -> str:

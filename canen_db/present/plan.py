@@ -19,7 +19,7 @@ _STATUSES: dict[str, Block] = {
 
 
 def describe(plan: Plan) -> Iterator[Block]:
-    jobs = labels.with_new_columns(plan.jobs.with_columns(engine=pl.lit(""), settings=pl.lit("")))
+    jobs = plan.jobs
     counts = ", ".join(f"{n:,} {name}" for name, n in jobs["status"].value_counts(sort=True).rows())
     yield Paragraph(f"{counted(len(jobs), 'job')}: {counts}.")
     if plan.workers:
@@ -41,5 +41,6 @@ def describe(plan: Plan) -> Iterator[Block]:
         time=pl.col("seconds").map_elements(in_time, pl.String),
         memory=pl.col("memory").map_elements(in_bytes, pl.String),
     )
-    yield Table.from_frame(shown, "The jobs", "n_tokens is counted before rare words are removed.")
+    title = f"The jobs {labels.grouping(jobs['group_by'][0])}".rstrip()
+    yield Table.from_frame(shown, title, "n_tokens is counted before rare words are removed.")
     yield from (block for status, block in _STATUSES.items() if status in jobs["status"])

@@ -1,18 +1,14 @@
 """Describes what a database holds, and what a dry run of `ingest` would store."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+
+import polars as pl
 
 from canen_db.base.wording import counted, listed
+from canen_db.ingest.preview import Preview
+from canen_db.present import models
 from canen_db.present.blocks import Block, Column, Heading, Paragraph, Table
 from canen_db.store.sql_files import query
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from canen_db.ingest.preview import Preview
 
 _MAX_PREVIEWS = 30
 
@@ -25,14 +21,11 @@ def describe_regions(run_query: Callable[[str], pl.DataFrame]) -> Iterator[Block
 def describe_database(title: str, run_query: Callable[[str], pl.DataFrame]) -> Iterator[Block]:
     yield Heading(title)
     yield from describe_regions(run_query)
-    queries = {
-        "Current models": f"from ({query('models/model_list')}) where is_current",
-        "Studies": "from studies",
-        "Test sets": "select * exclude (origin) from testsets",
-    }
-    for name, sql in queries.items():
-        if len(rows := run_query(sql)):
-            yield Table.from_frame(rows, name)
+    if len(rows := run_query(f"from ({query('models/model_list')}) where is_current")):
+        yield models.table(rows, "Current models")
+    if len(rows := run_query("from studies")):
+        yield Table.from_frame(rows, "Studies")
+    yield Table.from_frame(run_query("select * exclude (origin) from testsets"), "Test sets")
 
 
 def describe_previews(previews: Sequence[Preview]) -> Iterator[Block]:
