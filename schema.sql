@@ -307,7 +307,11 @@ create table internal.runs (
     reason varchar,
     selection_sql varchar,
     -- The stamp of each input that the run read. See the view internal.input_stamps.
-    input_stamps varchar[] not null
+    input_stamps varchar[] not null,
+    -- True for all_tweets, sample(share) and controls, unless general text is added to them.
+    is_random_sample boolean not null default false,
+    -- False for a control, an imported model, and a selection of all the tweets or of none.
+    can_have_control boolean not null default false
 );
 
 
@@ -378,7 +382,8 @@ create table internal.study_requests (
     parts varchar[] not null,
     recipe_id varchar not null,
     group_name varchar not null,
-    seed integer not null
+    seed integer not null,
+    can_have_control boolean not null
 );
 
 create table internal.study_testsets (
@@ -457,7 +462,9 @@ create table internal.change_scores (
     is_tuned boolean not null,
     testset_stamp varchar not null,
     -- The revision of the scoring method. The next evaluation replaces rows of an older one.
-    revision integer not null
+    revision integer not null,
+    -- The names of the two groups, if the metric is of one pair of groups.
+    pair varchar[]
 );
 
 create table internal.classification_scores (
@@ -503,21 +510,10 @@ create table internal.classification_baselines (
 
 
 -- Evidence ---------------------------------------------------------------------------------------
--- These are drawn from the scores, whole, at the end of each evaluation. A study_id of 0 compares
--- all current models, and any other those of one study. Their views are in sql/reports.
+-- These tables are computed from the scores, all at once, at the end of each evaluation. A row is
+-- shown only while the view internal.evidence_inputs has its scores_stamp.
 
--- The rows of internal.evidence_inputs when the evidence was computed. Evidence is shown only while
--- its row there is still the same.
-create table internal.evidence_stamps (
-    study_id integer not null,
-    engine varchar not null,
-    settings varchar not null,
-    lookup varchar not null,
-    task varchar not null,
-    stamp varchar not null
-);
-
--- The items of one test set that a comparison used. The same items always have the same id.
+-- The items of one test set on which some models were compared. items_id is a digest of the items.
 create table internal.compared_items (
     items_id varchar not null,
     testset varchar not null,
@@ -527,26 +523,25 @@ create table internal.compared_items (
 
 -- A model's score on the pairs that all the models of a tier know.
 create table internal.common_scores (
-    study_id integer not null,
     -- 'filters', or 'samples' for the random samples of the learning curve.
     panel varchar not null,
-    -- From 1. Each has the models of the one before and some that know fewer pairs.
+    -- From 1. Each tier has the models of the previous tier, and some that know fewer pairs.
     tier integer not null,
     model_id integer not null,
     testset varchar not null,
-    lookup varchar not null,
     spearman double not null,
     pearson double not null,
     n_pairs integer not null,
-    items_id varchar not null
+    items_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null
 );
 
--- A filter against its controls. Without a verdict, there is a reason.
+-- A filter's effect relative to its controls. The view filter_effects describes the columns.
 create table internal.filter_effects (
-    study_id integer not null,
     filter varchar not null,
-    -- For change, the focus. Null is the mean over `regions`.
-    region varchar,
+    group_name varchar,
     task varchar not null,
     effect double,
     low double,
@@ -571,26 +566,28 @@ create table internal.filter_effects (
     testsets varchar not null,
     is_synthetic boolean not null,
     profile varchar not null,
-    engine varchar not null,
-    settings varchar not null,
-    lookup varchar not null,
-    -- The runs and test sets that the row rests on. Each set is its name, ':' and its stamp.
     model_ids integer[] not null,
-    testset_stamps varchar[] not null
+    recipe_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null,
+    -- The stamps of the runs and test sets that the row depends on, scored or not.
+    input_stamps varchar[] not null
 );
 
--- As change_scores, for distances that are averaged over seeds.
+-- A change score of distances averaged over seeds. The view change_evidence describes the columns.
 create table internal.change_evidence (
-    study_id integer not null,
     filter varchar not null,
     focus varchar not null,
     metric varchar not null,
-    accuracy double,
-    spearman double,
+    score double,
     low double,
     high double,
     p_value double,
     auc double,
+    frequency_baseline double,
+    measure varchar not null,
+    is_synthetic boolean not null,
     chance_low double,
     chance_high double,
     n_words integer not null,
@@ -602,11 +599,11 @@ create table internal.change_evidence (
     controls varchar not null,
     testset varchar not null,
     profile varchar not null,
-    engine varchar not null,
-    settings varchar not null,
-    lookup varchar not null,
     model_ids integer[] not null,
-    testset_stamp varchar not null
+    recipe_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null
 );
 
 

@@ -83,7 +83,7 @@ def _keep_results_current(
 def _stamp_evidence(con: Connection) -> None:
     """Compute the evidence again if the file has some, but no record of its inputs."""
     has_evidence = value(con, "select count(*) from internal.compared_items")
-    if has_evidence and not value(con, "select count(*) from internal.evidence_stamps"):
+    if has_evidence and not value(con, "select evidence_stamp from internal.canen_db"):
         from canen_db.evaluate.evidence import refresh
 
         refresh.refresh(con)

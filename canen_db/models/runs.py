@@ -39,6 +39,12 @@ class ModelRequest:
     def label(self) -> str:
         return f"{self.name} [{self.own_settings}]" if self.own_settings else self.name
 
+    @property
+    def is_random_sample(self) -> bool:
+        if self.is_control:
+            return not self.selection.mix.has_general
+        return self.selection.is_random_sample
+
     def __str__(self) -> str:
         place = self.group.name if self.group.by == BY_REGION else f"group {self.group.name}"
         parts = [f"{self.label} in {place}"]
@@ -119,6 +125,8 @@ def record(con: Connection, prepared: PreparedRequest) -> int:
         n_tweets=subset.n_tweets,
         n_documents=subset.n_documents,
         control_of=request.selection.name if request.is_control else None,
+        is_random_sample=request.is_random_sample,
+        can_have_control=request.selection.can_have_control and not request.is_control,
         reason=prepared.reason,
         selection_sql=prepared.selection_sql,
         input_stamps=prepared.input_stamps,

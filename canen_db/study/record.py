@@ -10,9 +10,6 @@ from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, insert_row, insert_rows, next_id, value
 from canen_db.study.definition import Study, parts
 
-_EVIDENCE_TABLES = ("common_scores", "filter_effects", "change_evidence", "evidence_stamps")
-_RECORD_TABLES = ("study_requests", "study_testsets", "studies")
-
 
 def record(
     con: Connection, study: Study, requests: Sequence[ModelRequest], testsets: Iterable[str]
@@ -20,7 +17,7 @@ def record(
     """Replace the study's record for this engine, parameters and grouping, and return its id."""
     # A study keeps its id, and so its evidence, when it is run again.
     study_id = _stored_id(con, study) or next_id(con, "studies", "study_id")
-    _delete(con, _RECORD_TABLES, [study_id])
+    _delete(con, [study_id])
     params = study.params.in_effect()
     insert_row(
         con,
@@ -51,6 +48,7 @@ def record(
             "recipe_id": request.recipe.recipe_id,
             "group_name": request.group.name,
             "seed": request.seed,
+            "can_have_control": request.selection.can_have_control,
         }
         for request in requests
         if not request.is_control
@@ -80,8 +78,7 @@ def drop(db: Database, name: str) -> None:
         if name not in (names := column(con, "select study from internal.studies")):
             raise unknown("study", name, names)
         study_ids = column(con, "select study_id from internal.studies where study = ?", [name])
-        _delete(con, _EVIDENCE_TABLES + _RECORD_TABLES, study_ids)
-        con.execute("update internal.canen_db set evidence_stamp = null")
+        _delete(con, study_ids)
     db.console.note(f"Dropped the study '{name}'. Its models stay stored.")
 
 
@@ -93,6 +90,6 @@ def _stored_id(con: Connection, study: Study) -> int | None:
     return study_id
 
 
-def _delete(con: Connection, tables: Iterable[str], study_ids: list[int]) -> None:
-    for table in tables:
+def _delete(con: Connection, study_ids: list[int]) -> None:
+    for table in ("study_requests", "study_testsets", "studies"):
         con.execute(f"delete from internal.{table} where study_id in ?", [study_ids])

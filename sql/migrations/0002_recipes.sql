@@ -13,19 +13,10 @@ create table internal.filled_tweets (
 );
 
 
--- Evidence ---------------------------------------------------------------------------------------
--- Format 1 had one digest for all the evidence. If it still holds, each comparison gets a stamp.
+-- What the evidence was computed from ------------------------------------------------------------
+-- Format 1 had one digest for all the evidence. These must be read before any table changes.
 
-create table internal.evidence_stamps (
-    study_id integer not null,
-    engine varchar not null,
-    settings varchar not null,
-    lookup varchar not null,
-    task varchar not null,
-    stamp varchar not null
-);
-
-create temp table old_evidence_inputs as
+create temp table old_evidence as
 with inputs as (
     select concat_ws(' ', 'run', study_id, model_id) as input from internal.scoped_runs
     union all
@@ -40,65 +31,61 @@ with inputs as (
     from internal.change_scores
 )
 
-select md5(coalesce(string_agg(input, chr(10) order by input), '')) as digest from inputs;
+select
+    (select canen_db.evidence_stamp from internal.canen_db as canen_db) = left(sha256(
+        '0.1.0.dev0' || chr(0) || md5(coalesce(string_agg(input, chr(10) order by input), ''))
+    ), 32) as is_current
+from inputs;
 
-insert into internal.evidence_stamps
-with scored as (
+create temp table old_cohort_runs as
+select
+    study_id,
+    model_id,
+    filter
+from internal.scoped_runs;
+
+create temp table old_cohort_scores as
+with scores as (
     select
         runs.study_id,
-        runs.engine,
-        runs.settings,
-        runs.filter,
-        'similarity' as task,
-        cast(scores.model_id as varchar) as subject,
+        scores.model_id,
         scores.lookup,
         scores.testset,
         scores.testset_stamp
     from internal.similarity_scores as scores
-    inner join internal.scoped_runs as runs on scores.model_id = runs.model_id
-    union all
-    select distinct
-        compared.study_id,
-        compared.engine,
-        compared.settings,
-        compared.filter,
-        'change' as task,
-        concat_ws(' ', array_to_string(scores.model_ids, ' '), scores.focus) as subject,
-        scores.lookup,
-        scores.testset,
-        scores.testset_stamp
-    from internal.change_scores as scores
-    inner join internal.scoped_groups as compared on scores.model_ids = compared.model_ids
-),
-
-inputs as (
+    inner join old_cohort_runs as runs on scores.model_id = runs.model_id
+    union all by name
     select
-        scored.*,
-        concat_ws(' ', scored.subject, scored.filter, sets.name, sets.stamp, studies.focus) as input
-    from scored
-    inner join internal.scoped_testsets as sets
-        on
-            scored.study_id = sets.study_id
-            and scored.testset = sets.name
-            and scored.testset_stamp = sets.stamp
-    left join internal.studies as studies on scored.study_id = studies.study_id
-    where sets.in_mean is not false and scored.lookup = coalesce(studies.lookup, scored.lookup)
+        comparisons.study_id,
+        unnest(scores.model_ids) as model_id,
+        scores.* exclude (model_ids)
+    from (
+        select
+            model_ids,
+            lookup,
+            testset,
+            testset_stamp,
+            list_sort(list(distinct focus)) as foci
+        from internal.change_scores
+        group by all
+    ) as scores
+    inner join internal.scoped_groups as comparisons on scores.model_ids = comparisons.model_ids
 )
 
 select
-    study_id,
-    engine,
-    settings,
-    lookup,
-    task,
-    md5(string_agg(input, chr(10) order by input)) as stamp
-from inputs
-group by study_id, engine, settings, lookup, task
-having
-    (select canen_db.evidence_stamp from internal.canen_db as canen_db) = (
-        select left(sha256('0.1.0.dev0' || chr(0) || earlier.digest), 32)
-        from old_evidence_inputs as earlier
-    );
+    scores.*,
+    sets.kind as task,
+    sets.is_synthetic,
+    sets.is_graded,
+    studies.focus
+from scores
+inner join internal.scoped_testsets as sets
+    on
+        scores.study_id = sets.study_id
+        and scores.testset = sets.name
+        and scores.testset_stamp = sets.stamp
+left join internal.studies as studies on scores.study_id = studies.study_id
+where sets.in_mean is not false and scores.lookup = coalesce(studies.lookup, scores.lookup);
 
 
 -- Recipes ----------------------------------------------------------------------------------------
@@ -197,6 +184,9 @@ cast(of_others as varchar[])
 create temp macro pooled_content_of(of_content) as
 left(sha256(of_content || chr(0) || 'pooled'), 32);
 
+create temp macro is_filtered(of_selection) as
+of_selection not in ('all_tweets', 'general', 'all_tweets + general');
+
 alter table internal.runs rename to old_runs;
 
 create table internal.runs (
@@ -213,7 +203,9 @@ create table internal.runs (
     content varchar not null,
     reason varchar,
     selection_sql varchar,
-    input_stamps varchar[] not null
+    input_stamps varchar[] not null,
+    is_random_sample boolean not null default false,
+    can_have_control boolean not null default false
 );
 
 insert into internal.runs by name
@@ -223,6 +215,11 @@ select
     ),
     'region' as group_by,
     region as group_name,
+    case
+        when control_of is not null then not ends_with(control_of, '+ general')
+        else engine != 'imported' and regexp_full_match(filter, 'all_tweets|sample\([^()]*\)')
+    end as is_random_sample,
+    control_of is null and engine != 'imported' and is_filtered(filter) as can_have_control,
     stamps_of(corpus_stamp, filter_stamps) as input_stamps,
     recipe_id_of(profile, engine, params) as recipe_id
 from internal.old_runs;
@@ -326,13 +323,15 @@ create table internal.study_requests (
     parts varchar[] not null,
     recipe_id varchar not null,
     group_name varchar not null,
-    seed integer not null
+    seed integer not null,
+    can_have_control boolean not null
 );
 
 insert into internal.study_requests by name
 select
     * exclude (region, profile, engine, params, model_settings),
     region as group_name,
+    is_filtered(selection) as can_have_control,
     recipe_id_of(profile, engine, params) as recipe_id
 from requests_with_params;
 
@@ -424,16 +423,217 @@ create table internal.change_scores (
     split integer,
     is_tuned boolean not null,
     testset_stamp varchar not null,
-    revision integer not null
+    revision integer not null,
+    pair varchar[]
 );
 
 insert into internal.change_scores by name
 select
     *,
-    1 as revision
+    1 as revision,
+    case
+        when contains(metric, ' vs ')
+            then string_split(regexp_replace(metric, '^best_split_tuned: ', ''), ' vs ')
+    end as pair
 from internal.old_change_scores;
 
 drop table internal.old_change_scores;
+
+
+-- Evidence ---------------------------------------------------------------------------------------
+-- Current evidence gets the ids and stamps that the views labelled_runs and cohort_scores compute.
+-- Outdated evidence is left out, and is computed again after the migration.
+
+update internal.canen_db set evidence_stamp = null
+where (select old_evidence.is_current from old_evidence) is not true;
+
+create temp table cohort_members as
+select
+    members.*,
+    runs.recipe_id,
+    case
+        when members.study_id != 0 then 'study ' || members.study_id
+        when recipes.engine = 'imported' then left(md5('imported 1 region'), 16)
+        else left(md5(concat_ws(' ', recipes.engine, 1, recipes.params, 'region')), 16)
+    end as cohort_id
+from old_cohort_runs as members
+inner join internal.runs as runs on members.model_id = runs.model_id
+inner join internal.recipes as recipes on runs.recipe_id = recipes.recipe_id
+where (select old_evidence.is_current from old_evidence);
+
+create temp table member_stamps as
+with stamps as (
+    select
+        members.cohort_id,
+        scores.lookup,
+        scores.task,
+        cast(sum(cast('0x' || left(md5(concat_ws(
+            ' ', members.cohort_id, members.model_id, members.recipe_id, members.filter,
+            scores.focus, scores.lookup, scores.testset, scores.testset_stamp,
+            array_to_string(scores.foci, chr(10))
+        )), 15) as bigint)) as varchar) as scores_stamp
+    from old_cohort_scores as scores
+    inner join cohort_members as members
+        on scores.study_id = members.study_id and scores.model_id = members.model_id
+    group by all
+)
+
+select
+    members.* exclude (filter),
+    stamps.* exclude (cohort_id)
+from cohort_members as members
+inner join stamps on members.cohort_id = stamps.cohort_id;
+
+alter table internal.common_scores rename to old_common_scores;
+
+create table internal.common_scores (
+    panel varchar not null,
+    tier integer not null,
+    model_id integer not null,
+    testset varchar not null,
+    spearman double not null,
+    pearson double not null,
+    n_pairs integer not null,
+    items_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null
+);
+
+insert into internal.common_scores by name
+select
+    scores.* exclude (study_id),
+    members.cohort_id,
+    members.scores_stamp
+from internal.old_common_scores as scores
+inner join member_stamps as members
+    on
+        scores.study_id = members.study_id
+        and scores.model_id = members.model_id
+        and scores.lookup = members.lookup
+        and members.task = 'similarity';
+
+drop table internal.old_common_scores;
+
+alter table internal.filter_effects rename to old_filter_effects;
+
+create table internal.filter_effects (
+    filter varchar not null,
+    group_name varchar,
+    task varchar not null,
+    effect double,
+    low double,
+    high double,
+    verdict varchar,
+    detectable double,
+    detectable_limit double,
+    reason varchar,
+    score double,
+    control_score double,
+    measure varchar not null,
+    p_value double,
+    p_adjusted double,
+    n_compared integer,
+    n_seeds integer,
+    n_tokens bigint,
+    n_items integer,
+    items_id varchar,
+    missing_pct double,
+    control_missing_pct double,
+    regions varchar not null,
+    testsets varchar not null,
+    is_synthetic boolean not null,
+    profile varchar not null,
+    model_ids integer[] not null,
+    recipe_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null,
+    input_stamps varchar[] not null
+);
+
+insert into internal.filter_effects by name
+select
+    effects.* exclude (study_id, region, engine, settings, testset_stamps),
+    effects.region as group_name,
+    members.recipe_id,
+    members.cohort_id,
+    members.scores_stamp,
+    list_transform(effects.model_ids, lambda id: 'run:' || id) || effects.testset_stamps
+        as input_stamps
+from internal.old_filter_effects as effects
+inner join member_stamps as members
+    on
+        effects.study_id = members.study_id
+        and effects.model_ids[1] = members.model_id
+        and effects.lookup = members.lookup
+        and effects.task = members.task;
+
+drop table internal.old_filter_effects;
+
+alter table internal.change_evidence rename to old_change_evidence;
+
+create table internal.change_evidence (
+    filter varchar not null,
+    focus varchar not null,
+    metric varchar not null,
+    score double,
+    low double,
+    high double,
+    p_value double,
+    auc double,
+    frequency_baseline double,
+    measure varchar not null,
+    is_synthetic boolean not null,
+    chance_low double,
+    chance_high double,
+    n_words integer not null,
+    n_missing integer not null,
+    n_seeds integer not null,
+    items_id varchar not null,
+    split integer,
+    is_tuned boolean not null,
+    controls varchar not null,
+    testset varchar not null,
+    profile varchar not null,
+    model_ids integer[] not null,
+    recipe_id varchar not null,
+    cohort_id varchar not null,
+    lookup varchar not null,
+    scores_stamp varchar not null
+);
+
+insert into internal.change_evidence by name
+with sets as (
+    select distinct
+        testset,
+        is_synthetic,
+        is_graded
+    from old_cohort_scores
+)
+
+select
+    scores.* exclude (study_id, accuracy, spearman, engine, settings, testset_stamp),
+    coalesce(scores.accuracy, scores.spearman) as score,
+    max(coalesce(scores.accuracy, scores.spearman))
+    filter (where scores.metric in ('frequency', 'rarity')) over (
+        partition by scores.study_id, scores.model_ids, scores.focus, scores.testset, scores.lookup
+    ) as frequency_baseline,
+    case when sets.is_graded then 'spearman' else 'accuracy' end as measure,
+    sets.is_synthetic,
+    members.recipe_id,
+    members.cohort_id,
+    members.scores_stamp
+from internal.old_change_evidence as scores
+inner join sets on scores.testset = sets.testset
+inner join member_stamps as members
+    on
+        scores.study_id = members.study_id
+        and scores.model_ids[1] = members.model_id
+        and scores.lookup = members.lookup
+        and members.task = 'change';
+
+drop table internal.old_change_evidence;
 
 
 -- Tweets in several regions ----------------------------------------------------------------------

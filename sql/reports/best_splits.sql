@@ -4,43 +4,37 @@
 -- The cut is chosen by looking at the answers, so these scores flatter; cross_validated_mean is the
 -- honest twin of tuned_mean. The cut is the same for every focus, and is not averaged over seeds.
 create or replace view best_splits as
-with pairs as (
-    select distinct
-        * exclude (focus, controls, metric),
-        substring(metric, len('best_split_tuned: ') + 1) as pair
-    from main.change_scores
-    where is_current and not is_control and is_tuned and metric != 'best_split_tuned'
-),
-
-held_out as (
-    select distinct
-        (model_ids, testset, lookup) as comparison,
-        accuracy as cross_validated_mean
-    from main.change_scores
-    where is_current and metric = 'best_split_cv'
+with scores as (
+    select
+        *,
+        max(accuracy) filter (where metric = 'best_split_cv') over comparison
+            as cross_validated_mean
+    from internal.comparison_scores
+    window comparison as (partition by model_ids, testset, lookup)
+    -- The split is the same for every focus.
+    qualify is_tuned and pair is not null and focus = min(focus) over comparison
 )
 
 select
     filter,
-    pair,
+    array_to_string(pair, ' vs ') as pair,
     split as n_called_changed,
     n_words - split as n_called_stable,
     accuracy as tuned_accuracy,
-    sum(accuracy) over together as tuned_sum,
-    avg(accuracy) over together as tuned_mean,
+    sum(accuracy) over comparison as tuned_sum,
+    avg(accuracy) over comparison as tuned_mean,
     cross_validated_mean,
     testset,
-    testset in (
-        select sets.name from internal.testsets as sets
-        where sets.is_synthetic
-    ) as is_synthetic,
+    is_synthetic,
     seed,
     profile,
     engine,
     settings,
     lookup,
-    model_ids
-from pairs
-left join held_out on held_out.comparison = (pairs.model_ids, pairs.testset, pairs.lookup)
-window together as (partition by model_ids, testset, lookup)
-order by testset, profile, engine, settings, lookup, filter, seed, model_ids, pair
+    model_ids,
+    group_by,
+    recipe_id,
+    cohort_id
+from scores
+window comparison as (partition by model_ids, testset, lookup)
+order by group_by, testset, profile, engine, settings, lookup, filter, seed, model_ids, pair

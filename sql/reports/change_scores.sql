@@ -8,13 +8,16 @@ with scores as (
         runs.engine,
         runs.seed,
         runs.settings,
-        scores.* exclude (focus, model_ids, revision),
+        scores.* exclude (focus, model_ids, revision, pair),
         scores.model_ids,
-        runs.control_of is not null as is_control,
-        model_groups.filter is not null as is_fresh
+        runs.is_control,
+        runs.group_by,
+        runs.recipe_id,
+        runs.cohort_id,
+        comparisons.model_ids is not null as has_current_models
     from internal.change_scores as scores
-    inner join internal.stamped_runs as runs on scores.model_ids[1] = runs.model_id
-    left join internal.model_groups as model_groups on scores.model_ids = model_groups.model_ids
+    inner join internal.labelled_runs as runs on scores.model_ids[1] = runs.model_id
+    left join internal.comparisons as comparisons on scores.model_ids = comparisons.model_ids
     union all by name
     select
         runs.filter,
@@ -25,18 +28,21 @@ with scores as (
         runs.settings,
         runs.controls,
         runs.group_by,
+        runs.recipe_id,
         'discovery' as metric,
         scores.*,
         false as is_tuned,
         false as is_control,
-        runs.is_current as is_fresh
+        runs.is_current as has_current_models
     from internal.discovery_scores as scores
     inner join internal.stamped_discoveries as runs on scores.discovery_id = runs.discovery_id
 )
 
 select
-    scores.* exclude (testset_stamp, is_fresh),
-    scores.is_fresh and testsets.name is not null as is_current
+    scores.* exclude (testset_stamp, has_current_models, recipe_id, cohort_id),
+    scores.has_current_models and sets.name is not null as is_current,
+    scores.recipe_id,
+    scores.cohort_id
 from scores
-left join internal.testsets as testsets
-    on scores.testset = testsets.name and scores.testset_stamp = testsets.stamp
+left join internal.testsets as sets
+    on scores.testset = sets.name and scores.testset_stamp = sets.stamp

@@ -12,4 +12,4 @@ select
     (alone - in_combinations) / n_scored as drop_per_selection,
     * exclude (study, task, metric, filter, region, mean_tokens)
 from main.combination_scores
-order by study, engine, settings, task, testsets, metric, profile, filter, region
+order by study, group_by, engine, settings, task, testsets, metric, profile, filter, group_name

@@ -17,12 +17,18 @@ select
     max(missing_pct) filter (where score is not null) as most_missing_pct,
     cast(avg(n_tokens) filter (where score is not null) as bigint) as mean_tokens,
     measure,
-    testsets,
+    any_value(testsets) as testsets,
     is_synthetic,
     profile,
     engine,
-    settings,
-    lookup
+    any_value(settings) as settings,
+    lookup,
+    group_by,
+    group_name,
+    testset_names,
+    recipe_id,
+    cohort_id,
+    study_id
 from internal.study_parts
 group by all
-order by study, engine, settings, task, testsets, metric, profile, filter, region
+order by study, group_by, engine, settings, task, testsets, metric, profile, filter, group_name

@@ -9,12 +9,10 @@ with boxed as (
         *,
         quantile_cont(score, 0.25) over plot as q25,
         quantile_cont(score, 0.75) over plot as q75,
-        -- Accuracies come in steps, so a score may lie on a fence but for a rounding error.
+        -- Accuracies come in steps, so a score can be exactly at the limit, apart from rounding.
         round(greatest(q25 - score, score - q75) - 1.5 * (q75 - q25), 9) > 0 as is_outlier
     from internal.study_parts
-    window plot as (
-        partition by study, engine, settings, task, testsets, metric, profile, filter, region
-    )
+    window plot as (partition by study_id, recipe_id, testset_names, metric, filter, group_name)
 )
 
 select
@@ -33,12 +31,18 @@ select
     count(score) as n_scored,
     max(missing_pct) filter (where score is not null) as most_missing_pct,
     measure,
-    testsets,
+    any_value(testsets) as testsets,
     is_synthetic,
     profile,
     engine,
-    settings,
-    lookup
+    any_value(settings) as settings,
+    lookup,
+    group_by,
+    group_name,
+    testset_names,
+    recipe_id,
+    cohort_id,
+    study_id
 from boxed
 group by all
-order by study, engine, settings, task, testsets, metric, profile, filter, region
+order by study, group_by, engine, settings, task, testsets, metric, profile, filter, group_name

@@ -9,7 +9,7 @@ with means as (
     select
         filter,
         avg(spearman) as spearman,
-        -- Regions have their own models, so their variances add.
+        -- Each group has separate models, so the variances add.
         case when count(spearman_sd) = count(*) then sqrt(avg(spearman_sd ^ 2) / count(*)) end
             as spearman_sd,
         avg(pearson) as pearson,
@@ -21,22 +21,25 @@ with means as (
         case when count(n_common) = count(*) then min(n_common) end as n_common,
         cast(avg(n_tokens) as bigint) as mean_tokens,
         min(n_seeds) as n_seeds,
-        string_agg(region, ', ' order by region) as regions,
-        testsets,
+        string_agg(group_name, ', ' order by group_name) as regions,
+        any_value(testsets) as testsets,
         is_synthetic,
         profile,
         engine,
-        settings,
+        any_value(settings) as settings,
         lookup,
-        count(*) as n_regions
+        group_by,
+        testset_names,
+        recipe_id,
+        cohort_id,
+        count(*) as n_groups,
+        case when not is_compared then group_name end as separate_group
     from main.similarity_by_region
-    group by
-        filter, case when region in ('all', 'unknown') then region end,
-        testsets, is_synthetic, profile, engine, settings, lookup
+    group by all
 )
 
-select * exclude (n_regions) from means
+select * exclude (separate_group) from means
 order by
-    is_synthetic asc, engine asc, settings asc, lookup asc, n_regions desc, regions asc,
-    round(common_spearman, 12) desc nulls last, round(oov_pct, 9) asc,
+    group_by asc, is_synthetic asc, engine asc, settings asc, lookup asc, n_groups desc,
+    regions asc, round(common_spearman, 12) desc nulls last, round(oov_pct, 9) asc,
     filter asc, profile asc, testsets asc

@@ -4,7 +4,30 @@
 -- Synthetic and real sets are averaged apart. A set on which the correlation is not defined is left
 -- out of the mean and of `testsets`; if that leaves none, the scores are null.
 create or replace view similarity_by_model as
-select * exclude (is_control)
+select
+    model_id,
+    filter,
+    region,
+    spearman,
+    pearson,
+    oov_pct,
+    common_spearman,
+    common_pearson,
+    n_common,
+    items_id,
+    n_tweets,
+    n_tokens,
+    seed,
+    testsets,
+    is_synthetic,
+    profile,
+    engine,
+    settings,
+    lookup,
+    group_by,
+    group_name,
+    recipe_id,
+    cohort_id
 from internal.model_similarity
-where not is_control
+where study_id is null and panel = 'filters'
 order by model_id, lookup, is_synthetic

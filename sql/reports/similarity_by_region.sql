@@ -18,18 +18,27 @@ with means as (
         cast(avg(n_tweets) as bigint) as n_tweets,
         cast(avg(n_tokens) as bigint) as n_tokens,
         count(*) as n_seeds,
-        testsets,
+        any_value(testsets) as testsets,
         is_synthetic,
         profile,
         engine,
-        settings,
-        lookup
-    from main.similarity_by_model
+        any_value(settings) as settings,
+        lookup,
+        group_by,
+        group_name,
+        is_compared,
+        testset_names,
+        len(testset_names) as n_testsets,
+        recipe_id,
+        cohort_id,
+        can_have_control
+    from internal.model_similarity
+    where study_id is null and panel = 'filters'
     group by all
 )
 
 select * from means
 order by
-    is_synthetic asc, engine asc, settings asc, lookup asc, region asc,
+    group_by asc, is_synthetic asc, engine asc, settings asc, lookup asc, group_name asc,
     round(common_spearman, 12) desc nulls last, round(oov_pct, 9) asc,
     filter asc, profile asc, testsets asc

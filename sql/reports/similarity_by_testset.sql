@@ -4,14 +4,9 @@
 -- n_seeds counts those with which the correlation is defined. A set that means leave out has no
 -- common pairs.
 create or replace view similarity_by_testset as
-with common as (
-    select * from internal.common_by_testset
-    where study_id = 0 and panel = 'filters' and tier = 1
-)
-
 select
-    models.filter,
-    models.region,
+    scores.filter,
+    scores.region,
     scores.testset,
     avg(scores.spearman) as spearman,
     stddev_samp(scores.spearman) as spearman_sd,
@@ -24,21 +19,27 @@ select
     min(common.n_pairs) as n_common,
     min(common.items_id) as items_id,
     count(scores.spearman) as n_seeds,
-    sets.is_synthetic,
-    models.profile,
-    models.engine,
-    models.settings,
-    scores.lookup
-from main.similarity_scores as scores
-inner join main.models as models on scores.model_id = models.model_id
-inner join internal.testsets as sets on scores.testset = sets.name
-left join common
+    scores.is_synthetic,
+    scores.profile,
+    scores.engine,
+    any_value(scores.settings) as settings,
+    scores.lookup,
+    scores.group_by,
+    scores.group_name,
+    scores.recipe_id,
+    scores.cohort_id
+from internal.cohort_scores as scores
+left join internal.common_scores as common
     on
-        scores.model_id = common.model_id
+        scores.scores_stamp = common.scores_stamp
+        and scores.model_id = common.model_id
         and scores.testset = common.testset
-        and scores.lookup = common.lookup
-where scores.is_current and not models.is_control
+        and common.panel = 'filters'
+        and common.tier = 1
+where
+    scores.study_id is null and scores.task = 'similarity' and scores.is_scored
+    and not scores.is_control
 group by all
 order by
-    models.profile, models.engine, models.settings, scores.lookup,
-    models.filter, models.region, scores.testset
+    scores.group_by, scores.profile, scores.engine, settings, scores.lookup, scores.filter,
+    scores.group_name, scores.testset

@@ -5,27 +5,33 @@
 -- adds some that know fewer, and scores all the earlier ones again.
 create or replace view similarity_by_tier as
 select
-    models.filter,
-    models.region,
+    runs.filter,
+    runs.region,
     common.tier,
     avg(common.spearman) as spearman,
     stddev_samp(common.spearman) as spearman_sd,
     avg(common.pearson) as pearson,
     common.n_pairs,
     common.items_id,
-    cast(avg(models.n_tokens) as bigint) as n_tokens,
+    cast(avg(embeddings.n_tokens) as bigint) as n_tokens,
     count(*) as n_seeds,
-    common.testsets,
+    any_value(common.testsets) as testsets,
     common.is_synthetic,
-    models.profile,
-    models.engine,
-    models.settings,
-    common.lookup
+    runs.profile,
+    runs.engine,
+    any_value(runs.settings) as settings,
+    inputs.lookup,
+    runs.group_by,
+    runs.group_name,
+    runs.recipe_id,
+    runs.cohort_id
 from internal.common_by_model as common
-inner join main.models as models on common.model_id = models.model_id
-where common.study_id = 0 and common.panel = 'filters'
+inner join internal.evidence_inputs as inputs on common.scores_stamp = inputs.scores_stamp
+inner join internal.labelled_runs as runs on common.model_id = runs.model_id
+inner join internal.embeddings as embeddings on runs.content = embeddings.content
+where inputs.study_id is null and common.panel = 'filters'
 group by all
 order by
-    common.is_synthetic asc, models.engine asc, models.settings asc, common.lookup asc,
-    models.region asc, common.tier asc, round(avg(common.spearman), 12) desc,
-    models.filter asc, models.profile asc
+    runs.group_by asc, common.is_synthetic asc, runs.engine asc, any_value(runs.settings) asc,
+    inputs.lookup asc, runs.group_name asc, common.tier asc, round(avg(common.spearman), 12) desc,
+    runs.filter asc, runs.profile asc

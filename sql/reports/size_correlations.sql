@@ -24,10 +24,10 @@ chosen as (
     where level <= 1
     union all
     select
-        * replace (null as region),
+        * replace (null as region, null as group_name),
         'models' as points
     from scored
-    where task = 'similarity' and region not in ('all', 'unknown')
+    where task = 'similarity' and is_compared
 ),
 
 ranked as (
@@ -38,9 +38,7 @@ ranked as (
         rank() over (plot order by n_tokens asc) - rank() over (plot order by n_tokens desc)
             as by_size
     from chosen
-    window plot as (
-        partition by study, engine, settings, task, testsets, metric, profile, points, region
-    )
+    window plot as (partition by study_id, profile, testset_names, metric, points, group_name)
 )
 
 select
@@ -54,12 +52,17 @@ select
     end as spearman,
     count(*) as n_points,
     measure,
-    testsets,
+    any_value(testsets) as testsets,
     is_synthetic,
     profile,
     engine,
-    settings,
-    lookup
+    any_value(settings) as settings,
+    lookup,
+    group_by,
+    group_name,
+    testset_names,
+    cohort_id,
+    study_id
 from ranked
 group by all
-order by study, engine, settings, task, testsets, metric, profile, points, region
+order by study, group_by, engine, settings, task, testsets, metric, profile, points, group_name

@@ -8,7 +8,7 @@ select
     runs.filter,
     runs.region,
     runs.status,
-    runs.model_id,
+    case when runs.status = 'trained' then runs.model_id end as model_id,
     runs.n_users,
     runs.n_tweets,
     runs.n_documents,
@@ -22,7 +22,13 @@ select
     runs.seed,
     runs.profile,
     runs.engine,
-    runs.settings
+    runs.settings,
+    runs.group_by,
+    runs.group_name,
+    runs.recipe_id,
+    runs.cohort_id,
+    runs.study_id
 from internal.study_runs as runs
 left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
-order by runs.study, runs.engine, runs.settings, runs.position, runs.region, runs.seed
+order by
+    runs.study, runs.group_by, runs.engine, runs.settings, runs.position, runs.group_name, runs.seed

@@ -18,44 +18,38 @@ by_seed as (
         study_id,
         position,
         task,
-        testsets,
+        testset_names,
         is_synthetic,
         metric,
         measure,
+        is_compared,
+        group_name,
         seed,
-        region,
-        avg(score order by region) as score,
-        case when count(common_score) = count(*) then avg(common_score order by region) end
+        avg(score order by group_name) as score,
+        case when count(common_score) = count(*) then avg(common_score order by group_name) end
             as common_score,
         case when count(common_score) = count(*) then min(n_common) end as n_common,
-        case when region is not null then min(items_id) end as items_id,
-        avg(missing_pct order by region) as missing_pct,
+        case when group_name is not null then min(items_id) end as items_id,
+        avg(missing_pct order by group_name) as missing_pct,
         avg(n_tokens) as n_tokens,
         min(list_position(['empty', 'waiting', 'undefined', 'scored'], status)) as progress
     from parts
     group by
-        study_id, position, task, testsets, is_synthetic, metric, measure, seed,
-        region in ('all', 'unknown'), rollup (region)
-    having region is not null or not bool_or(region in ('all', 'unknown'))
+        study_id, position, task, testset_names, is_synthetic, metric, measure, is_compared, seed,
+        rollup (group_name)
+    having group_name is not null or is_compared
 ),
 
 means as (
     select
-        study_id,
-        position,
-        task,
-        testsets,
-        is_synthetic,
-        metric,
-        measure,
-        region,
-        min(progress) = 4 and count(common_score) = count(*) as is_whole,
+        * exclude (
+            seed, score, common_score, n_common, items_id, missing_pct, n_tokens, progress
+        ),
         case when min(progress) = 4 then avg(score order by seed) end as score,
         case when min(progress) = 4 then stddev_samp(score order by seed) end as score_sd,
-        case when is_whole then avg(common_score order by seed) end
-            as common_score,
-        case when is_whole then stddev_samp(common_score order by seed) end
-            as common_sd,
+        min(progress) = 4 and count(common_score) = count(*) as has_common_score,
+        avg(common_score order by seed) as common_score,
+        stddev_samp(common_score order by seed) as common_sd,
         min(n_common) as n_common,
         min(items_id) as items_id,
         case when min(progress) >= 3 then avg(missing_pct order by seed) end as missing_pct,
@@ -63,25 +57,26 @@ means as (
         count(*) as n_seeds,
         list_extract(['empty', 'waiting', 'undefined', 'scored'], min(progress)) as status
     from by_seed
-    group by study_id, position, task, testsets, is_synthetic, metric, measure, region
+    group by all
 ),
 
 selections as (
-    select distinct * exclude (group_name, seed) from internal.study_requests
+    select distinct * exclude (group_name, region, is_compared, seed)
+    from internal.labelled_requests
 )
 
 select
-    studies.study,
+    selections.study,
     means.task,
     means.metric,
     selections.filter,
-    means.region,
+    case when selections.group_by = 'region' then means.group_name end as region,
     means.score,
     means.status,
     means.score_sd,
     means.missing_pct,
-    means.common_score,
-    means.common_sd,
+    case when means.has_common_score then means.common_score end as common_score,
+    case when means.has_common_score then means.common_sd end as common_sd,
     means.n_common,
     means.items_id,
     cast(means.n_tokens as bigint) as n_tokens,
@@ -90,17 +85,25 @@ select
     len(selections.parts) as level,
     selections.parts,
     means.position,
-    means.testsets,
+    array_to_string(means.testset_names, ', ') as testsets,
     means.is_synthetic,
-    recipes.profile,
-    studies.engine,
-    studies.settings,
-    studies.lookup
+    selections.profile,
+    selections.engine,
+    selections.settings,
+    selections.lookup,
+    selections.group_by,
+    means.group_name,
+    means.is_compared and means.group_name is not null as is_compared,
+    means.testset_names,
+    selections.recipe_id,
+    selections.cohort_id,
+    selections.study_id,
+    selections.can_have_control,
+    selections.has_own_params
 from means
-inner join internal.studies as studies on means.study_id = studies.study_id
 inner join selections
     on means.study_id = selections.study_id and means.position = selections.position
-inner join internal.recipes as recipes on selections.recipe_id = recipes.recipe_id
 order by
-    studies.study asc, studies.engine asc, studies.settings asc, means.task desc,
-    means.testsets asc, means.metric asc, means.position asc, means.region asc nulls last
+    selections.study asc, selections.group_by asc, selections.engine asc, selections.settings asc,
+    means.task desc, testsets asc, means.metric asc, means.position asc,
+    means.group_name asc nulls last

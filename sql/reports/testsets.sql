@@ -8,6 +8,6 @@ select
     in_mean,
     classifier,
     origin
-from internal.scoped_testsets
-where study_id = 0
+from internal.cohort_testsets
+where study_id is null
 order by kind, name

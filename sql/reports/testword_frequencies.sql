@@ -21,9 +21,13 @@ counts as (
         sets.is_synthetic,
         runs.profile,
         runs.engine,
-        runs.settings
+        any_value(runs.settings) as settings,
+        runs.group_by,
+        runs.recipe_id,
+        runs.cohort_id,
+        runs.study_id
     from internal.study_runs as runs
-    inner join internal.scoped_testsets as sets
+    inner join internal.cohort_testsets as sets
         on runs.study_id = sets.study_id and sets.kind = 'change'
     inner join internal.testset_items as items on sets.testset_id = items.testset_id
     inner join internal.word_forms as forms
@@ -34,16 +38,19 @@ counts as (
             and items.word = forms.word
     left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
     where
-        runs.status = 'trained' and runs.region not in ('all', 'unknown')
-        and runs.filter = runs.selection and runs.n_documents = 0
+        runs.status = 'trained' and runs.is_compared and not runs.has_own_params
+        and runs.n_documents = 0
     group by all
 )
 
 select
-    *,
+    * exclude (group_by, recipe_id, cohort_id, study_id),
     row_number() over (
-        partition by study, engine, settings, profile, testset, level
-        order by mean_count desc, word asc
-    ) as rank
+        partition by study_id, recipe_id, testset, level order by mean_count desc, word asc
+    ) as rank,
+    group_by,
+    recipe_id,
+    cohort_id,
+    study_id
 from counts
-order by study, engine, settings, testset, profile, level, rank
+order by study, group_by, engine, settings, testset, profile, level, rank

@@ -9,7 +9,10 @@ select
     settings,
     n_tweets,
     reason,
-    is_current
+    is_current,
+    group_by,
+    group_name,
+    recipe_id
 from internal.stamped_runs
-where reason is not null and control_of is null
+where reason is not null and not is_control
 order by model_id

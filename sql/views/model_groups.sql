@@ -1,3 +1,2 @@
--- A set of current models that differ only in their region, whichever studies they are in.
-create or replace view internal.model_groups as
-select distinct * exclude (study_id) from internal.scoped_groups
+-- The former name of internal.comparisons.
+create or replace view internal.model_groups as select * from internal.comparisons

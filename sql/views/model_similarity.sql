@@ -1,53 +1,62 @@
--- A row of similarity_by_model, for controls too.
+-- One row is a run of a cohort with its mean scores over the real, or the synthetic, similarity
+-- sets, and its scores on the common pairs of tier 1.
+--
+-- The means are over the sets in testset_names, on which the correlation is defined. A run is in
+-- the panel 'filters' unless it is a control, and in the panel 'samples' if it is a random sample.
 create or replace view internal.model_similarity as
 with means as (
     select
-        scores.model_id,
-        scores.lookup,
-        testsets.is_synthetic,
-        avg(scores.spearman) as spearman,
-        avg(scores.pearson) as pearson,
-        coalesce(
-            avg(scores.oov_pct) filter (where scores.spearman is not null), avg(scores.oov_pct)
-        ) as oov_pct,
-        string_agg(scores.testset, ', ' order by scores.testset)
-        filter (where scores.spearman is not null) as testsets
-    from main.similarity_scores as scores
-    inner join main.testsets as testsets on scores.testset = testsets.name
-    where scores.is_current and testsets.in_mean
+        model_id,
+        selection,
+        any_value(run_name) as filter,
+        region,
+        avg(spearman order by testset) as spearman,
+        avg(pearson order by testset) as pearson,
+        avg(oov_pct order by testset) as all_sets_oov_pct,
+        coalesce(avg(oov_pct) filter (where spearman is not null), all_sets_oov_pct) as oov_pct,
+        list_sort(list(testset) filter (where spearman is not null)) as testset_names,
+        list_sort(list(testset)) as all_testset_names,
+        count(*) filter (where is_scored) as n_scored,
+        n_tweets,
+        n_tokens,
+        seed,
+        is_synthetic,
+        profile,
+        engine,
+        any_value(settings) as settings,
+        lookup,
+        group_by,
+        group_name,
+        recipe_id,
+        cohort_id,
+        study_id,
+        position,
+        status,
+        is_compared,
+        is_control,
+        is_random_sample,
+        can_have_control,
+        scores_stamp
+    from internal.cohort_scores
+    where task = 'similarity' and in_mean and (is_scored or study_id is not null)
     group by all
-),
-
-common as (
-    select * from internal.common_by_model
-    where study_id = 0 and tier = 1 and panel = 'filters'
 )
 
 select
-    models.model_id,
-    models.filter,
-    models.region,
-    means.spearman,
-    means.pearson,
-    means.oov_pct,
+    means.*,
+    array_to_string(means.testset_names, ', ') as testsets,
+    panels.panel,
     common.spearman as common_spearman,
     common.pearson as common_pearson,
     common.n_pairs as n_common,
-    common.items_id,
-    models.n_tweets,
-    models.n_tokens,
-    models.seed,
-    means.testsets,
-    means.is_synthetic,
-    models.profile,
-    models.engine,
-    models.settings,
-    means.lookup,
-    models.is_control
+    common.items_id
 from means
-inner join main.models as models on means.model_id = models.model_id
-left join common
+inner join (values ('filters'), ('samples')) as panels (panel)
+    on if(panels.panel = 'samples', means.is_random_sample, not means.is_control)
+left join internal.common_by_model as common
     on
-        means.model_id = common.model_id
-        and means.lookup = common.lookup
+        means.scores_stamp = common.scores_stamp
+        and means.model_id = common.model_id
         and means.is_synthetic = common.is_synthetic
+        and panels.panel = common.panel
+        and common.tier = 1

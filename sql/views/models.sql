@@ -15,7 +15,7 @@ select
     embeddings.vocab_size,
     embeddings.seconds,
     runs.is_current,
-    runs.control_of is not null as is_control,
+    runs.is_control,
     runs.control_of,
     runs.params,
     embeddings.n_tokens_before_min_count,
@@ -26,7 +26,8 @@ select
     runs.selection_sql,
     runs.group_by,
     runs.group_name,
-    runs.recipe_id
+    runs.recipe_id,
+    runs.cohort_id
 from internal.stamped_runs as runs
 inner join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
 order by runs.model_id

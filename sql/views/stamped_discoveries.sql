@@ -2,7 +2,7 @@
 create or replace view internal.stamped_discoveries as
 select
     runs.*,
-    recipes.* exclude (recipe_id),
+    recipes.* exclude (recipe_id, cohort_key),
     array_to_string(
         list_filter(cast(runs.group_names as varchar[]), lambda name: name != runs.focus), ', '
     ) as controls,

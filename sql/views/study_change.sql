@@ -1,15 +1,14 @@
--- A study's selection and seed, a focus region, a change test set and a metric.
+-- One row is a study's selection and seed, a focus, a change set and a metric, with its score.
 --
--- There is no score unless every region has a model, since one against other controls would not
--- compare.
+-- There is no score unless every group has a model, because a score against fewer groups could not
+-- be compared with the other rows.
 create or replace view internal.study_change as
-with places as (
+with groups as (
     select distinct
         study_id,
-        region,
-        focus
-    from internal.study_runs
-    where region not in ('all', 'unknown')
+        group_name
+    from internal.labelled_requests
+    where is_compared
 ),
 
 metrics as (
@@ -19,36 +18,37 @@ metrics as (
             ['avg', 'pair_mean', 'neighbours', 'frequency']
             || case when count(*) > 2 then ['diff', 'ratio'] else [] end
         ) as metric
-    from places
+    from groups
     group by study_id
     having count(*) > 1
     union all
     select
         a.study_id,
-        a.region || ' vs ' || b.region as metric
-    from places as a
-    inner join places as b on a.study_id = b.study_id and a.region < b.region
+        a.group_name || ' vs ' || b.group_name as metric
+    from groups as a
+    inner join groups as b on a.study_id = b.study_id and a.group_name < b.group_name
 ),
 
-compared as (
+foci as (
     select
-        runs.study_id,
-        runs.position,
-        runs.seed,
-        runs.lookup,
-        list_sort(list(runs.model_id)) as model_ids,
-        avg(embeddings.n_tokens) as n_tokens,
-        bool_or(runs.status = 'empty') as is_empty
-    from internal.study_runs as runs
-    left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
-    where runs.region not in ('all', 'unknown')
-    group by all
+        study_id,
+        position,
+        seed,
+        group_name,
+        is_compared,
+        lookup,
+        case when len(model_ids) = count(*) over every_group then model_ids end as model_ids,
+        avg(n_tokens) over every_group as n_tokens,
+        bool_or(status = 'empty') over every_group as is_empty
+    from internal.study_runs
+    where is_compared
+    window every_group as (partition by study_id, position, seed)
+    qualify group_name = coalesce(focus, group_name)
 )
 
 select
-    compared.* exclude (lookup, model_ids, is_empty),
-    places.region,
-    sets.name as testsets,
+    foci.* exclude (lookup, model_ids, is_empty),
+    [sets.name] as testset_names,
     sets.is_synthetic,
     'change' as task,
     metrics.metric,
@@ -56,22 +56,20 @@ select
     coalesce(scores.accuracy, scores.spearman) as score,
     100 * scores.n_missing / sets.n_items as missing_pct,
     case
-        when compared.is_empty then 'empty'
+        when foci.is_empty then 'empty'
         when scores.metric is null then 'waiting'
         when coalesce(scores.accuracy, scores.spearman) is null then 'undefined'
         else 'scored'
     end as status
-from compared
-inner join places
-    on compared.study_id = places.study_id and places.region = coalesce(places.focus, places.region)
-inner join metrics on compared.study_id = metrics.study_id
-inner join internal.scoped_testsets as sets
-    on compared.study_id = sets.study_id and sets.kind = 'change'
+from foci
+inner join metrics on foci.study_id = metrics.study_id
+inner join internal.cohort_testsets as sets
+    on foci.study_id = sets.study_id and sets.kind = 'change'
 left join internal.change_scores as scores
     on
-        compared.model_ids = scores.model_ids
-        and compared.lookup = scores.lookup
-        and places.region = scores.focus
+        foci.model_ids = scores.model_ids
+        and foci.lookup = scores.lookup
+        and foci.group_name = scores.focus
         and metrics.metric = scores.metric
         and sets.name = scores.testset
         and sets.stamp = scores.testset_stamp

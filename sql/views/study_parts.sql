@@ -1,6 +1,7 @@
--- A filter, and the score of one selection of a study that it is in, alone or with others.
--- Filters that the study never combines are left out, as are selections with general text or
--- with parameters of their own.
+-- One row is a filter, with the score of one selection of a study that includes the filter.
+--
+-- Filters that the study never combines are left out. So are selections that have general text or
+-- parameters of their own.
 create or replace view internal.study_parts as
 with each_part as (
     select
@@ -8,9 +9,9 @@ with each_part as (
         filter as selection,
         unnest(parts) as filter
     from main.study_scores
-    where not ends_with(filter, ']') and not list_contains(parts, 'general')
+    where not has_own_params and not list_contains(parts, 'general')
 )
 
 select *
 from each_part
-qualify max(level) over (partition by study, engine, settings, profile, filter) > 1
+qualify max(level) over (partition by study_id, recipe_id, filter) > 1

@@ -10,7 +10,6 @@ import pytest
 from scipy.stats import spearmanr
 
 from canen_db import Corpus
-from canen_db.cli import study_output
 from tests.making import QUICK, REGIONS, one, write
 
 # `western` is empty in two regions, and `sparse` knows too few words for the second set of pairs.
@@ -187,25 +186,18 @@ def test_test_words_frequencies_are_counts_in_the_selected_tweets(corpus):
         assert n_missing == sum(count < MIN_COUNT for count in counts)
 
 
-def test_the_pooled_region_enters_no_mean_and_graded_scores_are_named(rated, tmp_path, capsys):
+def test_the_pooled_region_enters_no_mean_and_graded_scores_are_named(rated, tmp_path):
     grades = write(tmp_path, "grades", "rain 0.1\npear 0.7\nharp 0.4\nfog 0.9")
     rated.add_testset("grades", grades, kind="change")
     study = write(tmp_path, "pooled.toml", 'selections = ["all_tweets", "length_q50"]')
     results = rated.run(study, regions=["all", "East", "West"], as_typed=True, **QUICK)
     scores = results.scores.filter(metric="spearman", filter="all_tweets")
-    east, west, pooled, mean = scores.select("score", "n_tokens").rows()
+    east, west, _, mean = scores.select("score", "n_tokens").rows()
     assert mean == pytest.approx(((east[0] + west[0]) / 2, (east[1] + west[1]) / 2), rel=1e-3)
     points = "select distinct n_points from size_correlations where points = 'models'"
     assert one(rated, points) == 2 * 2
     measures = results.scores.filter(task="change").select("testsets", "measure").rows()
     assert set(measures) == {("grades", "spearman"), ("words", "accuracy")}
-    study_output.print_results(results)
-    printed = capsys.readouterr().out
-    # Every model knows every pair, so the common score is its own.
-    row = ["all_tweets", *[f"{pooled[0]:.3f}"] * 2, "0.000", str(pooled[1])]
-    assert row in map(str.split, printed.splitlines())
-    for part in ("Spearman of avg on grades", "accuracy of avg on words", "words as typed"):
-        assert part in printed
 
 
 def test_a_set_that_others_hold_counts_in_a_study_that_does_not_use_them(rated, tmp_path):

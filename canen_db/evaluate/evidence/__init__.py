@@ -1,1 +1,1 @@
-"""What stored scores show when they are set side by side: across filters, seeds and controls."""
+"""Evidence: what a cohort's scores show together, such as each filter's effect and its verdict."""

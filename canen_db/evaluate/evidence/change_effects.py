@@ -7,112 +7,105 @@ from statistics import fmean
 import numpy as np
 
 from canen_db.base.arrays import Floats
-from canen_db.evaluate import change, measures
+from canen_db.evaluate.change import metrics, scores
 from canen_db.evaluate.evidence import findings
-from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
+from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
+from canen_db.evaluate.evidence.findings import MIN_ITEMS, FilterEffect
 from canen_db.evaluate.evidence.rows import EvidenceRows
-from canen_db.evaluate.evidence.stored import Distances, Field, Run, grouped
-from canen_db.evaluate.measures import Measures
+from canen_db.evaluate.evidence.stored import StoredDistances
 from canen_db.evaluate.testsets import Testset
 from canen_db.stats import influence
-from canen_db.stats.effects import Contrast, Side
+from canen_db.stats.effects import Contrast, SeedScores
 
 
-def add(ledger: EvidenceRows, field: Field, testset: Testset, distances: Distances) -> None:
-    judge = _Judge(field, testset, distances)
-    for profile, runs in grouped(field.placed_runs, lambda run: run.profile).items():
-        found = [
-            finding
-            for own in grouped(runs, lambda run: run.filter).values()
-            for finding in judge.findings(own)
-        ]
-        about = field.labels | {
-            "task": "change",
-            "measure": "spearman" if testset.is_graded else "accuracy",
-            "profile": profile,
-            "is_synthetic": testset.is_synthetic,
-            "testsets": testset.name,
-            "testset_stamps": [f"{testset.name}:{testset.stamp}"],
-        }
-        # A filter's foci share their models, so they cannot lend each other their spread. And the
-        # verdicts for one focus must not depend on which others have been scored.
-        for family in grouped(found, lambda one: one.region).values():
-            pool = findings.pool_of(family, judge.items)
-            findings.add(ledger, family, pool, about)
+def add(rows: EvidenceRows, cohort: Cohort, testset: Testset, distances: StoredDistances) -> None:
+    scorer = _ChangeScorer(cohort, testset, distances)
+    compared = (run for run in cohort.runs if run.is_compared)
+    for profile_runs in grouped(compared, lambda run: run.profile).values():
+        selections = grouped(profile_runs, lambda run: run.selection).values()
+        effects = [effect for runs in selections for effect in scorer.effects(runs)]
+        # Each focus is a separate family. A filter's foci share their models, so their variances
+        # cannot be pooled, and a verdict must not depend on which other foci have been scored.
+        for family in grouped(effects, lambda effect: effect.group_name).values():
+            estimator = findings.variance_estimator(family, scorer.items)
+            findings.add_family(rows, cohort, [testset], family, estimator)
 
 
-class _Judge:
-    def __init__(self, field: Field, testset: Testset, distances: Distances) -> None:
-        self._field, self._testset, self._distances = field, testset, distances
-        self._gold = {item.word: item.gold for item in testset.items}
-        self._places = {item.word: place for place, item in enumerate(testset.items)}
-        self.items = influence.Items((word, word) for word in self._gold)
-        self._foci = set().union(*(self._scored_foci(group) for group in field.groups))
+class _ChangeScorer:
+    def __init__(self, cohort: Cohort, testset: Testset, distances: StoredDistances) -> None:
+        self._cohort, self._testset, self._distances = cohort, testset, distances
+        self._indices = {item.word: index for index, item in enumerate(testset.items)}
+        self._foci = set().union(*map(self._scored_foci, cohort.comparisons))
+        self.items = influence.Items((word, word) for word in testset.gold)
 
-    def findings(self, every: list[Run]) -> Iterator[Finding]:
-        """Yield one filter's finding for each focus, and then overall."""
-        regions = {run.region for run in every if not run.is_control}
-        if len(regions) < 2 or not any(run.is_control for run in every):
+    def effects(self, all_runs: list[CohortRun]) -> Iterator[FilterEffect]:
+        """Yield one filter's effect for each focus, and then the mean over foci."""
+        groups = {run.group_name for run in all_runs if not run.is_control}
+        if len(groups) < 2 or not any(run.is_control for run in all_runs):
             return
-        runs = findings.matched([run for run in every if run.region in regions])
-        groups = list(grouped(runs, lambda run: (run.is_control, run.seed)).values())
-        reason, runs = findings.obstacle(runs), runs or every
-        foci = sorted(
-            regions.intersection(self._foci, *([] if reason else map(self._scored_foci, groups)))
-        )
-        asked = [Finding(runs[0].filter, focus, [focus], runs, reason=reason) for focus in foci]
-        asked += [Finding(runs[0].filter, None, foci, runs, reason=reason)] if foci else []
-        yield from asked if reason or not foci else self._measure(asked, groups)
+        runs = findings.complete_seeds([run for run in all_runs if run.group_name in groups])
+        comparisons = list(grouped(runs, lambda run: (run.is_control, run.seed)).values())
+        scored = groups & self._foci
+        if not (reason := findings.obstacle(runs)):
+            scored = scored.intersection(*map(self._scored_foci, comparisons))
+        if foci := sorted(scored):
+            overall = FilterEffect(None, foci, runs or all_runs, reason=reason)
+            effects = [replace(overall, group_name=focus, group_names=[focus]) for focus in foci]
+            effects.append(overall)
+            yield from effects if reason else self._measure(effects, comparisons)
 
-    def _scored_foci(self, group: list[Run]) -> set[str]:
-        foci = self._distances.foci(group, self._field.lookup, self._testset.name)
-        return foci & {self._field.focus} if self._field.focus else foci
+    def _scored_foci(self, comparison: list[CohortRun]) -> set[str]:
+        foci = self._distances.scored_foci(comparison, self._cohort.lookup, self._testset.name)
+        return foci & {self._cohort.focus} if self._cohort.focus else foci
 
-    def _measure(self, asked: list[Finding], groups: list[list[Run]]) -> Iterator[Finding]:
-        measured = [self._distances.of(group, self._field.lookup) for group in groups]
-        words = measures.common_words(measured, self._gold)
-        each = [measures.averaged([one], words) for one in measured]
-        sides = [[n for n, g in enumerate(groups) if g[0].is_control == s] for s in (False, True)]
-        known = [
-            len(measures.common_words([one], self._gold)) / len(self._gold) for one in measured
-        ]
-        own_pct, controls_pct = (100 - 100 * fmean(known[n] for n in side) for side in sides)
-        for one in asked:
-            scored = [self._score(seed, one.regions, words) for seed in each]
-            if len(words) < FEWEST_ITEMS:
-                yield replace(one, reason=f"the models share under {FEWEST_ITEMS} test words")
-            elif None in scored:
-                yield replace(one, reason="the test words that the models share give no score")
+    def _measure(
+        self, effects: list[FilterEffect], comparisons: list[list[CohortRun]]
+    ) -> Iterator[FilterEffect]:
+        gold, lookup = self._testset.gold, self._cohort.lookup
+        # The filter's seeds come first, and then as many controls.
+        n_seeds, ordered = len(comparisons) // 2, sorted(comparisons, key=lambda c: c[0].is_control)
+        seeds = [self._distances.within(comparison, lookup) for comparison in ordered]
+        words = metrics.common_words(seeds, gold)
+        measurements = [metrics.averaged([seed], words) for seed in seeds]
+        known = [len(metrics.common_words([seed], gold)) / len(gold) for seed in seeds]
+        for effect in effects:
+            results = [self._score(seed, effect.group_names, words) for seed in measurements]
+            scored = [result for result in results if result]
+            if len(words) < MIN_ITEMS:
+                yield replace(effect, reason=f"the models share under {MIN_ITEMS} test words")
+            elif len(scored) < len(results):
+                yield replace(effect, reason="the test words that the models share give no score")
             else:
-                own, controls = (
-                    Side.of([score for n in side if (score := scored[n])], self.items)
-                    for side in sides
+                contrast = Contrast(
+                    filter=SeedScores.from_seeds(scored[:n_seeds], self.items),
+                    controls=SeedScores.from_seeds(scored[n_seeds:], self.items),
+                    n_tokens=fmean(run.n_tokens_before_min_count for run in effect.runs),
+                    n_items=len(words),
+                    is_redrawn=findings.is_redrawn(effect.runs),
                 )
-                size = fmean(run.n_tokens_before_min_count for run in one.runs)
                 yield replace(
-                    one,
-                    contrasts=[
-                        Contrast(own, controls, size, len(words), findings.is_redrawn(one.runs))
-                    ],
-                    used={self._testset: [self._places[word] for word in words]},
-                    missing_pcts=(own_pct, controls_pct),
+                    effect,
+                    contrasts=[contrast],
+                    items={self._testset: [self._indices[word] for word in words]},
+                    missing_pct=100 - 100 * fmean(known[:n_seeds]),
+                    control_missing_pct=100 - 100 * fmean(known[n_seeds:]),
                 )
 
     def _score(
-        self, seed: Measures, foci: Sequence[str], words: list[str]
+        self, seed: metrics.Measurements, foci: Sequence[str], words: list[str]
     ) -> tuple[float, Floats] | None:
         """Return one seed's mean score over some foci, and each of `items`' influence on it."""
-        gold = np.array([self._gold[word] for word in words])
-        places = self.items.places((word, word) for word in words)
+        gold = np.array([self._testset.gold[word] for word in words])
+        indices = self.items.places((word, word) for word in words)
         total, influences = 0.0, np.zeros(len(self.items))
         for focus in foci:
-            values = measures.focus_metrics(seed.distances, focus)[seed.headline]
-            if not change.can_score(values, gold):
+            values = metrics.focus_metrics(seed.distances, focus)[seed.headline]
+            if not scores.can_score(values, gold):
                 return None
             if self._testset.is_graded:
-                score, own = influence.of_spearman(values, gold)
+                score, word_influences = influence.of_spearman(values, gold)
             else:
-                score, own = influence.of_mean(1.0 * (change.top_half(values) == gold))
+                score, word_influences = influence.of_mean(1.0 * (scores.top_half(values) == gold))
             total += score
-            np.add.at(influences, places, own)
+            np.add.at(influences, indices, word_influences)
         return total / len(foci), influences / len(foci)

@@ -1,41 +1,55 @@
-"""Change scores from distances that are averaged over seeds, which steadies each word's rank."""
+"""Change scores of distances that are averaged over seeds, which makes the ranking more stable."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from canen_db.evaluate import change, measures
+from canen_db.evaluate.change import metrics, scores
+from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
 from canen_db.evaluate.evidence.rows import EvidenceRows
-from canen_db.evaluate.evidence.stored import Distances, Field, grouped
+from canen_db.evaluate.evidence.stored import StoredDistances
 from canen_db.evaluate.testsets import Testset
 
+_BASELINES = ("frequency", "rarity")
 
-def add(ledger: EvidenceRows, field: Field, testset: Testset, distances: Distances) -> None:
-    gold = {item.word: item.gold for item in testset.items}
-    places = {item.word: place for place, item in enumerate(testset.items)}
-    alike = grouped(
-        (group for group in field.groups if not group[0].is_control),
-        lambda group: (group[0].filter, group[0].profile, *sorted(run.region for run in group)),
+
+def add(rows: EvidenceRows, cohort: Cohort, testset: Testset, distances: StoredDistances) -> None:
+    indices = {item.word: index for index, item in enumerate(testset.items)}
+    measure = "spearman" if testset.is_graded else "accuracy"
+    for comparisons, foci in _seeds_and_foci(cohort, testset, distances):
+        seeds = [distances.within(comparison, cohort.lookup) for comparison in comparisons]
+        words, run = metrics.common_words(seeds, testset.gold), comparisons[0][0]
+        columns = cohort.columns | {
+            "filter": run.filter,
+            "profile": run.profile,
+            "recipe_id": run.recipe_id,
+            "measure": measure,
+            "is_synthetic": testset.is_synthetic,
+            "n_seeds": len(seeds),
+            "items_id": rows.items_id({testset: [indices[word] for word in words]}),
+            "model_ids": sorted(run.model_id for runs in comparisons for run in runs),
+        }
+        every_row = scores.comparison_rows(seeds, foci, testset)
+        for focus_rows in grouped(every_row, lambda row: row["focus"]).values():
+            baselines = [row.get(measure) for row in focus_rows if row["metric"] in _BASELINES]
+            best = max((score for score in baselines if score is not None), default=None)
+            for row in focus_rows:
+                row |= {"score": row.get(measure), "frequency_baseline": best}
+                rows.add("change_evidence", columns | row)
+
+
+def _seeds_and_foci(
+    cohort: Cohort, testset: Testset, distances: StoredDistances
+) -> Iterator[tuple[list[list[CohortRun]], list[str]]]:
+    """Yield comparisons that differ only in their seed, with the foci that were scored for them."""
+    by_selection = grouped(
+        (runs for runs in cohort.comparisons if not runs[0].is_control),
+        lambda runs: (runs[0].selection, tuple(run.group_name for run in runs)),
     )
-    for (filter, profile, *regions), groups in alike.items():
-        measured = [distances.of(group, field.lookup) for group in groups]
-        foci = [distances.foci(group, field.lookup, testset.name) for group in groups]
-        for focus in [field.focus] if field.focus else regions:
-            if not (seeds := [n for n, scored in enumerate(foci) if focus in scored]):
-                continue
-            words = measures.common_words([measured[n] for n in seeds], gold)
-            about = field.labels | {
-                "filter": filter,
-                "profile": profile,
-                "focus": focus,
-                "controls": ", ".join(region for region in regions if region != focus),
-                "testset": testset.name,
-                "testset_stamp": testset.stamp,
-                "n_words": len(words),
-                "n_missing": len(gold) - len(words),
-                "n_seeds": len(seeds),
-                "items_id": ledger.items_id({testset: [places[word] for word in words]}),
-                "model_ids": sorted(run.model_id for n in seeds for run in groups[n]),
-            }
-            means = measures.averaged([measured[n] for n in seeds], words)
-            answers = np.array([gold[word] for word in words])
-            for score in change.score(means, focus, answers, testset.is_graded):
-                ledger.add("change_evidence", **about, **score.row())
+    for (_, group_names), comparisons in by_selection.items():
+        scored = [distances.scored_foci(runs, cohort.lookup, testset.name) for runs in comparisons]
+        seeds = {
+            focus: tuple(i for i, foci in enumerate(scored) if focus in foci)
+            for focus in ([cohort.focus] if cohort.focus else group_names)
+        }
+        for indices, foci in grouped(seeds, seeds.__getitem__).items():
+            if indices:
+                yield [comparisons[i] for i in indices], foci

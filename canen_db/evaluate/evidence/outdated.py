@@ -1,4 +1,4 @@
-"""Whether the views are hiding evidence, because the scores that it rests on have changed."""
+"""Whether the views hide any evidence because the scores behind it have changed."""
 
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import value
@@ -10,11 +10,11 @@ def is_any(con: Connection) -> bool:
 
 
 def mention(db: Database) -> None:
-    """Tell a user who has just dropped or replaced something why some tables are now emptier."""
+    """Tell a user who has just dropped or replaced something why some views have fewer rows."""
     with db.read() as con:
         if not is_any(con):
             return
     db.console.note(
-        "Verdicts, intervals and scores on common pairs depend on everything that is compared. "
-        "Those that are outdated are hidden until `canen evaluate` computes them again."
+        "Verdicts, intervals and scores on common pairs depend on all the models that are "
+        "compared. The outdated ones are hidden until `canen evaluate` computes them again."
     )

@@ -1,87 +1,80 @@
-"""Each filter's effect on word similarity: in each region, and as the mean over regions."""
+"""Each filter's effect on word similarity: in each group, and as the mean over groups."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.regions import POOLED
 from canen_db.evaluate.evidence import findings
-from canen_db.evaluate.evidence.findings import FEWEST_ITEMS, Finding
+from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
+from canen_db.evaluate.evidence.findings import MIN_ITEMS, FilterEffect
 from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
-from canen_db.evaluate.evidence.stored import Field, Run, grouped
 from canen_db.evaluate.testsets import Testset
-from canen_db.stats.effects import Contrast, Side
+from canen_db.stats.effects import Contrast, SeedScores
 
 
-def add(ledger: EvidenceRows, field: Field, suite: SimilaritySets) -> None:
-    answered = [run for run in field.runs if run.reason or suite.scored_on(run)]
-    if not any(map(suite.scored_on, answered)):
+def add(rows: EvidenceRows, cohort: Cohort, sets: SimilaritySets) -> None:
+    answered = [run for run in cohort.runs if run.reason or sets.scored_on(run)]
+    if not any(map(sets.scored_on, answered)):
         return
-    for profile, runs in grouped(answered, lambda run: run.profile).items():
-        controlled = {run.filter for run in runs if run.is_control}
-        regional = [
-            _in_region(suite, own)
-            for (filter, _), own in grouped(runs, lambda run: (run.filter, run.region)).items()
-            if filter in controlled and not all(run.is_control for run in own)
+    for profile_runs in grouped(answered, lambda run: run.profile).values():
+        has_controls = {run.selection for run in profile_runs if run.is_control}
+        in_groups = [
+            _in_group(sets, runs)
+            for runs in grouped(profile_runs, lambda run: (run.selection, run.group_name)).values()
+            if runs[0].selection in has_controls and not all(run.is_control for run in runs)
         ]
-        pool = findings.pool_of(regional, suite.items)
-        overall = [_overall(own) for own in grouped(regional, lambda one: one.filter).values()]
-        about = field.labels | {
-            "task": "similarity",
-            "measure": "spearman",
-            "profile": profile,
-            "is_synthetic": suite.sets[0].is_synthetic,
-            "testsets": ", ".join(one.name for one in suite.sets),
-            "testset_stamps": [f"{one.name}:{one.stamp}" for one in suite.sets],
-        }
-        for family in (regional, overall):
-            findings.add(ledger, family, pool, about)
+        estimator = findings.variance_estimator(in_groups, sets.items)
+        by_selection = grouped(in_groups, lambda effect: effect.runs[0].selection)
+        for family in (in_groups, [_overall(effects) for effects in by_selection.values()]):
+            findings.add_family(rows, cohort, sets.testsets, family, estimator)
 
 
-def _in_region(suite: SimilaritySets, every: list[Run]) -> Finding:
-    runs = findings.matched(every)
-    finding = Finding(every[0].filter, every[0].region, [every[0].region], runs or every)
+def _in_group(sets: SimilaritySets, all_runs: list[CohortRun]) -> FilterEffect:
+    runs, group_name = findings.complete_seeds(all_runs), all_runs[0].group_name
+    effect = FilterEffect(group_name, [group_name], runs or all_runs)
     if reason := findings.obstacle(runs):
-        return replace(finding, reason=reason)
-    if not (parts := suite.parts(runs, suite.known(runs), FEWEST_ITEMS)):
-        return replace(finding, reason=f"the models share under {FEWEST_ITEMS} pairs of any set")
-    own, controls = ([run for run in runs if run.is_control == side] for side in (False, True))
+        return replace(effect, reason=reason)
+    if not (chosen := sets.scorable(runs, sets.known(runs), MIN_ITEMS)):
+        return replace(effect, reason=f"the models share under {MIN_ITEMS} pairs of any set")
+    models = [run for run in runs if not run.is_control]
+    controls = [run for run in runs if run.is_control]
     contrast = Contrast(
-        Side.of([suite.spearman(run, parts) for run in own], suite.items),
-        Side.of([suite.spearman(run, parts) for run in controls], suite.items),
-        fmean(run.n_tokens_before_min_count for run in own),
-        sum(len(part.in_set) for part in parts),
-        findings.is_redrawn(runs),
+        filter=SeedScores.from_seeds([sets.spearman(run, chosen) for run in models], sets.items),
+        controls=SeedScores.from_seeds([sets.spearman(r, chosen) for r in controls], sets.items),
+        n_tokens=fmean(run.n_tokens_before_min_count for run in models),
+        n_items=sum(map(len, chosen.values())),
+        is_redrawn=findings.is_redrawn(runs),
     )
     return replace(
-        finding,
+        effect,
         contrasts=[contrast],
-        used={part.testset: part.in_set.tolist() for part in parts},
-        missing_pcts=(suite.missing_pct(own, parts), suite.missing_pct(controls, parts)),
+        items={testset: pairs.tolist() for testset, pairs in chosen.items()},
+        missing_pct=sets.missing_pct(models, chosen),
+        control_missing_pct=sets.missing_pct(controls, chosen),
     )
 
 
-def _overall(regional: Sequence[Finding]) -> Finding:
-    """Return the mean over the named regions that can be judged, or else the pooled tweets' own."""
-    asked = [one for one in regional if one.reason != findings.NO_CONTROL] or regional
-    named = [one for one in asked if one.region not in (POOLED, UNKNOWN)]
-    chosen = named or [min(asked, key=lambda one: one.region != POOLED)]
-    measured = [one for one in chosen if one.contrasts]
-    judged = [one for one in measured if one.contrasts[0].n_seeds > 1]
-    chosen = sorted(judged or measured or chosen, key=lambda one: str(one.region))
-    used: dict[Testset, set[int]] = {}
-    for one in chosen:
-        for testset, places in one.used.items():
-            used.setdefault(testset, set()).update(places)
-    missing = [one.missing_pcts for one in chosen if one.missing_pcts]
-    return Finding(
-        chosen[0].filter,
-        None,
-        [str(one.region) for one in chosen],
-        [run for one in chosen for run in one.runs],
-        [contrast for one in chosen for contrast in one.contrasts],
-        "; or ".join(sorted({one.reason for one in chosen if one.reason})) or None,
-        {testset: sorted(places) for testset, places in used.items()},
-        (fmean(own for own, _ in missing), fmean(its for _, its in missing)) if missing else None,
+def _overall(in_groups: Sequence[FilterEffect]) -> FilterEffect:
+    """Return the mean over the compared groups that can be judged, or else the pooled effect."""
+    controlled = [e for e in in_groups if e.reason != findings.NO_CONTROL] or in_groups
+    compared = [effect for effect in controlled if effect.runs[0].is_compared]
+    candidates = compared or [min(controlled, key=lambda effect: effect.group_name != POOLED)]
+    measured = [effect for effect in candidates if effect.contrasts]
+    with_spread = [effect for effect in measured if effect.contrasts[0].n_seeds > 1]
+    chosen = sorted(with_spread or measured or candidates, key=lambda effect: effect.group_names[0])
+    items: dict[Testset, list[int]] = {}
+    for effect in chosen:
+        for testset, pairs in effect.items.items():
+            items[testset] = sorted({*items.get(testset, ()), *pairs})
+    return FilterEffect(
+        group_name=None,
+        group_names=[effect.group_names[0] for effect in chosen],
+        runs=[run for effect in chosen for run in effect.runs],
+        contrasts=[contrast for effect in chosen for contrast in effect.contrasts],
+        reason="; or ".join(sorted({effect.reason for effect in chosen if effect.reason})) or None,
+        items=items,
+        missing_pct=fmean(effect.missing_pct for effect in chosen),
+        control_missing_pct=fmean(effect.control_missing_pct for effect in chosen),
     )

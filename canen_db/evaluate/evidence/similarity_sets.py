@@ -1,79 +1,66 @@
 """Similarity sets that are averaged together, with each model's cosines for their pairs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from canen_db.base.arrays import Floats
-from canen_db.evaluate.evidence.stored import Run
+from canen_db.base.arrays import Floats, Positions
+from canen_db.evaluate.evidence.cohorts import CohortRun
+from canen_db.evaluate.evidence.stored import Cosines
 from canen_db.evaluate.evidence.tiers import Mask
 from canen_db.evaluate.testsets import Testset
 from canen_db.stats import influence
 
-
-@dataclass(frozen=True)
-class Part:
-    """Some pairs of one set: their places in the set, and in the suite."""
-
-    testset: Testset
-    in_set: NDArray[np.int64]
-    in_suite: NDArray[np.int64]
+# Some pairs of each test set, by their indices in that set.
+ChosenPairs = Mapping[Testset, Positions]
 
 
 class SimilaritySets:
-    """The sets' pairs lie end to end."""
+    """A `Mask` here has an entry for each pair of the first set, then of the second, and so on."""
 
-    def __init__(
-        self, sets: Sequence[Testset], lookup: str, stored: Mapping[tuple[int, str, str], Floats]
-    ) -> None:
-        self.sets, self._lookup, self._stored = sets, lookup, stored
-        pairs = [(item.word, str(item.other_word)) for one in sets for item in one.items]
-        self.gold = np.array([item.gold for one in sets for item in one.items])
-        self.items = influence.Items(pairs)
-        self._places = self.items.places(pairs)
-        self._starts = np.cumsum([0, *(len(one.items) for one in sets)]).tolist()
+    def __init__(self, testsets: Sequence[Testset], lookup: str, cosines: Cosines) -> None:
+        self.testsets, self._lookup, self._cosines = testsets, lookup, cosines
+        pairs = {s: [(item.word, str(item.other_word)) for item in s.items] for s in testsets}
+        self.gold = {s: np.array([item.gold for item in s.items]) for s in testsets}
+        self.items = influence.Items(pair for testset in testsets for pair in pairs[testset])
+        self._item_indices = {s: self.items.places(pairs[s]) for s in testsets}
 
-    def scored_on(self, run: Run) -> tuple[str, ...]:
-        names = (one.name for one in self.sets)
-        return tuple(name for name in names if (run.model_id, self._lookup, name) in self._stored)
-
-    def cosines(self, run: Run) -> Floats:
-        found = (self._stored.get((run.model_id, self._lookup, one.name)) for one in self.sets)
-        return np.concatenate(
-            [
-                np.full(len(one.items), np.nan) if own is None else own
-                for one, own in zip(self.sets, found, strict=True)
-            ]
+    def scored_on(self, run: CohortRun) -> tuple[Testset, ...]:
+        return tuple(
+            s for s in self.testsets if (run.model_id, self._lookup, s.name) in self._cosines
         )
 
-    def known(self, runs: Iterable[Run]) -> Mask:
+    def cosines(self, runs: Iterable[CohortRun], testset: Testset) -> Floats:
+        """Return a row for each model. It is all NaN if the model has no score on the set."""
+        unscored = np.full(len(testset.items), np.nan)
+        keys = ((run.model_id, self._lookup, testset.name) for run in runs)
+        return np.array([self._cosines.get(key, unscored) for key in keys])
+
+    def known(self, runs: Sequence[CohortRun]) -> Mask:
         """Return the pairs that all these models know."""
-        return np.asarray(np.all([~np.isnan(self.cosines(run)) for run in runs], axis=0))
+        cosines = np.hstack([self.cosines(runs, testset) for testset in self.testsets])
+        return np.asarray(~np.isnan(cosines).any(axis=0))
 
-    def parts(self, runs: Iterable[Run], shared: Mask, fewest: int) -> list[Part]:
-        """Return the shared pairs of each set on which every model has a correlation."""
-        lists = [self.gold, *map(self.cosines, runs)]
-        parts = []
-        for one, start in zip(self.sets, self._starts, strict=False):
-            places = np.flatnonzero(shared[start : start + len(one.items)])
-            if len(places) >= fewest and all(np.ptp(values[start + places]) for values in lists):
-                parts.append(Part(one, places, start + places))
-        return parts
+    def scorable(self, runs: Sequence[CohortRun], common: Mask, min_pairs: int) -> ChosenPairs:
+        """Return the common pairs of each set on which every model's correlation is defined."""
+        ends = np.cumsum([len(testset.items) for testset in self.testsets])
+        chosen = {}
+        for testset, mask in zip(self.testsets, np.split(common, ends[:-1]), strict=True):
+            values = np.vstack([self.gold[testset], self.cosines(runs, testset)])[:, mask]
+            if mask.sum() >= min_pairs and np.ptp(values, axis=1).all():
+                chosen[testset] = np.flatnonzero(mask)
+        return chosen
 
-    def spearman(self, run: Run, parts: Sequence[Part]) -> tuple[float, Floats]:
-        """Return a model's mean over the parts, and the influence of each of `items` on it."""
-        cosines, total, influences = self.cosines(run), 0.0, np.zeros(len(self.items))
-        for part in parts:
-            rho, own = influence.of_spearman(cosines[part.in_suite], self.gold[part.in_suite])
+    def spearman(self, run: CohortRun, chosen: ChosenPairs) -> tuple[float, Floats]:
+        """Return a model's mean correlation over the sets, and each of `items`' influence on it."""
+        total, influences = 0.0, np.zeros(len(self.items))
+        for testset, pairs in chosen.items():
+            cosines = self.cosines([run], testset)[0, pairs]
+            rho, pair_influences = influence.of_spearman(cosines, self.gold[testset][pairs])
             total += rho
-            np.add.at(influences, self._places[part.in_suite], own)
-        return total / len(parts), influences / len(parts)
+            np.add.at(influences, self._item_indices[testset][pairs], pair_influences)
+        return total / len(chosen), influences / len(chosen)
 
-    def missing_pct(self, runs: Iterable[Run], parts: Sequence[Part]) -> float:
-        """Return the models' mean share of unknown pairs in these parts' sets."""
-        lists = (
-            self._stored[r.model_id, self._lookup, p.testset.name] for r in runs for p in parts
-        )
-        return 100 * float(np.mean([np.isnan(values).mean() for values in lists]))
+    def missing_pct(self, runs: Sequence[CohortRun], testsets: Iterable[Testset]) -> float:
+        """Return the percentage of pairs with an unknown word, averaged over models and sets."""
+        return 100 * float(np.mean([np.isnan(self.cosines(runs, s)).mean() for s in testsets]))

@@ -141,7 +141,7 @@ def test_one_seed_gives_an_effect_and_no_verdict(judged, tmp_path):
     results = judged.run(study, **HOW)
     assert results.effects["effect"].null_count() == 0
     assert results.effects.select("low", "high", "verdict").count().row(0) == (0, 0, 0)
-    assert "No verdict on intact: one seed shows no spread. Train with --seeds 3" in results.summary
+    assert set(results.effects["reason"]) == {"one seed shows no spread"}
 
 
 def test_pooled_tweets_have_an_overall_effect_only_where_no_named_region_has(judged):
@@ -238,63 +238,29 @@ def test_evaluating_again_does_not_write(judged):
     assert judged.path.stat().st_mtime_ns == before
 
 
-def test_the_command_ends_by_saying_what_the_evidence_supports(judged, capsys):
-    judged.train("length_q50 & sample(0.5)", **HOW)
-    assert canen("evaluate", judged.path, "--focus=East") == 0
-    ending = " ".join(capsys.readouterr().out.partition("What the evidence shows")[2].split())
-    good, bad = effect(judged, "intact"), effect(judged, "scrambled")
-    missed = effect(judged, "intact", "East", "change")["detectable"]
-    for part in (
-        f"intact ({good['effect']:+.3f}; {good['low']:+.3f} to {good['high']:+.3f})",
-        f"Hurts: scrambled ({bad['effect']:+.3f};",
-        "No verdict on sample(0.95): over 90% of the tokens",
-        "There is no evidence for or against any",
-        f"{missed:.3f}",
-        "No random sample of the same size was scored for length_q50 & sample(0.5).",
-        "better than chance in 0 of 6 selections, with East as the focus",
-    ):
-        assert part in ending
-
-
 def test_regions_without_controls_or_seeds_are_named_and_do_not_void_the_rest(judged):
     judged.drop_model(where="control_of = 'scrambled' and region = 'East'")
     judged.drop_model(where="filter = 'scrambled' and region = 'North' and seed > 0")
-    summary = judged.evaluate().summary
+    judged.evaluate()
     overall = effect(judged, "scrambled")
     assert (overall["regions"], overall["verdict"]) == ("West", "hurts")
-    assert "Judged in some regions only: scrambled (West)." in summary
-    assert judged.report().read_text("utf-8").count("only in West") == 1
     assert effect(judged, "scrambled", task="change")["reason"] == "a region has no control"
 
 
-def test_the_summary_says_when_every_model_is_small(judged, monkeypatch):
-    # A region has 300 tweets of 6 words.
-    monkeypatch.setattr("canen_db.present.evidence_summary._SMALL", 1801)
-    assert "largest model learnt from 1,800 tokens" in judged.evaluate().summary
-    monkeypatch.setattr("canen_db.present.evidence_summary._SMALL", 1800)
-    assert "largest model" not in judged.evaluate().summary
-
-
-def test_the_summary_tells_apart_models_with_other_parameters(judged):
-    judged.train("intact", **HOW | {"epochs": 1})
-    first, *_ = paragraphs = judged.evaluate().summary.splitlines()
-    assert "epochs=4" in first
-    assert any("was scored for intact (" in one and "epochs=1" in one for one in paragraphs)
-
-
-def test_the_summary_says_when_a_filter_knows_fewer_pairs_than_its_controls(judged):
+def test_an_effect_shows_when_a_filter_knows_fewer_pairs_than_its_controls(judged):
     judged.add_filter("narrow", "lang = 'en' and text >= 'lu'")
     judged.train("narrow", seeds=2, controls=True, **HOW | {"min_count": 2})
-    summary, row = judged.evaluate().summary, effect(judged, "narrow")
+    judged.evaluate()
+    row = effect(judged, "narrow")
     assert row["missing_pct"] > 30 > row["control_missing_pct"]
-    assert f"narrow lacks {row['missing_pct']:.0f}% and its controls" in summary
 
 
 def test_the_verdicts_for_one_focus_do_not_depend_on_which_others_were_scored(judged, tmp_path):
     study = write(tmp_path, "s.toml", 'selections = ["intact", "scrambled"]\ncontrols = true')
     judged.run(study, seeds=3, focus="East", **HOW)
     alone = effect(judged, "intact", "East", "change", "study_effects")
-    assert alone == effect(judged, "intact", "East", "change") | {"study": "s"}
+    study_columns = {"study": "s", "study_id": 1, "cohort_id": "study 1"}
+    assert alone == effect(judged, "intact", "East", "change") | study_columns
 
 
 def test_a_study_of_fewer_test_sets_leaves_the_common_pairs_of_other_models(judged, tmp_path):

@@ -1,4 +1,4 @@
--- A current model's cosines for the pairs of a test set.
+-- A model's cosines for the pairs of a current test set.
 select
     scores.model_id,
     scores.lookup,
@@ -7,7 +7,3 @@ select
 from internal.similarity_scores as scores
 inner join internal.testsets as sets
     on scores.testset = sets.name and scores.testset_stamp = sets.stamp
-where scores.model_id in (
-    select models.model_id from models
-    where models.is_current
-)

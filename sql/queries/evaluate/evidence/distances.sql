@@ -1,4 +1,4 @@
--- Two models, and what was measured of each test word between them.
+-- Two models, with the distances and frequencies of each test word that both know.
 select
     model_a,
     model_b,

@@ -1,9 +1,11 @@
--- A current group of models and a change set, with each focus for which it was scored.
+-- A comparison and a current change set, with each focus that has been scored.
 select
-    model_ids,
-    lookup,
-    testset,
-    list(distinct focus) as foci
-from change_scores
-where is_current and metric != 'discovery'
+    scores.model_ids,
+    scores.lookup,
+    scores.testset,
+    list(distinct scores.focus) as foci
+from internal.change_scores as scores
+inner join internal.testsets as sets
+    on scores.testset = sets.name and scores.testset_stamp = sets.stamp
+semi join internal.comparisons as comparisons on scores.model_ids = comparisons.model_ids
 group by all

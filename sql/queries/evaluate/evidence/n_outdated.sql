@@ -1,11 +1,25 @@
--- The number of comparisons whose evidence was computed from other scores than the current ones.
+-- How many cohorts, lookups and tasks have evidence from other scores than the current ones.
+with stored as (
+    select distinct
+        cohort_id,
+        lookup,
+        'similarity' as task,
+        scores_stamp
+    from internal.common_scores
+    union by name
+    select distinct
+        cohort_id,
+        lookup,
+        'change' as task,
+        scores_stamp
+    from internal.change_evidence
+)
+
 select count(*)
-from internal.evidence_inputs as inputs
-inner join internal.evidence_stamps as stamps
+from stored
+inner join internal.evidence_inputs as inputs
     on
-        inputs.study_id = stamps.study_id
-        and inputs.engine = stamps.engine
-        and inputs.settings = stamps.settings
-        and inputs.lookup = stamps.lookup
-        and inputs.task = stamps.task
-where inputs.stamp != stamps.stamp
+        stored.cohort_id = inputs.cohort_id
+        and stored.lookup = inputs.lookup
+        and stored.task = inputs.task
+where stored.scores_stamp != inputs.scores_stamp

@@ -1,19 +1,22 @@
--- A run that may be compared, with its sizes.
+-- A run of a cohort that has a model, or a reason why there can be none.
 select
-    runs.study_id,
-    runs.model_id,
-    runs.embedding_id,
-    runs.filter,
-    runs.is_control,
-    runs.region,
-    runs.profile,
-    runs.engine,
-    runs.settings,
-    runs.seed,
-    runs.reason,
-    case when runs.is_control then runs.selection_sql end as draw,
-    coalesce(embeddings.n_tokens, 0) as n_tokens,
-    coalesce(embeddings.n_tokens_before_min_count, 0) as n_tokens_before_min_count
-from internal.scoped_runs as runs
-left join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
-order by runs.study_id, runs.filter, runs.profile, runs.region, runs.seed, runs.model_id
+    cohort_id,
+    model_id,
+    embedding_id,
+    filter,
+    selection as expression,
+    recipe_id,
+    profile,
+    is_control,
+    group_name,
+    is_compared,
+    seed,
+    reason,
+    model_ids,
+    coalesce(is_random_sample, false) as is_in_learning_curve,
+    case when is_control then selection_sql end as control_sql,
+    coalesce(n_tokens, 0) as n_tokens,
+    coalesce(n_tokens_before_min_count, 0) as n_tokens_before_min_count
+from internal.cohort_runs
+where status != 'waiting'
+order by filter, profile, group_name, seed, model_id

@@ -1,11 +1,10 @@
--- A row of study_classification or, with a study_id of 0, of classification_by_filter.
---
--- low and high are the means of the seeds' own, and cover the choice of test texts alone.
-create or replace view internal.scoped_classification as
+-- One row is a row of study_classification or, where study_id is null, of classification_by_filter.
+create or replace view internal.cohort_classification as
 select
-    runs.study_id,
+    runs.study,
+    runs.position,
     scores.testset,
-    runs.filter,
+    any_value(runs.filter) as filter,
     runs.region,
     scores.pooling,
     avg(scores.accuracy order by runs.seed) as accuracy,
@@ -25,11 +24,19 @@ select
     scores.is_synthetic,
     runs.profile,
     runs.engine,
-    runs.settings,
-    list_sort(list(runs.model_id)) as model_ids
+    any_value(runs.settings) as settings,
+    list_sort(list(runs.model_id)) as model_ids,
+    runs.group_by,
+    runs.group_name,
+    runs.recipe_id,
+    runs.cohort_id,
+    runs.study_id,
+    runs.selection
 from main.classification_scores as scores
-inner join internal.scoped_runs as runs on scores.model_id = runs.model_id
-inner join internal.scoped_testsets as sets
-    on runs.study_id = sets.study_id and scores.testset = sets.name
-where scores.is_current and not runs.is_control
+inner join internal.cohort_runs as runs on scores.model_id = runs.model_id
+left join internal.study_testsets as sets
+    on runs.study_id = sets.study_id and scores.testset = sets.testset
+where
+    scores.is_current and not runs.is_control
+    and runs.study_id is not distinct from sets.study_id
 group by all
