@@ -41,7 +41,7 @@ def read(db: Database, focus: str | None, as_typed: bool, group_by: str | None) 
     with db.read() as con:
 
         def rows(relation: str) -> pl.DataFrame:
-            frame = labels.with_new_columns(con.sql(f"from {relation}").pl())
+            frame = con.sql(f"from {relation}").pl()
             wanted = {"lookup": lookup_name(as_typed), "focus": focus, "group_by": group_by}
             for column, value in wanted.items():
                 if value and column in frame.columns:

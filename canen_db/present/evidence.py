@@ -50,13 +50,13 @@ def summarise(
     scores = scores.remove(engine=IMPORTED)
     keys = ["filter", "cohort_id", "profile"]
     columns = [*keys, "engine", "settings", "group_by"]
-    scored = pl.concat(frame.select(*columns, "is_unfiltered") for frame in (scores, *more_scores))
+    scored = pl.concat(rows.select(*columns, "can_have_control") for rows in (scores, *more_scores))
     selections = pl.concat([scored.select(columns), effects.select(columns)])
     paragraphs = [
         " ".join(verdicts.sentences(judged, labels.qualifier(judged.rows, selections)))
         for judged in verdicts.partition(effects, focus)
     ]
-    without_controls = scored.remove("is_unfiltered").join(effects, on=keys, how="anti").unique()
+    without_controls = scored.filter("can_have_control").join(effects, on=keys, how="anti").unique()
     order = [*labels.RECIPE_COLUMNS, "group_by", "filter"]
     paragraphs += [
         "No random sample of the same size was scored for "

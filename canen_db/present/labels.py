@@ -66,16 +66,3 @@ def score_table(
     if group_by != BY_REGION:
         title += f", with groups by {group_by}"
     return Table.from_frame(shown, title, subtitle, len(keys)).drop_empty_columns().fold()
-
-
-def with_new_columns(frame: pl.DataFrame) -> pl.DataFrame:
-    """Add the columns about groups and cohorts that the views do not have yet."""
-    columns = {
-        "group_by": pl.lit(BY_REGION),
-        "group_name": pl.col("region" if "region" in frame.columns else "filter"),
-        "cohort_id": pl.concat_str("engine", "settings"),
-        "is_unfiltered": pl.col("filter").str.contains(
-            r"^(?:all_tweets(?: \+ general)?|general)(?: \[|$)"
-        ),
-    }
-    return frame.with_columns(**{k: v for k, v in columns.items() if k not in frame.columns})

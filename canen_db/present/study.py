@@ -15,7 +15,7 @@ from canen_db.evaluate import papers
 from canen_db.present import classification, evidence, labels
 from canen_db.present.blocks import Block, Caveat, Column, Paragraph, Table
 from canen_db.store.database import Database
-from canen_db.store.rows import records, value
+from canen_db.store.rows import value
 
 # The statuses that a table shows in place of a score.
 _STATUSES = {
@@ -51,14 +51,8 @@ def read(db: Database, study_id: int, failure: str | None) -> Results:
     """Return a study's results. `failure` says which of its models failed, if any did."""
     with db.read() as con:
         focus = value(con, "select focus from internal.studies where study_id = ?", [study_id])
-        (study,) = records(con, "from internal.studies where study_id = ?", [study_id])
-        key = [study["study"], study["engine"], study["settings"]]
         models, scores, effects, change_evidence, accuracies = (
-            labels.with_new_columns(
-                con.sql(
-                    f"from study_{name} where (study, engine, settings) = (?, ?, ?)", params=key
-                ).pl()
-            )
+            con.sql(f"from study_{name} where study_id = ?", params=[study_id]).pl()
             for name in ("models", "scores", "effects", "change_evidence", "classification")
         )
         paragraphs = [

@@ -10,7 +10,7 @@ COHORT = {
     **{"filter": "a", "cohort_id": 1, "group_by": "region", "is_synthetic": False},
     **{"profile": "canen", "engine": "fast", "settings": "defaults"},
 }
-SCORE = COHORT | {"region": "East", "n_tokens": 2_000_000, "is_unfiltered": False}
+SCORE = COHORT | {"region": "East", "n_tokens": 2_000_000, "can_have_control": True}
 EFFECT = COHORT | {
     **{"task": "similarity", "testsets": "pairs", "regions": "East, West"},
     **{"region": None, "group_name": None, "verdict": "no evidence", "reason": None},
@@ -94,7 +94,7 @@ def test_other_groupings_are_named_and_judged_separately():
 
 
 def test_filters_without_controls_are_named_with_their_parameters():
-    scores = [{}, {"filter": "all_tweets", "is_unfiltered": True}]
+    scores = [{}, {"filter": "all_tweets", "can_have_control": False}]
     first, second = summary([{}], scores=[*scores, {"cohort_id": 2, "settings": "epochs=1"}]).split(
         "\n"
     )
@@ -118,7 +118,7 @@ def test_two_groups_are_one_test_whichever_is_the_focus():
 
 
 def test_models_of_under_a_million_tokens_get_a_warning():
-    whole = {"is_unfiltered": True, "n_tokens": 999_999}
+    whole = {"can_have_control": False, "n_tokens": 999_999}
     text = summary(scores=[whole, whole | {"region": "West", "n_tokens": 10}])
     assert "trained on 999,999 tokens" in text
     assert "pool the regions" in text

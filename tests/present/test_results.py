@@ -1,5 +1,7 @@
 """What the results of real commands say."""
 
+import re
+
 from tests.labelling import add_labelled, labelled
 from tests.making import QUICK, canen, write
 
@@ -37,3 +39,13 @@ def test_a_study_shows_the_pooled_region_separately_and_names_its_measures(rated
     assert row in map(str.split, text.splitlines())
     for part in ("Spearman of avg on grades", "accuracy of avg on words", "words as typed"):
         assert part in text
+
+
+def test_groups_that_are_not_regions_are_called_groups_and_shown_separately(studied):
+    late = "year(created_at) > 2016"
+    model, _ = studied.train(group_by=late, **QUICK)
+    both, only = str(studied.evaluate()), str(studied.evaluate(group_by=late))
+    assert both.count("Word similarity, from one seed") == 2
+    assert f"Word similarity, from one seed, with groups by {model.group_by}" in only
+    assert re.search(r"^filter +group +spearman", only, re.MULTILINE)
+    assert not re.search("region|East", only)
