@@ -34,7 +34,7 @@ FILES = {
 def fetch(db: Database) -> None:
     """Add each set that the database lacks. All are downloaded before any is added."""
     with db.read() as con:
-        present = column(con, "select name from testsets")
+        present = column(con, "select name from internal.testsets")
     missing = [name for name in FILES if name not in present]
     if not missing:
         db.console.note("MEN and the two halves of WordSim-353 are already in the database.")

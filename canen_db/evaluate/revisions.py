@@ -2,7 +2,7 @@
 
 from canen_db.evaluate import testsets
 from canen_db.evaluate.change.scores import REVISION
-from canen_db.evaluate.evidence.stored import Distances
+from canen_db.evaluate.evidence.stored import StoredDistances
 from canen_db.evaluate.tasks.change import score_rows
 from canen_db.models import recipes
 from canen_db.models.vectors import IMPORTED
@@ -33,7 +33,7 @@ def update_imported(db: Database) -> None:
     An imported model's profile only says how to look words up, so nothing needs training.
     """
     with db.read() as con:
-        imported = records(con, "from internal.stamped_runs where engine = ?", [IMPORTED])
+        imported = records(con, "from internal.labelled_runs where engine = ?", [IMPORTED])
     for model in imported:
         if model["profile_revision"] >= (revision_of(model["profile"]) or 0):
             continue
@@ -55,7 +55,7 @@ def update_change_scores(db: Database) -> None:
             return
     with db.console.bar("Updating change scores"), db.write() as con:
         sets = {testset.name: testset for testset in testsets.stored(con, "change")}
-        distances, rows = Distances(con), []
+        distances, rows = StoredDistances(con), []
         for focus, name, lookup, groups in con.execute(older, [REVISION]).fetchall():
             models = dict(groups)
             rows += score_rows(models, [focus], sets[name], distances.among(models, lookup), lookup)

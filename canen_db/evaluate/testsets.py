@@ -123,13 +123,13 @@ def drop(db: Database, name: str) -> None:
 
 
 def stored(con: Connection, kind: str) -> list[Testset]:
-    sets = "select name, kind, is_synthetic, origin from testsets where kind = ? order by name"
+    sets = "select name, kind, is_synthetic, origin from internal.testsets where kind = ?"
     items = (
         "select word, other_word, pos, gold from testset_items where testset = ? order by position"
     )
     return [
         Testset(**row, items=[Item(**item) for item in records(con, items, [row["name"]])])
-        for row in records(con, sets, [kind])
+        for row in records(con, f"{sets} order by name", [kind])
     ]
 
 

@@ -53,8 +53,6 @@ class SeedScores:
             return np.nan
         return float(np.var(self.scores, ddof=1) / self.predicted_variance)
 
-    of = from_seeds
-
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
@@ -192,7 +190,3 @@ def _weighted_mean(values: Floats, weights: Floats) -> float:
     """Return the weighted mean of the values that are not NaN, or 0 if there are none."""
     weights = weights * ~np.isnan(values)
     return float(np.nansum(values * weights) / weights.sum()) if weights.any() else 0.0
-
-
-Side = SeedScores
-Pool = VarianceEstimator

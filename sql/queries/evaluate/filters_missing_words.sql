@@ -4,5 +4,5 @@ select distinct filter
 from change_by_filter
 where
     n_missing > n_words and lookup = $1
-    and focus = coalesce($2, focus) and coalesce($3, '') is not null
+    and focus = coalesce($2, focus) and group_by = coalesce($3, group_by)
 order by filter

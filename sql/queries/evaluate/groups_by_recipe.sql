@@ -10,7 +10,7 @@ select
     list_sort(list(group_name)) as groups
 from internal.stamped_runs
 where
-    is_current and is_compared and embedding_id is not null and control_of is null
+    is_current and is_compared and embedding_id is not null and not is_control
     and group_by = coalesce($1, group_by)
 group by filter, group_by, recipe_id, seed
 order by all

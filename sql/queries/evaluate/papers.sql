@@ -4,7 +4,7 @@ with averaged as (
     select
         study_id,
         list_sort(list(name)) as names
-    from internal.scoped_testsets
+    from internal.cohort_testsets
     where kind = 'similarity' and in_mean and not is_synthetic
     group by study_id
 )
