@@ -1,85 +1,76 @@
-"""What the report opens with: the verdicts, the evidence in words, and the words that differ."""
+"""What the report opens with: caveats, verdicts, a summary of the evidence, and ranked words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
-from canen_db.present import evidence_summary
-from canen_db.present.evaluation import compare_classifiers
-from canen_db.present.report.exhibits import described
+from canen_db.base.wording import counted
+from canen_db.evaluate import papers
+from canen_db.present import classification, discovery, evidence, verdicts
+from canen_db.present.blocks import Caveat, Paragraph
 from canen_db.present.report.privacy import Anonymiser
-from canen_db.stats.intervals import ALPHA
-from canen_db.stats.verdicts import HELPS, HURTS, NO_EVIDENCE
 from canen_db.store.database import Connection
+from canen_db.store.rows import value
+from canen_db.store.sql_files import query
 
 _VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_by_filter")
-_HOW = ("profile", "engine", "settings", "lookup")
-_SCORES = {
-    "similarity": "how well the vectors rank pairs of words as the test sets do (Spearman)",
-    "change": "how well the vectors tell the changed words from the others",
-}
 
 
-@dataclass(frozen=True)
-class Board:
-    subject: str
-    how: str
-    # The rows of filter_effects with each verdict.
-    verdicts: dict[str, list[dict[str, Any]]]
-    # The regions of each filter that could not be judged in all.
-    partial: dict[str, str]
-    score: str
+def caveats(con: Connection, is_evidence_outdated: bool) -> Iterator[Caveat]:
+    if value(con, "select bool_or(is_synthetic) from testsets"):
+        yield Caveat(
+            "Scores that are marked synthetic come from made-up test sets. They show that the "
+            "method works, but say nothing about real language."
+        )
+    if n_stale := value(con, query("evaluate/n_not_retrained")):
+        yield Caveat(
+            f"This page leaves out {counted(n_stale, 'stale model')}, whose tweets or filter may "
+            "have changed. To retrain them, use `canen train` or `canen run`."
+        )
+    if n_unscored := value(con, query("present/n_unscored")):
+        yield Caveat(
+            f"No score is stored for {counted(n_unscored, 'model')}. Run `canen evaluate`."
+        )
+    if is_evidence_outdated:
+        yield Caveat(
+            "Some verdicts, intervals and scores on common pairs are left out, because models or "
+            "test sets have changed since they were computed. Run `canen evaluate`."
+        )
+    if value(con, "select count(*) from models where is_current and group_by != 'region'"):
+        yield Caveat(
+            "Some models were trained with --group-by, and are never compared with the models of "
+            "regions. In their rows, the column group_by says how the tweets were grouped, and "
+            "the columns group_name, focus, controls and regions name the groups."
+        )
+    yield from map(Caveat, papers.departures(con))
 
 
-@dataclass(frozen=True)
-class Discovery:
-    about: dict[str, Any]
-    # Each has its `tweets`, by group.
-    words: list[dict[str, Any]]
-
-    @property
-    def clear_first(self) -> list[dict[str, Any]]:
-        return sorted(self.words, key=lambda word: not word["is_clear"])
-
-    @property
-    def n_clear(self) -> int:
-        return sum(bool(word["is_clear"]) for word in self.words)
-
-
-def evidence(con: Connection, anonymiser: Anonymiser) -> tuple[list[Board], list[str]]:
-    """Return the verdicts, and the paragraphs that `evaluate` ends with."""
-    views = [anonymiser.renamed(con.sql(f"from {name}").pl()) for name in _VIEWS]
-    boards, paragraphs = [], []
-    for lookup in sorted({one for view in views for one in view["lookup"]}, reverse=True):
+def read_evidence(
+    con: Connection, anonymiser: Anonymiser
+) -> tuple[list[verdicts.Verdicts], list[Paragraph]]:
+    """Return the verdicts of each cohort, and the summary that `canen evaluate` prints."""
+    views = [anonymiser.anonymise(con.sql(f"from {name}").pl()) for name in _VIEWS]
+    cohorts, texts = [], []
+    for lookup in sorted({lookup for view in views for lookup in view["lookup"]}, reverse=True):
         effects, change, similarity, by_filter = (view.filter(lookup=lookup) for view in views)
-        for family in evidence_summary.families(effects):
-            if len(rows := evidence_summary.headline_effects(family, None).drop_nulls("verdict")):
-                by_verdict = {
-                    verdict: rows.filter(verdict=verdict).to_dicts()
-                    for verdict in (HELPS, HURTS, NO_EVIDENCE)
-                }
-                about = rows.row(0, named=True)
-                how = described(about, ["regions"] * (about["task"] == "change") + [*_HOW])
-                partial, score = evidence_summary.judged_in_part(family), _SCORES[about["task"]]
-                boards.append(
-                    Board(evidence_summary.subject(rows), how, by_verdict, partial, score)
-                )
-        said = evidence_summary.summarise(effects, change, None, similarity, by_filter)
-        start = "" if lookup == "profile" else "With test words as typed: "
-        paragraphs += [start + paragraph for paragraph in said]
-    classification = anonymiser.renamed(con.sql("from classification_by_filter").pl())
-    return boards, paragraphs + compare_classifiers(con, classification)
+        cohorts += [cohort for cohort in verdicts.partition(effects, None) if len(cohort.judged)]
+        prefix = "" if lookup == "profile" else "With test words as typed: "
+        summary = evidence.summarise(effects, change, None, similarity, by_filter)
+        texts += [prefix + text for text in summary]
+    accuracies = anonymiser.anonymise(con.sql("from classification_by_filter").pl())
+    return cohorts, list(map(Paragraph, texts + classification.summarise(con, accuracies)))
 
 
-def discoveries(words: pl.DataFrame, examples: pl.DataFrame) -> list[Discovery]:
-    found = []
-    for own in words.partition_by("discovery_id"):
-        rows = own.with_columns(is_clear=pl.col("q_value") <= ALPHA).to_dicts()
-        for row in rows:
-            tweets = examples.filter(discovery_id=row["discovery_id"], rank=row["rank"])
-            focus_first = tweets.sort(pl.col("group_name") != row["focus"], maintain_order=True)
-            groups = focus_first.partition_by("group_name")
-            row["tweets"] = {one["group_name"][0]: one.to_dicts() for one in groups}
-        found.append(Discovery(rows[0], rows))
-    return found
+def ranked_words(words: pl.DataFrame, examples: pl.DataFrame) -> list[list[dict[str, Any]]]:
+    """Return each discovery's words. A word has its example `tweets`, the focus's first."""
+    tweets = examples.rows_by_key(["discovery_id", "rank"], named=True)
+    words = words.with_columns(is_significant=discovery.IS_SIGNIFICANT.fill_null(False))
+    rankings = [ranking.to_dicts() for ranking in words.partition_by("discovery_id")]
+    for ranking in rankings:
+        for word in ranking:
+            word["tweets"] = sorted(
+                tweets.get((word["discovery_id"], word["rank"]), []),
+                key=lambda tweet: tweet["group_name"] != word["focus"],
+            )
+    return rankings

@@ -1,4 +1,4 @@
-"""What in a database could identify an author: handles, and keys of `extra`."""
+"""Finding what could identify an author: ids, handles, and personal keys of `extra`."""
 
 import re
 from functools import cache, cached_property
@@ -7,9 +7,9 @@ from canen_db.store.database import Connection
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
 
-# Shorter handles and ids are too like ordinary words and numbers to be looked for in other text.
-SHORTEST_HANDLE, SHORTEST_NUMBER = 3, 5
-_LONGEST_HANDLE = 64
+# Shorter handles and numeric ids would match ordinary words and numbers, so they are not sought.
+_MIN_HANDLE_LENGTH, MIN_NUMBER_LENGTH = 3, 5
+_MAX_HANDLE_LENGTH = 64
 
 _HANDLE_KEY = re.compile(
     r"(?i)(?:screen|user|author|account).?(?:name|id)|handle|^(?:user|author|acc(?:oun)?t)$"
@@ -21,26 +21,27 @@ _PERSONAL_KEY = re.compile(
 _BOUNDARY = re.compile(r"^|$|(?<=[\W_])|(?=[\W_])|(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=\D)")
 
 
-class Authors:
-    """The connection must stay open while this is used. Nothing is read until it is needed."""
+class AuthorIndex:
+    """The corpus's authors. They are read on first use, so the connection must stay open."""
 
     def __init__(self, con: Connection) -> None:
         self._con = con
         self.is_personal_key = cache(self._is_personal_key)
 
     def named_in(self, text: str) -> set[str]:
-        """Return the ids and handles of the corpus's authors that a text holds, in lower case."""
+        """Return the authors' ids and handles that a text contains, in lower case."""
         # In a pattern such as '\bann\b', the letter after a backslash is not part of the word.
         if "\\" in text:
             text += " " + re.sub(r"\\[a-zA-Z]", " ", text)
-        cuts = sorted({found.start() for found in _BOUNDARY.finditer(text)})
-        pieces = {
+        boundaries = sorted({match.start() for match in _BOUNDARY.finditer(text)})
+        substrings = {
             text[start:end].lower()
-            for number, start in enumerate(cuts)
-            for end in cuts[number + 1 : number + 1 + _LONGEST_HANDLE]
-            if end - start >= (SHORTEST_NUMBER if text[start:end].isdigit() else SHORTEST_HANDLE)
+            for number, start in enumerate(boundaries, 1)
+            for end in boundaries[number : number + _MAX_HANDLE_LENGTH]
+            if end - start
+            >= (MIN_NUMBER_LENGTH if text[start:end].isdigit() else _MIN_HANDLE_LENGTH)
         }
-        return pieces & self._handles if pieces else set()
+        return substrings & self._handles if substrings else set()
 
     @cached_property
     def _handles(self) -> set[str]:
@@ -52,12 +53,12 @@ class Authors:
         return handles
 
     def _is_personal_key(self, key: str) -> bool:
-        """Whether a key's values may name people, by its name or because few authors share one."""
+        """Whether a key is named like a personal detail, or its values mostly have one author."""
         if _HANDLE_KEY.search(key) or _PERSONAL_KEY.search(key):
             return True
         return bool(value(self._con, query("present/is_unique_to_authors"), [_pointer(key)]))
 
 
 def _pointer(key: str) -> str:
-    """Return a JSON pointer, in which a key may have any characters."""
+    """Return the JSON pointer to a key. Unlike a JSON path, a pointer can hold any character."""
     return "/" + key.replace("~", "~0").replace("/", "~1")

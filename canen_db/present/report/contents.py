@@ -1,222 +1,215 @@
-"""What the report has, in order. Each exhibit is a query of sql/page, and may have a plot."""
+"""The report's sections, and the exhibits in each: a query, with its table and any figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 
 from canen_db.present.report import charts
+from canen_db.present.report.figures import Plot
 
 
 @dataclass(frozen=True)
-class Plot:
-    draw: charts.Draw
-    # The rows that are drawn.
-    where: pl.Expr
-    # Rows that differ in these columns do not compare, and get separate figures.
-    apart: Sequence[str] = ()
-    # The column whose values each get a panel, and how that is headed.
-    panels: tuple[str, str] | None = None
-    # For a chart with a line for each row: the columns that name it, and the one that ranks it.
-    label: Sequence[str] = ()
-    rank: str | None = None
-    # Whether each region has a colour.
-    by_region: bool = False
-
-
-@dataclass(frozen=True)
-class Entry:
-    name: str
+class ExhibitSpec:
+    # A file of sql/queries/present/exhibits.
+    query: str
     plot: Plot | None = None
-    # Whether its table starts closed, as that of a plot does.
+    # Whether the table starts collapsed. The table of a plot always does.
     is_detail: bool = False
+    # The command that the page suggests if the exhibit is empty.
+    remedy: str = ""
+    # The values of $task and $remark, in a file that serves both similarity and change.
+    task: str = ""
+    remark: str = ""
+    # Columns that the table leaves out, because only the figures or the anonymiser need them.
+    hidden: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.task}_{self.query}" if self.task else self.query
 
 
 @dataclass(frozen=True)
 class Section:
     name: str
     title: str
-    entries: Sequence[Entry]
-    # What to do about each entry that is empty, where the section is poorer without it.
-    remedies: dict[str, str] = field(default_factory=dict)
+    exhibits: Sequence[ExhibitSpec]
+    # If this exhibit is empty, the page suggests only its remedy.
+    main: str = ""
 
 
-def _has(*names: str) -> pl.Expr:
-    return pl.all_horizontal(pl.col(*names).is_not_null())
+# Scores are comparable only if they agree in these columns.
+_SAME_COHORT = ("cohort_id", "lookup", "is_synthetic")
+_SAME_RECIPE = ("profile", *_SAME_COHORT)
+_SAME_STUDY = ("study", "testsets", *_SAME_RECIPE)
+# A scatter plot needs several selections, and they must be scored on the same test sets.
+_HAS_SEVERAL_FILTERS = pl.col("filter").n_unique().over(_SAME_RECIPE) > 1
+_HAS_EVERY_TESTSET = pl.col("n_testsets") == pl.col("n_testsets").max().over(_SAME_COHORT)
+
+_ADD_TESTSET = "canen testset add DB NAME FILE --kind {} && canen evaluate DB"
+_COMPARE = "Compare {} of Milovanović (2023)."
 
 
-def _lines(name: str, x: str, *axes: str) -> Entry:
-    return Entry(name, Plot(charts.lines(x, *axes), _has(x), by_region=True))
+def _lines(query: str, x: str, x_title: str, y: str, y_title: str, x_scale: str) -> ExhibitSpec:
+    draw = charts.lines(x, x_title, y, y_title, x_scale)
+    return ExhibitSpec(query, Plot(draw, value=x, colour="region"))
 
 
-_HOW = ("engine", "settings", "lookup", "is_synthetic")
-_IN_STUDY = ("study", "testsets", "profile", *_HOW)
-_N_SETS = pl.col("testsets").str.split(", ").list.len()
-# A tiny model may have no score on some sets, and one selection makes no scatter.
-_ON_MOST_SETS = _N_SETS.eq(_N_SETS.max().over(_HOW))
-_NOT_ALONE = pl.col("filter").n_unique().over("profile", *_HOW) > 1
-_FILTER = ("filter",)
-_CONTROLS = "canen train DB --filter FILTER --seeds 3 --controls && canen evaluate DB"
-_TESTSET = "canen testset add DB NAME FILE --kind {} && canen evaluate DB"
-_STUDY = "canen run DB thesis"
+def _effects(task: str, condition: pl.Expr, split_by: Sequence[str], remark: str) -> ExhibitSpec:
+    plot = Plot(charts.effects, "effect", condition, (*split_by, *_SAME_RECIPE), label=["filter"])
+    remedy = "canen train DB --filter FILTER --seeds 3 --controls && canen evaluate DB"
+    return ExhibitSpec("effects", plot, remedy=remedy, task=task, remark=remark)
 
 
-def _boxes(name: str, metrics: Sequence[str]) -> Entry:
-    """Of these metrics, the first that there is."""
-    place = pl.col("metric").replace_strict({one: n for n, one in enumerate(metrics)}, default=None)
-    where = _has("median") & (place == place.min().over(_IN_STUDY))
-    apart = ("metric", "region", *_IN_STUDY)
-    return Entry(name, Plot(charts.boxes, where, apart, label=_FILTER, rank="median"))
+def _spreads(task: str, metrics: Sequence[str], source: str) -> ExhibitSpec:
+    """The box plots show the first of the metrics that has scores."""
+    order = pl.col("metric").replace_strict(metrics, range(len(metrics)), default=None)
+    is_first = order == order.min().over(_SAME_STUDY)
+    split_by = ("metric", "group_name", *_SAME_STUDY)
+    plot = Plot(charts.boxes, "median", is_first, split_by, label=["filter"])
+    remark = _COMPARE.format(source)
+    return ExhibitSpec("spreads", plot, remedy="canen run DB thesis", task=task, remark=remark)
 
 
-def _effects(name: str, where: pl.Expr, *apart: str) -> Entry:
-    how = (*apart, "profile", *_HOW)
-    return Entry(
-        name, Plot(charts.effects, where & _has("effect"), how, label=_FILTER, rank="effect")
-    )
+def _details(query: str, task: str = "", source: str = "") -> ExhibitSpec:
+    return ExhibitSpec(query, is_detail=True, task=task, remark=_COMPARE.format(source))
 
+
+_SIZES = Plot(
+    charts.sizes,
+    value="n_tokens",
+    split_by=["cohort_id"],
+    label=["filter", "profile"],
+    colour="group_name",
+)
+_SIMILARITY_AND_SIZE = Plot(
+    charts.learning_curve,
+    value="n_tokens",
+    condition=_HAS_EVERY_TESTSET & _HAS_SEVERAL_FILTERS,
+    split_by=("testsets", *_SAME_RECIPE),
+    panel="group_name",
+)
+_CHANGE_AND_CHANCE = Plot(
+    charts.scores_and_chance,
+    value="score",
+    split_by=("testset", "metric", *_SAME_COHORT),
+    panel="focus",
+    panel_title="Focus: {}",
+    label=["filter", "profile", "controls"],
+    sort_by="low",
+)
+_CHANGE_AND_SIZE = Plot(
+    charts.scores_and_size, "n_tokens", _HAS_SEVERAL_FILTERS, _SAME_STUDY, panel="metric"
+)
+_TESTWORD_FREQUENCIES = Plot(
+    charts.word_counts,
+    value="rank",
+    split_by=("study", "testset", "profile", "cohort_id", "is_synthetic"),
+    panel="level",
+    panel_title="Filters combined: {}",
+)
+_ACCURACY = Plot(
+    charts.accuracy_and_baselines,
+    value="accuracy",
+    condition=pl.col("pooling") == "mean",
+    split_by=("testset", "classifier", "group_by", "is_synthetic"),
+    label=["filter", "group_name", "profile", "engine", "settings"],
+)
 
 SECTIONS = (
     Section(
         "corpus",
         "The corpus",
         [
-            Entry("regions"),
-            _lines("years", "year", "Year", "n_tweets", "Tweets", "whole"),
-            _lines("lengths", "length", "Tokens", "share", "Share of the tweets", "whole"),
+            ExhibitSpec("regions"),
+            _lines("years", "year", "Year", "n_tweets", "Tweets", "integer"),
+            _lines("lengths", "length", "Tokens", "share", "Share of the tweets", "integer"),
             _lines("users", "from_tweets", "Tweets", "n_users", "Users", "log"),
             _lines(
                 "users_cumulative",
-                "share_of_users",
-                "Share of the users",
-                "share_of_tweets",
-                "Share of the tweets",
-                "share",
+                x="share_of_users",
+                x_title="Share of the users",
+                y="share_of_tweets",
+                y_title="Share of the tweets",
+                x_scale="share",
             ),
-            Entry("loading"),
-            Entry("rejects"),
+            ExhibitSpec("loading", remedy="canen ingest DB FILE"),
+            ExhibitSpec("rejects"),
         ],
-        {"loading": "canen ingest DB FILE"},
+        main="loading",
     ),
     Section(
         "filters",
         "Filters",
         [
-            Entry(
-                "sizes",
-                Plot(
-                    charts.sizes,
-                    _has("n_tokens"),
-                    ("engine", "settings"),
-                    None,
-                    ("filter", "profile"),
-                    "n_tokens",
-                    by_region=True,
-                ),
-            ),
-            Entry("built_in_filters"),
-            Entry("empty", is_detail=True),
-            Entry("cutoffs", is_detail=True),
+            ExhibitSpec("sizes", _SIZES, remedy="canen train DB --filter FILTER"),
+            ExhibitSpec("built_in_filters"),
+            _details("empty"),
+            _details("cutoffs"),
         ],
-        {"sizes": "canen train DB --filter FILTER"},
+        main="sizes",
     ),
     Section(
         "similarity",
         "Word similarity",
         [
-            _effects("similarity_effects", pl.col("region").is_null()),
-            Entry(
-                "similarity_and_size",
-                Plot(
-                    charts.over_the_curve,
-                    _has("n_tokens") & _ON_MOST_SETS & _NOT_ALONE,
-                    ("testsets", "profile", *_HOW),
-                    ("region", "{}"),
-                ),
+            _effects(
+                "similarity",
+                condition=pl.col("group_name").is_null(),
+                split_by=[],
+                remark="The chart shows the means over groups, whose rows name no region or group.",
             ),
-            _boxes("similarity_spreads", ["spearman"]),
-            Entry("similarity"),
-            Entry("similarity_combinations", is_detail=True),
-            Entry("similarity_correlations", is_detail=True),
-            Entry("similarity_by_testset", is_detail=True),
+            ExhibitSpec("similarity_and_size", _SIMILARITY_AND_SIZE, hidden=["n_testsets"]),
+            _spreads("similarity", ["spearman"], "Figure 8"),
+            ExhibitSpec("similarity", remedy="canen evaluate DB"),
+            _details("combinations", "similarity", "Tables 15 and 16"),
+            _details("correlations", "similarity", "Figure 9"),
+            _details("similarity_by_testset"),
         ],
-        {
-            "similarity": "canen evaluate DB",
-            "similarity_effects": _CONTROLS,
-            "similarity_spreads": _STUDY,
-        },
+        main="similarity",
     ),
     Section(
         "change",
         "Semantic change",
         [
-            Entry(
-                "change_and_chance",
-                Plot(
-                    charts.against_chance,
-                    _has("score"),
-                    ("testset", "metric", *_HOW),
-                    ("focus", "Focus: {}"),
-                    ("filter", "profile", "controls"),
-                    "low",
-                ),
+            ExhibitSpec("change_and_chance", _CHANGE_AND_CHANCE),
+            _effects(
+                "change",
+                condition=pl.col("group_name").is_not_null(),
+                split_by=["group_name", "testsets"],
+                remark="The region or group of a row is the focus.",
             ),
-            _effects("change_effects", _has("region"), "region", "testsets"),
-            Entry(
-                "change_and_size",
-                Plot(
-                    charts.against_size, _has("n_tokens") & _NOT_ALONE, _IN_STUDY, ("metric", "{}")
-                ),
-            ),
-            _boxes("change_spreads", ["diff", "avg"]),
-            Entry(
-                "testword_frequencies",
-                Plot(
-                    charts.word_counts,
-                    _has("rank"),
-                    ("study", "testset", "profile", "engine", "settings", "is_synthetic"),
-                    ("level", "Filters combined: {}"),
-                ),
-            ),
-            Entry("change", is_detail=True),
-            Entry("discovery_scores", is_detail=True),
-            Entry("change_pairs", is_detail=True),
-            Entry("change_combinations", is_detail=True),
-            Entry("change_correlations", is_detail=True),
-            Entry("best_splits", is_detail=True),
+            ExhibitSpec("change_and_size", _CHANGE_AND_SIZE),
+            _spreads("change", ["diff", "avg"], "Figure 10"),
+            ExhibitSpec("testword_frequencies", _TESTWORD_FREQUENCIES),
+            ExhibitSpec("change", is_detail=True, remedy=_ADD_TESTSET.format("change")),
+            _details("discovery_scores"),
+            _details("change_pairs"),
+            _details("combinations", "change", "Table 18"),
+            _details("correlations", "change", "Figure 13"),
+            _details("best_splits"),
         ],
-        {
-            "change": _TESTSET.format("change"),
-            "change_effects": _CONTROLS,
-            "change_spreads": _STUDY,
-        },
+        main="change",
     ),
     Section(
         "discoveries",
         "Words that differ",
-        [Entry("discoveries", is_detail=True), Entry("examples", is_detail=True)],
-        {"discoveries": "canen discover DB --focus REGION"},
+        [
+            ExhibitSpec("discoveries", is_detail=True, remedy="canen discover DB --focus REGION"),
+            ExhibitSpec("examples", is_detail=True, hidden=["group_by"]),
+        ],
+        main="discoveries",
     ),
     Section(
         "classification",
         "Classification",
-        [
-            Entry(
-                "classification",
-                Plot(
-                    charts.against_baselines,
-                    pl.col("pooling") == "mean",
-                    ("testset", "classifier", "is_synthetic"),
-                    label=("filter", "region", "profile", "engine", "settings"),
-                    rank="accuracy",
-                ),
-            )
-        ],
-        {"classification": _TESTSET.format("classification")},
+        [ExhibitSpec("classification", _ACCURACY, remedy=_ADD_TESTSET.format("classification"))],
+        main="classification",
     ),
     Section(
         "methods",
         "Methods",
-        [Entry(name) for name in ("training", "studies", "testsets", "own_filters", "noise_rules")],
+        [*map(ExhibitSpec, ("training", "studies", "testsets", "own_filters", "noise_rules"))],
     ),
 )
+EXHIBITS = [spec for section in SECTIONS for spec in section.exhibits]

@@ -1,28 +1,28 @@
-"""Turning charts into SVG and PDF."""
+"""Rendering charts as SVG and PDF."""
 
 import textwrap
 
 import vl_convert
 
 from canen_db.present.report import charts
-from canen_db.present.report.exhibits import Figure
+from canen_db.present.report.figures import Figure
 
-_PANELS_ACROSS = 2
-_CAPTION_LETTERS = 80
-
-
-def svg(spec: charts.Spec) -> str:
-    return vl_convert.vegalite_to_svg(spec | {"config": charts.CONFIG}, allowed_base_urls=[])
+_PANELS_PER_ROW = 2
+_CAPTION_LINE_LENGTH = 80
 
 
-def pdf(drawn: str) -> bytes:
-    return vl_convert.svg_to_pdf(drawn)
+def panel_svg(chart: charts.Chart) -> str:
+    return vl_convert.vegalite_to_svg(chart | {"config": charts.CONFIG}, allowed_base_urls=[])
 
 
-def whole(figure: Figure) -> charts.Spec:
-    """Return a figure's panels side by side, with what their rows have in common beneath."""
-    spec: charts.Spec = {"concat": figure.panels, "columns": _PANELS_ACROSS}
-    if caption := textwrap.wrap(figure.caption, _CAPTION_LETTERS):
-        look = {"orient": "bottom", "fontSize": 10, "fontWeight": "normal", "limit": 0}
-        spec["title"] = {"text": caption, "frame": "bounds", "offset": 10, **look}
-    return spec
+def figure_svg(figure: Figure) -> str:
+    """Draw a figure's panels side by side, with its caption beneath."""
+    chart: charts.Chart = {"concat": figure.panels, "columns": _PANELS_PER_ROW}
+    if caption := textwrap.wrap(figure.caption, _CAPTION_LINE_LENGTH):
+        style = {"orient": "bottom", "fontSize": 10, "fontWeight": "normal", "limit": 0}
+        chart["title"] = {"text": caption, "frame": "bounds", "offset": 10, **style}
+    return panel_svg(chart)
+
+
+def as_pdf(svg: str) -> bytes:
+    return vl_convert.svg_to_pdf(svg)

@@ -1,6 +1,6 @@
-"""Telling the files of an earlier report that are as we wrote them from those that were edited.
+"""Protecting a user's edits to the files of an earlier report.
 
-The manual invites users to edit these files, so only an unedited one is replaced unasked.
+A file whose digest is not the recorded one has been edited, and is replaced only with --replace.
 """
 
 import hashlib
@@ -15,14 +15,14 @@ from canen_db.base.wording import listed
 from canen_db.files import output
 from canen_db.store.database import Database
 
-# A folder for a paper has an index for the user, and a manifest with the digests of our files.
+# A folder for a paper has an index for the user, and a manifest with the files' digests.
 INDEX, INDEX_HEADING = "contents.txt", "Tables and figures from canen report."
 MANIFEST = ".canen-report.json"
-_OUR_NAME = r"[a-z_]+(?:-\d+)?\.(?:csv|tex|svg|pdf|txt)"
+_FILE_NAME = r"[a-z_]+(?:-\d+)?\.(?:csv|tex|svg|pdf|txt)"
 
 # A page ends with the digest of all that comes before.
 _DIGEST_LINE = "\n<!-- SHA-256 of the page as canen-db wrote it: {} -->\n"
-# Version 0.1.0 recorded no digests. Its page is known by this, and its files by the index.
+# Version 0.1.0 recorded no digests. Its page is recognised by this tag, and its files by the index.
 _FIRST_RELEASE_PAGE = b'<meta name="generator" content="canen-db 0.1.0'
 
 
@@ -55,7 +55,7 @@ def set_aside_first_release_page(db: Database, path: Path) -> None:
 
 
 def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace: bool) -> None:
-    """Make these the report's files in a folder, or change nothing if that would lose an edit."""
+    """Replace the report's files in a folder. If that would lose an edit, change nothing."""
     for name in files:
         output.check(folder / name, db.path, replace=True)
     earlier = _read_manifest(folder)
@@ -65,20 +65,20 @@ def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace
         for name in earlier | new
         if (folder / name).is_file()
     }
-    ours = {name: sorted({*earlier.get(name, []), *new.get(name, [])}) for name in earlier | new}
-    edited = [name for name, digest in on_disk.items() if digest not in ours[name]]
-    # An edited file can stay if we would only write again what the user started from.
+    known = {name: sorted({*earlier.get(name, []), *new.get(name, [])}) for name in earlier | new}
+    edited = [name for name, digest in on_disk.items() if digest not in known[name]]
+    # An edited file can stay if its new content is the content that the user edited.
     kept = [name for name in edited if not replace and earlier.get(name, []) == new.get(name)]
-    if not replace and (in_the_way := sorted(set(edited) - set(kept))):
+    if not replace and (conflicts := sorted(set(edited) - set(kept))):
         raise CanenError(
             f"Nothing was written. In {folder}, these files may have been edited, and the new "
-            f"report would replace or delete them: {listed(in_the_way, 8)}. Move them, name "
+            f"report would replace or delete them: {listed(conflicts, 8)}. Move them, name "
             "another folder, or give --replace."
         )
 
-    # After a crash, each file is still known as ours, whether it is the old or the new.
-    _write(folder / MANIFEST, json.dumps(ours).encode())
-    # A file that is left over would hold numbers that are no longer so.
+    # Record both digests first, so that after a crash neither version of a file looks edited.
+    _write(folder / MANIFEST, json.dumps(known).encode())
+    # A file that only the earlier report had would show outdated numbers.
     for name in on_disk.keys() - files.keys():
         (folder / name).unlink()
     for name, content in files.items():
@@ -90,12 +90,12 @@ def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace
 
 
 def _read_manifest(folder: Path) -> dict[str, list[str]]:
-    """Return the names that an earlier report wrote. One with no digest cannot be vouched for."""
+    """Return the digests of an earlier report's files. A file with no digest counts as edited."""
     try:
         manifest = dict(json.loads((folder / MANIFEST).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         manifest = {name: [] for name in _listed_in_index(folder / INDEX)}
-    return {name: digests for name, digests in manifest.items() if re.fullmatch(_OUR_NAME, name)}
+    return {name: digests for name, digests in manifest.items() if re.fullmatch(_FILE_NAME, name)}
 
 
 def _listed_in_index(index: Path) -> Iterable[str]:

@@ -16,11 +16,11 @@ from canen_db.store.database import Database
 
 
 def write(db: Database, path: Path, folder: Path | None, privacy: Privacy, replace: bool) -> None:
-    """An earlier report's unedited files are replaced. Others are kept, unless `replace` is set."""
+    """Replace an earlier report's unedited files. Other files are replaced only with `replace`."""
     earlier_files.check_page(db, path, replace)
     if folder:
         if not (folder.is_dir() or (folder.parent.is_dir() and not folder.exists())):
-            raise CanenError(f"{folder} is no folder, and cannot be made. Name another.")
+            raise CanenError(f"{folder} is not a folder, and cannot be created. Name another.")
         disk.check_writable(folder)
     report = page.read(db, privacy)
     with db.console.bar("Drawing"):
@@ -39,22 +39,22 @@ def _write_folder(db: Database, report: Report, folder: Path, replace: bool) -> 
     index = [INDEX_HEADING]
     for name, exhibit in report.exhibits.items():
         if len(exhibit.rows):
-            own = dict(_files_of(name, exhibit))
-            files |= own
-            index += ["", *filter(None, [exhibit.title, exhibit.note])]
-            index += [f"  {one}" for one in own]
+            exhibit_files = dict(_exhibit_files(name, exhibit))
+            files |= exhibit_files
+            index += ["", *filter(None, [exhibit.table.title, exhibit.table.subtitle])]
+            index += [f"  {file_name}" for file_name in exhibit_files]
             index += [f"    {line}" for line in exhibit.sql.split("\n")]
     files[INDEX] = "\n".join([*index, ""]).encode()
     folder.mkdir(exist_ok=True)
     earlier_files.write_folder(db, folder, files, replace)
-    db.console.note(f"Wrote {counted(len(files), 'file')} to {folder}. {INDEX} says what each is.")
+    db.console.note(f"Wrote {counted(len(files), 'file')} to {folder}. {INDEX} describes them.")
 
 
-def _files_of(name: str, exhibit: Exhibit) -> Iterator[tuple[str, bytes]]:
-    yield f"{name}.csv", tables.as_csv(exhibit.rows)
-    yield f"{name}.tex", tables.as_latex(exhibit.title, exhibit.rows)
+def _exhibit_files(name: str, exhibit: Exhibit) -> Iterator[tuple[str, bytes]]:
+    yield f"{name}.csv", tables.as_csv(exhibit.table)
+    yield f"{name}.tex", tables.as_latex(exhibit.table)
     for number, figure in enumerate(exhibit.figures, 1):
-        stem = f"{name}-{number}" if exhibit.figures[1:] else name
-        drawn = drawing.svg(drawing.whole(figure))
-        yield f"{stem}.svg", drawn.encode()
-        yield f"{stem}.pdf", drawing.pdf(drawn)
+        stem = f"{name}-{number}" if len(exhibit.figures) > 1 else name
+        svg = drawing.figure_svg(figure)
+        yield f"{stem}.svg", svg.encode()
+        yield f"{stem}.pdf", drawing.as_pdf(svg)

@@ -1,4 +1,4 @@
-"""Reading all that the report shows under one lock, and writing it as HTML."""
+"""Reading everything that the report shows under one lock, and drawing it as HTML."""
 
 import base64
 import hashlib
@@ -13,78 +13,80 @@ from markupsafe import Markup
 from canen_db import __version__
 from canen_db.base.console import printable
 from canen_db.base.wording import counted, listed
-from canen_db.evaluate import comparability, papers
+from canen_db.evaluate import comparability
 from canen_db.evaluate.evidence import outdated
 from canen_db.present import formatting
-from canen_db.present.report import answers, drawing, exhibits
-from canen_db.present.report.contents import SECTIONS
-from canen_db.present.report.exhibits import Exhibit
+from canen_db.present.blocks import Caveat, Paragraph
+from canen_db.present.report import answers, drawing, exhibits, figures, tables
+from canen_db.present.report.contents import EXHIBITS, SECTIONS
 from canen_db.present.report.privacy import Anonymiser, Privacy
-from canen_db.present.report.tables import Table
+from canen_db.present.verdicts import Verdicts
 from canen_db.stats.intervals import ALPHA
+from canen_db.stats.verdicts import HELPS, HURTS, NO_EVIDENCE
 from canen_db.store.database import Database
 from canen_db.store.rows import value
-from canen_db.store.sql_files import query
 from canen_db.text.profiles import get_profile, revision_of
 
-# The page has no more of a table than this. Its CSV has all.
-MOST_ROWS = 1000
-
+# The page shows at most this many rows of a table. The CSV has every row.
+_MAX_ROWS = 1000
 _ASSETS = Path(__file__).with_name("assets")
+# Views that the report reads more than once, directly or through other views. DuckDB would plan
+# and run a view again for each query, so each is copied to a temporary table that hides it.
+_SHARED_VIEWS = (
+    *("models", "change_scores", "study_scores", "filter_effects", "change_evidence"),
+    *("similarity_by_region", "change_by_filter", "classification_by_filter"),
+)
 
 
 @dataclass(frozen=True)
 class Report:
     name: str
-    privacy: Privacy
-    exhibits: dict[str, Exhibit]
-    boards: list[answers.Board]
-    paragraphs: list[str]
+    # What the report hides and gives away.
+    notice: str
     # A tweet that is stored under several regions counts once.
     n_tweets: int
-    # The models that are left out as stale, and those that are current and have no score.
-    n_stale: int
-    n_unscored: int
-    # The discoveries that are left out because their groups may be authors.
-    n_withheld: int
+    exhibits: dict[str, exhibits.Exhibit]
+    cohorts: list[Verdicts]
+    summary: list[Paragraph]
     is_evidence_outdated: bool
-    # Why some models have no change scores, and which studies depart from their paper's test sets.
-    change_obstacles: list[str]
-    paper_departures: list[str]
-
-    @property
-    def notice(self) -> str:
-        return self.privacy.notice(has_tweets=bool(len(self.exhibits["examples"].rows)))
+    # By the name of the section that they head.
+    caveats: dict[str, list[Caveat]]
 
 
 def read(db: Database, privacy: Privacy) -> Report:
-    entries = [entry for section in SECTIONS for entry in section.entries]
-    with db.console.bar("Reading", len(entries)) as advance, db.read() as con:
+    with db.console.bar("Reading", len(EXHIBITS)) as advance, db.read() as con:
+        for view in _SHARED_VIEWS:
+            con.execute(f"create temp table {view} as from {view}")
         anonymiser = Anonymiser(con, privacy)
-        if renamed := [f"'{old}' as '{new}'" for old, new in anonymiser.new_names.items()]:
+        if aliases := [f"'{name}' as '{alias}'" for name, alias in anonymiser.aliases.items()]:
             db.console.note(
-                f"Since these may be named after authors, the report shows {listed(renamed, 12)}. "
-                "--authors shows the names."
+                f"The report shows {listed(aliases, 12)}, because these names may identify "
+                "authors. --authors shows the names."
             )
-        found = {}
-        for entry in entries:
-            found[entry.name] = exhibits.read(con, entry, anonymiser)
+        by_name = {}
+        for spec in EXHIBITS:
+            by_name[spec.name] = exhibits.read(con, spec, anonymiser)
             advance(1)
-        boards, paragraphs = answers.evidence(con, anonymiser)
+        cohorts, summary = answers.read_evidence(con, anonymiser)
+        is_outdated = outdated.is_any(con)
+        obstacles = map(anonymiser.anonymise_message, comparability.obstacles(con))
+        caveats = {
+            "answers": list(answers.caveats(con, is_outdated)),
+            "change": list(map(Caveat, obstacles)),
+        }
+        if n_withheld := len(anonymiser.withheld):
+            text = f"Discoveries whose groups may be authors are left out: {n_withheld}."
+            caveats["discoveries"] = [Caveat(f"{text} --authors shows them.")]
         n_copies = value(con, "select count(*) from internal.later_copies")
         return Report(
             name=db.path.stem,
-            privacy=privacy,
-            exhibits=found,
-            boards=boards,
-            paragraphs=paragraphs,
+            notice=privacy.notice(has_tweets=not by_name["examples"].rows.is_empty()),
             n_tweets=value(con, "select count(*) from tweets") - n_copies,
-            n_stale=value(con, query("evaluate/n_not_retrained")),
-            n_unscored=value(con, query("present/n_unscored")),
-            n_withheld=len(anonymiser.withheld),
-            is_evidence_outdated=outdated.is_any(con),
-            change_obstacles=list(map(anonymiser.renamed_text, comparability.obstacles(con))),
-            paper_departures=papers.departures(con),
+            exhibits=by_name,
+            cohorts=cohorts,
+            summary=summary,
+            is_evidence_outdated=is_outdated,
+            caveats=caveats,
         )
 
 
@@ -95,32 +97,33 @@ def html(report: Report) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda one: printable(one) if type(one) is str else one,
+        finalize=lambda shown: printable(shown) if type(shown) is str else shown,
     )
     script, style = ((_ASSETS / name).read_text("utf-8") for name in ("page.js", "page.css"))
-    rows = {name: one.rows for name, one in report.exhibits.items()}
+    rows = {name: exhibit.rows for name, exhibit in report.exhibits.items()}
     profiles = sorted({*rows["training"]["profile"], *rows["discoveries"]["profile"]})
     environment.globals |= {
         "counted": counted,
-        "described": exhibits.described,
-        # The matches are every other piece.
-        "around_options": re.compile(r"(--[a-z-]+(?: \d+| all\b)?)").split,
-        "around_word": lambda text, word: re.split(rf"(?i)(?<!\w)({re.escape(word)}\w*)", text),
-        "number": lambda one: formatting.spelled("", [one])[0],
-        # Vega escapes the text in what it draws.
-        "svg": lambda panel: Markup(drawing.svg(panel)),
-        "table_of": lambda every: Table.of(every, MOST_ROWS),
+        "describe": figures.describe,
+        "lay_out": tables.lay_out,
+        "max_rows": _MAX_ROWS,
+        "verdict_names": (HELPS, HURTS, NO_EVIDENCE),
+        # Each of these two returns a list in which every second item is a match.
+        "split_at_code": re.compile(r"(`canen [^`]*`|--[a-z-]+(?: \d+| all\b)?)").split,
+        "split_at_word": lambda text, word: re.split(rf"(?i)(?<!\w)({re.escape(word)}\w*)", text),
+        "number": lambda number: formatting.format_column("", [number])[0],
+        # Vega escapes the text that it draws.
+        "svg": lambda panel: Markup(drawing.panel_svg(panel)),
     }
     return environment.get_template("page.html").render(
         report=report,
         sections=SECTIONS,
-        discoveries=answers.discoveries(rows["discoveries"], rows["examples"]),
+        rankings=answers.ranked_words(rows["discoveries"], rows["examples"]),
         steps={name: get_profile(name).steps for name in profiles if revision_of(name)},
         version=__version__,
         today=datetime.now(UTC).date(),
         style=Markup(style),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        most_rows=MOST_ROWS,
         alpha=ALPHA,
     )

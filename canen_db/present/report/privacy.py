@@ -1,26 +1,28 @@
-"""Keeping authors, and if asked tweets, out of a report."""
+"""Keeping authors out of a report and, with --anonymous, tweets too."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 
 import polars as pl
 
 from canen_db.base.errors import CanenError
-from canen_db.present.report.authors import Authors
+from canen_db.present.report.authors import AuthorIndex
 from canen_db.present.report.redaction import Redactor
 from canen_db.store.database import Connection
-from canen_db.store.rows import column, records
+from canen_db.store.rows import column
 from canen_db.store.sql_files import query
 from canen_db.text import patterns
 
-HIDDEN = "…"
-# As on Twitter, Bluesky, Mastodon and Reddit. It takes in the end of an e-mail address too.
+# A mention on Twitter, Bluesky, Mastodon or Reddit. The end of an e-mail address matches too.
 _MENTION = r"([@＠]|\bu/)\w+(?:[-.@]\w+)*"
-# A shorter handle inside a region's or a filter's name is more likely an ordinary word.
-_SHORTEST_IN_A_NAME = 8
+# A shorter handle inside the name of a region or filter is probably an ordinary word.
+_MIN_HANDLE_IN_NAME = 8
 # A region with fewer authors may be an account, as when each account's file is loaded as a region.
-_FEWEST_AUTHORS = 3
+_MIN_AUTHORS = 3
+# The text columns of public views that can contain the names of groups.
+_GROUP_COLUMNS = ("group_name", "focus", "controls", "regions", "metric", "pair")
 
 
 @dataclass(frozen=True)
@@ -36,125 +38,132 @@ class Privacy:
         if self.authors:
             return "This page hides nothing about authors."
         if self.anonymous:
-            return "This page has no tweets and no authors. The values in filters' SQL are hidden."
-        hidden = "Authors' ids, mentions, links, and values in SQL that could name one are hidden."
+            return "This page has no tweets and no authors. The values in users' SQL are hidden."
+        hidden = (
+            "Authors' ids, mentions, links, and SQL values that could name an author are hidden."
+        )
         if has_tweets:
             return f"This page quotes tweets, which a search can trace to their authors. {hidden}"
         return hidden
 
 
 class Anonymiser:
-    """Applies a choice of privacy to the rows that are read through one connection."""
+    """Removes authors from rows and messages. Everything that a report shows passes through it."""
 
     def __init__(self, con: Connection, privacy: Privacy) -> None:
         self._con, self._privacy = con, privacy
-        self._authors = Authors(con)
-        self._redactor = Redactor(self._authors, hides_all_values=privacy.anonymous)
+        self._authors = AuthorIndex(con)
+        self._redactor = Redactor(self._authors)
         # The ids of the discoveries that are left out, because their groups may be authors.
-        self.withheld = [] if privacy.authors else column(con, query("present/groups_of_authors"))
-        # What the report calls each region and filter that is named after an author.
-        self.new_names = {} if privacy.authors else self._names_to_replace()
+        self.withheld: set[int] = set()
+        # The names that are shown instead of private ones, of regions and filters, and of groups.
+        self._aliases: dict[str, str] = {}
+        self._group_aliases: dict[str, str] = {}
+        # What is shown for each --group-by expression.
+        self._redacted_groupings: dict[str, str] = {}
+        if not privacy.authors:
+            self._alias_regions_and_filters()
+            self._alias_groups()
 
-    def applied(self, exhibit: str, rows: pl.DataFrame) -> pl.DataFrame:
+    @property
+    def aliases(self) -> dict[str, str]:
+        return self._group_aliases | self._aliases
+
+    def anonymise(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Rows that name groups must have the column `group_by`. A column `text` has tweets."""
         if self._privacy.authors:
             return rows
-        if exhibit == "examples" and self._privacy.anonymous:
+        if self._privacy.anonymous and "text" in rows.columns:
             rows = rows.clear()
         if "discovery_id" in rows.columns:
-            rows = self._with_neutral_groups(
-                rows.remove(pl.col("discovery_id").is_in(self.withheld))
-            )
-        for name in {"source", "group_by"} & set(rows.columns):
-            redacted = {sql: self._redacted(sql) for sql in rows[name].unique(maintain_order=True)}
-            rows = rows.with_columns(pl.col(name).replace(redacted))
-        return self.renamed(rows.drop("user_id", strict=False)).with_columns(
-            _without_mentions(pl.col(pl.String)),
-            pl.col(pl.List(pl.String)).list.eval(_without_mentions(pl.element())),
+            rows = rows.remove(pl.col("discovery_id").is_in(self.withheld))
+        if "source" in rows.columns:
+            sources = [self._redact_filter(source) for source in rows["source"]]
+            rows = rows.with_columns(source=pl.Series(sources, dtype=pl.String))
+        if "group_by" in rows.columns and self._redacted_groupings:
+            rows = self._anonymise_groups(rows)
+        return rows.drop("user_id", "group_names", strict=False).with_columns(
+            self._anonymise_texts(pl.col(pl.String)),
+            pl.col(pl.List(pl.String)).list.eval(self._anonymise_texts(pl.element())),
         )
 
-    def renamed(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Apply `renamed_text` to every text of some rows."""
-        if not self.new_names:
-            return rows
+    def anonymise_message(self, message: str) -> str:
+        return _replace_names(self._redacted_groupings | self.aliases, message)
+
+    def _anonymise_texts(self, texts: pl.Expr) -> pl.Expr:
+        """Links are hidden too, because many lead to an author's page."""
+        if self._aliases:
+            texts = texts.map_elements(partial(_replace_names, self._aliases), pl.String)
+        return texts.str.replace_all(patterns.LINK, "[link]").str.replace_all(_MENTION, "${1}…")
+
+    def _anonymise_groups(self, rows: pl.DataFrame) -> pl.DataFrame:
+        names = pl.selectors.by_name(_GROUP_COLUMNS, require_all=False) & pl.selectors.string()
+        aliased = names.map_elements(partial(_replace_names, self._group_aliases), pl.String)
         return rows.with_columns(
-            pl.col(pl.String).map_elements(self.renamed_text, pl.String),
-            pl.col(pl.List(pl.String)).list.eval(
-                pl.element().map_elements(self.renamed_text, pl.String)
-            ),
+            pl.when(pl.col("group_by") != "region").then(aliased).otherwise(names),
+            pl.col("group_by").replace(self._redacted_groupings),
         )
 
-    def renamed_text(self, text: str) -> str:
-        """Replace the names of regions and filters that are named after an author."""
-        if not self.new_names:
-            return text
-        return self._old_names.sub(lambda found: self.new_names[found[0]], text)
+    def _redact_filter(self, source: str) -> str:
+        # A filter such as `a then cap(5)` only composes other filters, and is not SQL.
+        is_composition = "select 1 from filter_definitions where kind = 'expression' and source = ?"
+        if column(self._con, is_composition, [source]):
+            return source
+        return self._redactor.redact(source, hide_all_values=self._privacy.anonymous)
 
-    @cached_property
-    def _old_names(self) -> re.Pattern[str]:
-        longest_first = sorted(self.new_names, key=len, reverse=True)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
-
-    @cached_property
-    def _compositions(self) -> list[str]:
-        """The filters such as `a then cap(5)`, which only compose others and are not SQL."""
-        return column(self._con, "select source from filter_definitions where kind = 'expression'")
-
-    def _redacted(self, source: str) -> str:
-        return source if source in self._compositions else self._redactor.redacted(source)
-
-    def _names_to_replace(self) -> dict[str, str]:
+    def _alias_regions_and_filters(self) -> None:
         named_in, anonymous = self._authors.named_in, self._privacy.anonymous
 
-        def holds_a_long_handle(name: str) -> bool:
-            """The whole name does not count, since there may be an account called Montreal."""
+        def has_long_handle(name: str) -> bool:
+            # The whole name does not count, because an account may be called Montreal.
             handles = named_in(name) - {name.lower()} if anonymous else set()
-            return any(len(handle) >= _SHORTEST_IN_A_NAME for handle in handles)
+            return any(len(handle) >= _MIN_HANDLE_IN_NAME for handle in handles)
 
         sizes = self._con.sql("select region, n_users from corpus_by_region").fetchall()
         regions = [
             name
             for name, n_users in sizes
-            if (n_users < _FEWEST_AUTHORS and named_in(name)) or holds_a_long_handle(name)
+            if (n_users < _MIN_AUTHORS and named_in(name)) or has_long_handle(name)
         ]
-        own = "select name, source from filter_definitions where not is_built_in order by name"
+        sources = "select name, source from filter_definitions where not is_built_in order by name"
         filters = [
             name
-            for name, sql in self._con.sql(own).fetchall()
-            if (anonymous and named_in(name) & named_in(sql)) or holds_a_long_handle(name)
+            for name, sql in self._con.sql(sources).fetchall()
+            if (anonymous and named_in(name) & named_in(sql)) or has_long_handle(name)
         ]
-        return _numbered("region ", regions) | _numbered("filter_", filters)
+        self._aliases = _number("region ", regions) | _number("filter_", filters)
 
-    def _with_neutral_groups(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Number the groups of each discovery whose labels could name an author."""
-        runs = "from internal.stamped_discoveries where group_by != 'region' and discovery_id in ?"
-        for run in records(self._con, runs, [rows["discovery_id"].unique().to_list()]):
-            if not self._may_name_authors(run["group_by"], run["group_names"]):
-                continue
-            labels = _numbered("group ", run["group_names"])
-            others = ", ".join(new for old, new in labels.items() if old != run["focus"])
-            labels.setdefault(run["controls"], others)
-            is_own = pl.col("discovery_id") == run["discovery_id"]
-            rows = rows.with_columns(
-                pl.when(is_own).then(pl.col(name).replace(labels)).otherwise(name).alias(name)
-                for name in {"focus", "controls", "group_name"} & set(rows.columns)
+    def _alias_groups(self) -> None:
+        """Withhold the discoveries whose groups may be authors, and number other private groups."""
+        groups = self._con.sql(query("present/groups"), params=[_MIN_AUTHORS]).pl()
+        self.withheld = set(groups.filter("may_be_author")["discovery_id"].drop_nulls())
+        groups = groups.remove(pl.col("discovery_id").is_in(self.withheld))
+        for grouping in groups.partition_by("group_by"):
+            group_by = grouping["group_by"][0]
+            names = grouping["group_name"].unique().sort().to_list()
+            small = grouping.filter("may_be_author")["group_name"].to_list()
+            strict = self._privacy.anonymous or bool(small)
+            # A name that the user gave to some authors may be a nickname, which no check can find.
+            is_personal = (
+                self._redactor.singles_out_people(group_by, strict)
+                or any(self._authors.named_in(name) or re.search(_MENTION, name) for name in names)
+                or (small and "text" in group_by.lower())
             )
-        return rows
-
-    def _may_name_authors(self, group_by: str, labels: list[str]) -> bool:
-        """A label that the user gave to some authors may be a nickname, which no check can find."""
-        if set(labels) <= {"true", "false"}:
-            return False
-        if self._redactor.singles_out_people(group_by):
-            return True
-        return any(map(self._authors.named_in, labels))
+            private = names if is_personal and not set(names) <= {"true", "false"} else small
+            self._group_aliases = _number("group ", [*self._group_aliases, *private])
+            redacted = self._redactor.redact(group_by, hide_all_values=strict)
+            # Two expressions may differ only in a hidden comment. They must stay distinct.
+            while redacted in self._redacted_groupings.values():
+                redacted += "\xa0"
+            self._redacted_groupings[group_by] = redacted
 
 
-def _numbered(prefix: str, names: list[str]) -> dict[str, str]:
-    return {name: f"{prefix}{number}" for number, name in enumerate(names, 1)}
+def _number(prefix: str, names: Iterable[str]) -> dict[str, str]:
+    return {name: f"{prefix}{number}" for number, name in enumerate(dict.fromkeys(names), 1)}
 
 
-def _without_mentions(text: pl.Expr) -> pl.Expr:
-    """A link often leads to an author's own page. Under some profiles, a word may be either."""
-    return text.str.replace_all(patterns.LINK, "[link]").str.replace_all(
-        _MENTION, f"${{1}}{HIDDEN}"
-    )
+def _replace_names(aliases: Mapping[str, str], text: str) -> str:
+    """Replace each name where it is not part of a longer word or name."""
+    longest_first = sorted(filter(None, aliases), key=len, reverse=True)
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
+    return re.sub(pattern, lambda match: aliases[match[0]], text) if longest_first else text

@@ -1,96 +1,77 @@
-"""An exhibit's rows as a table: for the page, as CSV and as LaTeX."""
+"""Laying out an exhibit's table for readers, and writing it as CSV and as LaTeX."""
 
+import io
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 
 import polars as pl
 
-from canen_db.files import spreadsheets
-from canen_db.present import formatting
+from canen_db.export import csv_writer
+from canen_db.present.blocks import Column, Table
+from canen_db.present.report.exhibits import LABEL_COLUMNS
 
-# Past this many rows, a table in LaTeX runs over pages.
-_ROWS_A_PAGE = 40
-# Past this many letters, its cells wrap.
-_WIDEST = 40
-# What tells apart two rows of one name, and so comes straight after it.
-_WAYS = ("study", "profile", "engine", "settings", "lookup")
-_IN_LATEX = {
+# A longer table becomes a longtable, and a column with a longer cell wraps.
+_MAX_TABULAR_ROWS, _MAX_CELL_LENGTH = 40, 40
+_LATEX_ESCAPES = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"},
-    # After the end of a row, these two would be taken as part of it.
+    # At the start of a row, LaTeX would read [ or * as an argument of the \\ before it.
     **{"[": "{[}", "*": "{*}", "`": r"\textasciigrave{}", "\n": " "},
 }
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    is_number: bool
-    values: list[object]
-    cells: list[str]
+def lay_out(table: Table) -> Table:
+    """Put the labels after the first column, drop empty columns, and fold constant labels."""
+    first, *others = table.columns
+    labels = ["study", *LABEL_COLUMNS]
+    if {"region", "group_name"} <= {column.name for column in others}:
+        labels.append("group_name")
+        others = [column for column in others if column.name != "region"]
+    others.sort(key=lambda column: column.name not in labels)
+    table = replace(table, columns=[first, *others]).drop_empty_columns()
+    return table.fold() if table.n_rows > 1 else table
 
 
-@dataclass(frozen=True)
-class Table:
-    columns: list[Column]
-    # The labels that have one value in every row, which go beneath.
-    shared: str
-
-    @classmethod
-    def of(cls, rows: pl.DataFrame, most_rows: int | None = None) -> "Table":
-        """Columns with no value are left out."""
-        columns: list[Column] = []
-        shared = []
-        first, *rest = rows.columns
-        for series in _flat(rows.select(first, *sorted(rest, key=lambda one: one not in _WAYS))):
-            values, is_number = series.to_list()[:most_rows], series.dtype.is_numeric()
-            spelled = formatting.spelled(series.name, values)
-            if columns and not is_number and series.n_unique() == 1 < len(rows):
-                shared += [f"{series.name}: {spelled[0]}"] * bool(spelled[0])
-            elif series.count():
-                columns.append(Column(series.name, is_number, values, spelled))
-        return cls(columns, "; ".join(shared))
+def as_csv(table: Table) -> bytes:
+    """Write every column, with every digit."""
+    rows = pl.DataFrame({column.name: column.values for column in table.columns})
+    csv_writer.write_frames([rows], file := io.BytesIO())
+    return file.getvalue()
 
 
-def _flat(rows: pl.DataFrame) -> pl.DataFrame:
-    lists = pl.selectors.list()
-    return rows.with_columns(lists.list.eval(pl.element().cast(pl.String)).list.join(", "))
-
-
-def as_csv(rows: pl.DataFrame) -> bytes:
-    """Every column, with every digit. The byte-order mark tells a spreadsheet that it is UTF-8."""
-    guarded = spreadsheets.guarded(pl.col(pl.String))
-    return _flat(rows).with_columns(guarded).write_csv().encode("utf-8-sig")
-
-
-def as_latex(title: str, rows: pl.DataFrame) -> bytes:
-    table = Table.of(rows)
-    is_long = len(rows) > _ROWS_A_PAGE
-    kind = "longtable" if is_long else "tabular"
-    places = "".join(
-        "r" if one.is_number else "p{6cm}" if max(map(len, one.cells)) > _WIDEST else "l"
-        for one in table.columns
-    )
-    body = zip(
-        *([_cell(cell, one.is_number) for cell in one.cells] for one in table.columns), strict=True
-    )
+def as_latex(table: Table) -> bytes:
+    table = lay_out(table)
+    is_long = table.n_rows > _MAX_TABULAR_ROWS
+    environment = "longtable" if is_long else "tabular"
+    packages = "booktabs and longtable" if is_long else "booktabs"
+    body = zip(*map(_latex_cells, table.columns), strict=True)
     lines = [
-        f"% {title}. Needs booktabs{' and longtable' * is_long}, and T1 fonts or LuaLaTeX.",
-        f"\\begin{{{kind}}}{{{places}}}",
+        f"% {table.title}. Needs {packages}, and T1 fonts or LuaLaTeX.",
+        f"\\begin{{{environment}}}{{{''.join(map(_alignment, table.columns))}}}",
         r"\toprule",
-        " & ".join(_cell(one.name) for one in table.columns) + r" \\",
-        r"\midrule" + r"\endhead" * is_long,
+        " & ".join(_escape(column.name) for column in table.columns) + r" \\",
+        r"\midrule\endhead" if is_long else r"\midrule",
         *(" & ".join(row) + r" \\" for row in body),
         r"\bottomrule",
-        f"\\end{{{kind}}}",
+        f"\\end{{{environment}}}",
     ]
-    if table.shared:
-        lines += ["", rf"{{\footnotesize In every row: {_cell(table.shared)}}}"]
+    if table.footnote:
+        lines += ["", rf"{{\footnotesize {_escape(table.footnote)}}}"]
     return "\n".join([*lines, ""]).encode()
 
 
-def _cell(text: str, is_number: bool = False) -> str:
-    if is_number:
-        return re.sub("^-", "$-$", text)
-    return text.translate(str.maketrans(_IN_LATEX)).replace("--", "-{}-")
+def _alignment(column: Column) -> str:
+    if column.is_number:
+        return "r"
+    return "p{6cm}" if max(map(len, column.cells)) > _MAX_CELL_LENGTH else "l"
+
+
+def _latex_cells(column: Column) -> list[str]:
+    return [
+        re.sub("^-", "$-$", cell) if column.is_number else _escape(cell) for cell in column.cells
+    ]
+
+
+def _escape(text: str) -> str:
+    return text.translate(str.maketrans(_LATEX_ESCAPES)).replace("--", "-{}-")

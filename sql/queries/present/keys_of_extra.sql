@@ -1,4 +1,5 @@
--- A key of `extra`. One tweet of each source stands for the rest, and one whose keys were added to.
+-- A key of `extra`. To avoid a scan, the keys come from two tweets of each source: its first tweet,
+-- and its first tweet to which a later file added keys.
 with examples as (
     select min(tweet_key) as tweet_key
     from internal.tweets

@@ -1,4 +1,4 @@
--- The number of current models that have no score at all, where there is a set to score them on.
+-- The number of current models that have no score, although a test set applies to them.
 with scored as (
     select model_id from similarity_scores
     where is_current
@@ -11,7 +11,7 @@ with scored as (
 ),
 
 compared as (
-    select unnest(model_ids) as model_id from internal.model_groups
+    select unnest(model_ids) as model_id from internal.comparisons
     where len(model_ids) > 1
 )
 

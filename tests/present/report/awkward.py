@@ -1,4 +1,4 @@
-"""Texts that some reader would act on."""
+"""Texts that a browser, a spreadsheet, LaTeX or a terminal would interpret."""
 
 PLACES = [
     "</script><img src=x onerror=alert(1)>",
@@ -6,7 +6,7 @@ PLACES = [
     "[red]\x1b[31m'\"]]>",
 ]
 WORDS = {"melon": "<b>melon</b>", "harp": "=harp()", "frost": "\x1b[2Jfrost[/]"}
-# It is in every author's id, and nowhere else that a report has reason to show.
+# Every author's id starts with this, and nothing that a report should show contains it.
 AUTHOR = "ZQ9"
 
 STUDY = """

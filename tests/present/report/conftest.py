@@ -48,6 +48,6 @@ def full(full_file, tmp_path):
 
 @pytest.fixture(scope="session")
 def written(full_file):
-    """The folder that has its default report, and its files for a paper in `paper`."""
+    """The folder with the default report of `full_file`, and its files for a paper in `paper`."""
     Corpus(full_file, quiet=True).report(for_paper=full_file.parent / "paper")
     return full_file.parent

@@ -1,4 +1,4 @@
-"""A report replaces only the files that are still as it wrote them."""
+"""A report replaces an earlier report's files only if they are unedited."""
 
 import polars as pl
 import pytest
@@ -11,7 +11,7 @@ from tests.making import write
 @pytest.fixture(autouse=True)
 def no_figures(monkeypatch):
     """Drawing takes most of the time, and a figure's file is treated like any other."""
-    monkeypatch.setattr("canen_db.present.report.exhibits._figures", lambda *_: [])
+    monkeypatch.setattr("canen_db.present.report.figures.lay_out", lambda *_: [])
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 from canen_db import CanenError, Corpus
-from canen_db.present.report import exhibits, tables
+from canen_db.present.blocks import Table
+from canen_db.present.report import figures, tables
 from canen_db.present.report.privacy import Anonymiser, Privacy
 from tests.making import QUICK, canen, topic_tweets, write
 from tests.present.report.awkward import AUTHOR, PLACES
@@ -16,15 +17,15 @@ from tests.present.report.awkward import AUTHOR, PLACES
 
 def test_each_table_and_figure_has_its_files_and_a_csv_has_every_digit(written):
     stems = {
-        kind: {one.stem for one in written.glob(f"paper/*.{kind}")}
+        kind: {path.stem for path in written.glob(f"paper/*.{kind}")}
         for kind in ("csv", "tex", "svg", "pdf")
     }
     page = (written / "full.html").read_text("utf-8")
     assert stems["csv"] == stems["tex"] == set(re.findall(r'id="exhibit-(\w+)"', page))
     assert stems["svg"] == stems["pdf"]
     assert len(stems["svg"]) == page.count("<figure>")
-    assert all(one.read_bytes().startswith(b"%PDF") for one in written.glob("paper/*.pdf"))
-    texts = [one.text for one in ElementTree.parse(written / "paper/years.svg").iter()]
+    assert all(path.read_bytes().startswith(b"%PDF") for path in written.glob("paper/*.pdf"))
+    texts = [node.text for node in ElementTree.parse(written / "paper/years.svg").iter()]
     assert "Year" in texts
     assert any(text and text.startswith("</script>") for text in texts)
     expected = Corpus(written / "full.duckdb").sql("from similarity_by_filter")["spearman"]
@@ -51,31 +52,29 @@ def test_text_stays_text_in_a_spreadsheet_and_in_latex(written):
     assert r"n\_tweets" in latex
 
 
-def test_a_label_is_shared_only_if_every_row_has_it_and_not_only_those_shown():
+def test_a_label_is_folded_only_if_it_is_constant_beyond_the_rows_shown():
     rows = pl.DataFrame(
         {"filter": ["a", "b", "c"], "region": ["x", "x", "y"], "engine": "fast", "sd": None}
     )
-    table = tables.Table.of(rows, most_rows=2)
-    assert ([one.name for one in table.columns], table.shared) == (
+    table = tables.lay_out(Table.from_frame(rows)).head(2)
+    assert ([column.name for column in table.columns], table.footnote) == (
         ["filter", "region"],
-        "engine: fast",
+        "In every row: engine: fast",
     )
 
 
 def test_no_author_is_named_unless_asked_for(written, full):
     assert [
-        one.name
-        for one in [written / "full.html", *written.glob("paper/*")]
-        if AUTHOR.encode() in one.read_bytes() and one.suffix != ".pdf"
+        path.name
+        for path in [written / "full.html", *written.glob("paper/*")]
+        if AUTHOR.encode() in path.read_bytes() and path.suffix != ".pdf"
     ] == []
     named = full.report(authors=True).read_text("utf-8")
     assert f"<small>{AUTHOR}u" in named
     assert f"@{AUTHOR}" in named
 
 
-def test_an_anonymous_report_has_no_tweet_and_takes_back_those_in_the_folder(
-    written, full, tmp_path
-):
+def test_an_anonymous_report_has_no_tweet_and_deletes_those_in_the_folder(written, full, tmp_path):
     folder = shutil.copytree(written / "paper", tmp_path / "paper")
     mine = write(folder, "mine.csv", "kept")
     assert (
@@ -84,8 +83,8 @@ def test_an_anonymous_report_has_no_tweet_and_takes_back_those_in_the_folder(
     )
     page = (tmp_path / "a.html").read_text("utf-8")
     assert not re.search(f"<blockquote|{AUTHOR}|%e%", page)
-    assert {one.name for one in written.glob("paper/*")} - {
-        one.name for one in folder.iterdir()
+    assert {path.name for path in written.glob("paper/*")} - {
+        path.name for path in folder.iterdir()
     } == {"examples.csv", "examples.tex"}
     assert mine.read_text() == "kept"
 
@@ -113,19 +112,21 @@ def test_an_empty_section_names_the_command_that_fills_it(corpus):
     assert [name for name, command in commands.items() if command not in sections[name]] == []
 
 
-def test_stale_and_unscored_models_and_what_a_figure_leaves_out_are_said(rated, monkeypatch):
-    monkeypatch.setattr(exhibits, "MOST_LINES", 1)
+def test_the_page_mentions_stale_and_unscored_models_and_what_a_figure_leaves_out(
+    rated, monkeypatch
+):
+    monkeypatch.setattr(figures, "MAX_LABELS", 1)
     rated.train("sample(0.5)", region="East", **QUICK)
     rated.ingest(pl.DataFrame({"text": ["pear"] * 9, "region": list("abcdefghi")}))
     rated.train(["all_tweets", "length_q50"], region="West", **QUICK)
     page = rated.report().read_text("utf-8")
-    for said in (
+    for phrase in (
         "leaves out 1 stale model",
         "No score is stored for 2 models",
         "lower rows",
         "other regions",
     ):
-        assert said in page
+        assert phrase in page
 
 
 def test_only_a_report_is_replaced_without_asking(corpus, tmp_path):
@@ -150,11 +151,16 @@ def test_the_same_texts_stay_text_on_a_terminal(full, capsys):
 
 def test_a_notebook_shows_the_corpus_models_and_results_as_text(full):
     shown = [
-        one._repr_html_()
-        for one in (full, full.model(1), full.word("<b>melon</b>"), full.show_filter("length_q50"))
+        result._repr_html_()
+        for result in (
+            full,
+            full.model(1),
+            full.word("<b>melon</b>"),
+            full.show_filter("length_q50"),
+        )
     ]
     for html in shown:
-        assert PLACES[0] in [one.text for one in ElementTree.fromstring(html).iter("td")]
+        assert PLACES[0] in [cell.text for cell in ElementTree.fromstring(html).iter("td")]
     assert "vocab_size" in shown[1]
     assert "&lt;b&gt;melon" in shown[2]
 
@@ -162,9 +168,7 @@ def test_a_notebook_shows_the_corpus_models_and_results_as_text(full):
 def test_a_mention_is_hidden_whole_on_every_network(corpus):
     text = "RT@ann, @ann-b.bsky.social. u/ann @ann@host.org ＠ann, and you/me @ 5"
     with corpus._db.read() as con:
-        (shown,) = Anonymiser(con, Privacy()).applied("examples", pl.DataFrame({"text": [text]}))[
-            "text"
-        ]
+        shown = Anonymiser(con, Privacy()).anonymise(pl.DataFrame({"text": [text]})).item()
     assert shown == "RT@…, @…. u/… @… ＠…, and you/me @ 5"
 
 
@@ -181,9 +185,17 @@ def test_groups_from_another_column_are_shown_only_if_they_have_several_authors(
     assert ("PartyEast" in page, "Mxa" in page) == (True, False)
 
 
-def test_a_model_that_lacks_its_change_scores_is_said_to(rated):
+def test_a_model_that_lacks_its_change_scores_counts_as_unscored(rated):
     rated.drop_testset("pairs")
     rated.train(region=["East", "West"], **QUICK)
     rated.evaluate()
     rated.train("length_q50", region=["East", "West", "all"], **QUICK)
     assert "No score is stored for 2 models" in rated.report().read_text("utf-8")
+
+
+def test_a_verdict_that_leaves_out_some_regions_says_so(rated, monkeypatch):
+    monkeypatch.setattr(figures, "lay_out", lambda *_: [])
+    rated.train("length_q50", region=["East", "West"], seeds=2, controls=True, **QUICK)
+    rated.drop_model(where="is_control and region = 'East'")
+    rated.evaluate()
+    assert rated.report().read_text("utf-8").count("only in West") == 1

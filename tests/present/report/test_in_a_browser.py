@@ -7,16 +7,17 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from canen_db import Corpus
-from canen_db.present.report.contents import SECTIONS
+from canen_db.present.report.contents import EXHIBITS
 from tests.present.report.awkward import PLACES
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-ENTRIES = [entry for section in SECTIONS for entry in section.entries]
+# The numeric columns that tables leave out.
+HIDDEN = ("study_id", "n_testsets")
 TABLE = """article => ({
     sql: article.querySelector("pre").textContent,
-    names: [...article.querySelectorAll("th")].map(one => one.textContent),
+    names: [...article.querySelectorAll("th")].map(cell => cell.textContent),
     rows: [...article.querySelectorAll("tbody tr")]
-        .map(row => [...row.cells].map(one => one.textContent)),
+        .map(row => [...row.cells].map(cell => cell.textContent)),
 })"""
 
 
@@ -30,7 +31,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, written):
-    """Afterwards, the page must have said nothing and asked for nothing but itself."""
+    """After the test, the page must have logged nothing and requested nothing but itself."""
     with browser.new_context(offline=True) as context:
         page, events, address = context.new_page(), [], (written / "full.html").as_uri()
         for kind in ("console", "pageerror", "dialog"):
@@ -42,9 +43,9 @@ def page(browser, written):
 
 
 def test_every_chart_is_drawn_with_marks_and_labelled_axes(page):
-    for entry in (one for one in ENTRIES if one.plot):
-        charts = page.locator(f"#exhibit-{entry.name} svg").all()
-        assert charts, entry.name
+    for spec in (spec for spec in EXHIBITS if spec.plot):
+        charts = page.locator(f"#exhibit-{spec.name} svg").all()
+        assert charts, spec.name
         for chart in charts:
             assert chart.locator(".role-mark > [aria-label]").count()
             assert chart.locator(".role-axis-title text").count() == 2
@@ -55,13 +56,13 @@ def test_every_chart_is_drawn_with_marks_and_labelled_axes(page):
 def test_every_number_in_a_table_is_that_of_its_sql(page, full_file):
     corpus, articles = Corpus(full_file), page.locator("article[id]")
     empty = {"empty", "noise_rules"}
-    assert {one.get_attribute("id") for one in articles.all()} == {
-        f"exhibit-{entry.name}" for entry in ENTRIES if entry.name not in empty
+    assert {article.get_attribute("id") for article in articles.all()} == {
+        f"exhibit-{spec.name}" for spec in EXHIBITS if spec.name not in empty
     }
     for table in articles.evaluate_all(f"all => all.map({TABLE})"):
         assert "internal." not in table["sql"]
         for column in corpus.sql(table["sql"]):
-            if column.dtype.is_numeric() and column.count():
+            if column.dtype.is_numeric() and column.count() and column.name not in HIDDEN:
                 place = table["names"].index(column.name)
                 shown = [
                     float(row[place].replace(",", "")) if row[place] else None
@@ -70,7 +71,7 @@ def test_every_number_in_a_table_is_that_of_its_sql(page, full_file):
                 assert shown == pytest.approx(column.to_list(), abs=0.000501), column.name
 
 
-def test_a_point_lies_at_its_value_and_has_it_in_a_tooltip(page, full_file):
+def test_a_point_is_drawn_at_its_value_and_has_it_in_a_tooltip(page, full_file):
     effects = Corpus(full_file).sql(
         "select filter, effect from filter_effects where task = 'similarity' and region is null"
     )
@@ -87,8 +88,8 @@ def test_a_point_lies_at_its_value_and_has_it_in_a_tooltip(page, full_file):
         x, y = middle(chart.locator(f'[aria-label^="filter: {name};"]'))
         scales.append((x - zero) / effect)
         page.mouse.move(x, y)
-        said = re.match(r"filter: (.*)\neffect: (\S+)", page.locator("#tip").inner_text())
-        assert (said[1], float(said[2])) == (name, pytest.approx(effect, abs=0.0005))
+        tooltip = re.match(r"filter: (.*)\neffect: (\S+)", page.locator("#tip").inner_text())
+        assert (tooltip[1], float(tooltip[2])) == (name, pytest.approx(effect, abs=0.0005))
     assert len(scales) == 3
     assert scales == pytest.approx([abs(scales[0])] * 3, rel=0.1)
 
@@ -108,7 +109,7 @@ def test_a_table_sorts_by_number_both_ways(page):
 def test_a_word_opens_to_its_tweets_and_all_text_stays_text(page):
     assert page.locator("img, main script, blockquote b").count() == 0
     regions = page.locator("#exhibit-regions tbody td:first-child").all_text_contents()
-    assert sorted(regions) == sorted(one.replace("\x1b", r"\x1b") for one in PLACES)
+    assert sorted(regions) == sorted(name.replace("\x1b", r"\x1b") for name in PLACES)
     assert PLACES[0] in page.locator("#exhibit-similarity_and_size svg text").all_text_contents()
     assert "<b>melon</b>" in page.locator(".ranking summary b").all_text_contents()
     word = page.locator(".words a").first
@@ -120,5 +121,5 @@ def test_a_word_opens_to_its_tweets_and_all_text_stays_text(page):
 
 def test_a_phone_need_not_scroll_sideways(page):
     page.set_viewport_size({"width": 360, "height": 700})
-    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360

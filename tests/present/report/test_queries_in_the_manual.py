@@ -1,4 +1,4 @@
-"""They are tried here, where there is a database with every kind of result."""
+"""The manual's queries are tested here, because `full_file` has every kind of result."""
 
 import pytest
 
@@ -6,6 +6,6 @@ from canen_db import Corpus
 from tests.test_docs import PAGES, blocks
 
 
-@pytest.mark.parametrize("query", [one for page in PAGES for one in blocks(page, "sql")])
+@pytest.mark.parametrize("query", [sql for page in PAGES for sql in blocks(page, "sql")])
 def test_a_query_in_the_manual_gives_rows(full_file, query):
     assert len(Corpus(full_file).sql(query))

@@ -74,7 +74,7 @@ def members_file(blank, tmp_path_factory):
 
 @pytest.fixture
 def members(members_file, tmp_path, monkeypatch):
-    monkeypatch.setattr("canen_db.present.report.exhibits._figures", lambda *_: [])
+    monkeypatch.setattr("canen_db.present.report.figures.lay_out", lambda *_: [])
     return Corpus(shutil.copy(members_file, tmp_path / "m.duckdb"), quiet=True)
 
 
@@ -113,7 +113,7 @@ def test_the_method_stays_readable_and_different_filters_read_differently(member
     ]
 
 
-def test_a_groups_label_names_no_author(members):
+def test_no_group_of_a_discovery_is_named_after_an_author(members):
     members.add_filter("mine", "true")
     chosen = (
         "case when user_id in ('ZQ9u1', 'ZQ9u2', 'ZQ9u3') then 'teamZQ9u1' else 'not zq9u1' end"
@@ -129,7 +129,7 @@ def test_a_groups_label_names_no_author(members):
     assert not re.search("zq9|nobody", (by_default + anonymous).lower())
     assert "Nickname against the rest" in by_default
     assert "Nickname" not in anonymous
-    assert "group 1 against group 2" in anonymous
+    assert "group 3 against group 4" in anonymous
     assert "D against R" in anonymous
 
 

@@ -1,6 +1,7 @@
 "use strict";
 
-// A click on a heading sorts by its column, and another reverses that. Empty cells stay last.
+// A click on a heading sorts by its column, and a second click reverses the order.
+// Empty cells stay last.
 function sortBy(heading) {
   const sign = heading.ariaSort === "ascending" ? -1 : 1;
   const body = heading.closest("table").tBodies[0];
@@ -14,22 +15,22 @@ function sortBy(heading) {
       ? !a.text - !b.text
       : sign * (isNumber ? a.number - b.number : a.text.localeCompare(b.text, "en", { numeric: true })),
   );
-  body.append(...keyed.map((one) => one.row));
+  body.append(...keyed.map(({ row }) => row));
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.ariaSort = sign > 0 ? "ascending" : "descending";
 }
 
-// The tooltip is that of the nearest mark, so that a finger need not hit a point exactly.
+// Show the nearest mark's tooltip, so that a finger need not hit a point exactly.
 const tip = document.getElementById("tip");
-const REACH = 24;
+const MAX_DISTANCE = 24;
 
 function nearestMark(chart, x, y) {
   let nearest = null;
-  let least = REACH;
+  let minDistance = MAX_DISTANCE;
   for (const mark of chart.querySelectorAll(".role-mark > [aria-label]")) {
     const box = mark.getBoundingClientRect();
     const gap = Math.hypot(Math.max(box.left - x, x - box.right, 0), Math.max(box.top - y, y - box.bottom, 0));
-    if (gap <= least) [nearest, least] = [mark, gap];
+    if (gap <= minDistance) [nearest, minDistance] = [mark, gap];
   }
   return nearest;
 }

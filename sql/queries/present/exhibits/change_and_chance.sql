@@ -1,8 +1,8 @@
 -- Semantic change against chance
 --
--- Each score has its 95% interval, and is from distances averaged over the seeds. A random ranking
--- of the same words falls in the grey band 95% of the time. A score that word frequency alone
--- matches may owe nothing to the vectors.
+-- Each score is computed from distances averaged over the seeds, and has a 95% interval. A random
+-- ranking of the same words falls in the grey band 95% of the time. If word frequency alone scores
+-- as well, the vectors may add nothing.
 select
     filter,
     focus,
@@ -22,16 +22,11 @@ select
     measure,
     testset,
     is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns
 from change_evidence
 where metric in ('avg', 'diff')
--- diff, or avg where there is one control region.
+-- Keep diff. With only two groups there is no diff, so keep avg.
 qualify
     metric = max(metric)
-        over (
-            partition by filter, focus, controls, testset, profile, engine, settings, lookup
-        )
-order by testset, engine, settings, lookup, profile, focus, filter, controls
+        over (partition by filter, focus, controls, testset, profile, cohort_id, lookup)
+order by testset, engine, settings, lookup, profile, group_by, focus, filter, controls

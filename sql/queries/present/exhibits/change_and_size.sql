@@ -1,7 +1,7 @@
 -- Semantic change against size
 --
--- Means over the regions that were the focus. A small model knows few of the words, so its score is
--- mostly chance. Compare Figure 13 of Milovanović (2023).
+-- Each score is a mean over the groups that served as the focus. A small model knows few of the
+-- test words, so its score is mostly chance. Compare Figure 13 of Milovanović (2023).
 select
     filter,
     metric,
@@ -12,11 +12,8 @@ select
     testsets,
     is_synthetic,
     study,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns
 from study_scores
 where
     task = 'change' and metric in ('avg', 'diff', 'ratio')
-    and region is null and score is not null
+    and group_name is null and score is not null

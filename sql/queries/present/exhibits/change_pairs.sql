@@ -1,7 +1,7 @@
--- Semantic change between pairs of regions
+-- Semantic change between pairs of groups
 --
--- The top half of a pair's distances is called changed. Compare Tables 17 and 19 of Milovanović
--- (2023).
+-- For each pair of regions or other groups, the half of the words with the largest distances is
+-- classed as changed. Compare Tables 17 and 19 of Milovanović (2023).
 select
     filter,
     metric,
@@ -13,9 +13,6 @@ select
     testsets,
     is_synthetic,
     study,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns
 from study_scores
-where task = 'change' and metric like '% vs %' and region is null
+where task = 'change' and metric like '% vs %' and group_name is null

@@ -1,5 +1,5 @@
--- Where the length filters cut
+-- Cut-offs of the length filters
 --
--- statistic is the value before rounding. Compare Table 5 of Milovanović (2023).
+-- The column statistic has the cut-off before rounding. Compare Table 5 of Milovanović (2023).
 select *
 from length_cutoffs

@@ -1,7 +1,8 @@
--- The top 50 of each discovery
+-- The top 50 words of each discovery
 --
--- q_value tests whether a word's contexts differ between the focus's authors and all the rest. A
--- difference of use may be a local topic or a name, and not a new sense: read the tweets.
+-- q_value tests whether a word's contexts differ between the focus's authors and all other authors.
+-- A word can differ because it is a local topic or a name, without having a new sense, so read its
+-- tweets.
 select
     discovery_id,
     focus,

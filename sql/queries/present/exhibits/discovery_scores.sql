@@ -1,6 +1,6 @@
--- Discoveries on the test sets
+-- Discoveries on the change test sets
 --
--- The same scores, for the ranking that a discovery gives.
+-- Each discovery's ranking of the test words is scored against the gold labels.
 select
     scores.discovery_id,
     scores.focus,

@@ -1,12 +1,14 @@
 -- Selections with no model
 select
     filter,
-    string_agg(distinct region, ', ' order by region) as regions,
+    string_agg(distinct group_name, ', ' order by group_name) as regions,
     reason,
     profile,
     engine,
-    settings
+    settings,
+    group_by,
+    recipe_id
 from empty_selections
 where is_current
-group by filter, reason, profile, engine, settings
-order by engine, settings, profile, filter, reason
+group by all
+order by engine, settings, profile, group_by, filter, reason

@@ -1,6 +1,6 @@
 -- Example tweets
 --
--- Tweets are chosen for their contrast, so they can differ even where the groups do not.
+-- The tweets are chosen to show a contrast, so they can differ even where the groups do not.
 select
     examples.discovery_id,
     discoveries.rank,
@@ -9,7 +9,8 @@ select
     examples.place,
     examples.text,
     cast(examples.created_at as date) as day,
-    examples.user_id
+    examples.user_id,
+    discoveries.group_by
 from discovery_examples as examples
 inner join discoveries
     on examples.discovery_id = discoveries.discovery_id and examples.word = discoveries.word

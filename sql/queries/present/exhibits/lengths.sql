@@ -1,6 +1,6 @@
--- Lengths
+-- Tweet lengths
 --
--- Tokens are counted before cleaning. The longest thousandth of each region is left out.
+-- Tokens are counted before cleaning. The longest 0.1% of each region's tweets are left out.
 select
     region,
     length,

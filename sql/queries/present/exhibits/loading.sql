@@ -1,6 +1,7 @@
--- What became of the records
+-- Records read from the input files
 --
--- Records that are skipped are retweets, or are not posts. Duplicates were stored already.
+-- A record is skipped if it is a retweet or is not a post. A duplicate is a tweet that was already
+-- stored.
 select
     format,
     count(*) as n_files,

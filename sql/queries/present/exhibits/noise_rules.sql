@@ -1,6 +1,6 @@
--- The noise rules
+-- Noise rules
 --
--- These bear on the filter without_noise. The table noise_words has their word lists.
+-- The filter without_noise applies these rules. Their word lists are in the table noise_words.
 select
     rule,
     suspicious,

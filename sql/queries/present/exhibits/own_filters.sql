@@ -1,4 +1,4 @@
--- Filters that are not built in
+-- User-defined filters
 select
     name,
     source

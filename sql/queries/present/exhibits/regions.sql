@@ -1,5 +1,5 @@
 -- Regions
 --
--- total_length counts tokens before any cleaning. Compare Table 1 of Milovanović (2023).
+-- total_length is the number of tokens before cleaning. Compare Table 1 of Milovanović (2023).
 select *
 from corpus_by_region

@@ -1,6 +1,6 @@
 -- Why records were rejected
 --
--- The view rejects has the records.
+-- The records themselves are in the view rejects.
 select
     regexp_replace(reason, '(?s) ''.*''', '') as cause,
     count(*) as n_records

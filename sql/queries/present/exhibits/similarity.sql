@@ -1,7 +1,8 @@
 -- Similarity by selection
 --
--- Selections are ranked by common_spearman, on the pairs that all of them know. A ranking mostly
--- shows which is bigger. Compare Table 14 of Milovanović (2023).
+-- Selections are ranked by common_spearman, the score on the word pairs that they all know. Larger
+-- selections usually rank higher, so the order is not evidence that a filter helps. Compare Table
+-- 14 of Milovanović (2023).
 select
     filter,
     common_spearman,
@@ -16,8 +17,5 @@ select
     regions,
     testsets,
     is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns
 from similarity_by_filter

@@ -1,9 +1,9 @@
 -- Similarity against size
 --
--- The line joins random samples of the region. A selection near it is as good as its size alone
--- would make it. Each score is on the pairs that its own models know, so that of a small model is
--- mostly chance. One with no score on some test set is in the table alone.
--- Compare Figure 9 of Milovanović (2023).
+-- The line joins the random samples. A selection near the line scores as its size alone would
+-- predict. Each score uses only the word pairs that its models know, so a small model's score is
+-- mostly chance. A selection that has no score on some test set appears only in the table. Compare
+-- Figure 9 of Milovanović (2023).
 with points as (
     select
         *,
@@ -26,10 +26,11 @@ select
     n_seeds,
     testsets,
     is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns,
+    group_name,
+    n_testsets
 from points
 where spearman is not null
-order by is_synthetic, engine, settings, lookup, profile, region, testsets, kind, n_tokens, filter
+order by
+    is_synthetic, engine, settings, lookup, profile, group_by, group_name, testsets, kind, n_tokens,
+    filter

@@ -1,4 +1,4 @@
--- Similarity by region and test set
+-- Similarity by test set
 --
 -- Compare Tables 21 to 30 of Milovanović (2023).
 select
@@ -14,8 +14,6 @@ select
     n_common,
     n_seeds,
     is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup
+    label_columns,
+    group_name
 from similarity_by_testset

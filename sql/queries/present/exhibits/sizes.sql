@@ -1,7 +1,7 @@
--- How much each selection keeps
+-- The size of each selection
 --
--- Tokens are those of the words that reach the minimum count, as a mean over the seeds. Compare
--- Tables 9 to 13 of Milovanović (2023).
+-- n_tokens counts only the words that reach the minimum count. Each number is a mean over the
+-- seeds. Compare Tables 9 to 13 of Milovanović (2023).
 select
     filter,
     region,
@@ -14,8 +14,11 @@ select
     count(*) as n_seeds,
     profile,
     engine,
-    settings
+    settings,
+    group_by,
+    group_name,
+    cohort_id
 from models
 where is_current and not is_control
-group by filter, region, profile, engine, settings
-order by engine, settings, profile, filter, region
+group by all
+order by engine, settings, profile, group_by, filter, group_name

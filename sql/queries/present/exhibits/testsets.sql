@@ -1,6 +1,7 @@
 -- Test sets
 --
--- A set that others repeat is left out of the means over sets.
+-- A similarity set that duplicates other sets is left out of the means over sets (in_mean is
+-- false).
 select
     name,
     kind,

@@ -1,6 +1,6 @@
 -- How the models were trained
 --
--- Only a model with one thread can be reproduced exactly.
+-- A model can be reproduced exactly only if it was trained with one thread.
 select
     profile,
     engine,
@@ -10,8 +10,10 @@ select
     count(*) filter (where not is_control) as n_models,
     count(*) filter (where is_control) as n_controls,
     max(threads) as most_threads,
-    translate(versions, '{}"', '') as libraries
+    translate(versions, '{}"', '') as libraries,
+    group_by,
+    recipe_id
 from models
 where is_current
-group by profile, engine, settings, parameters, libraries
-order by engine, settings, profile, parameters, libraries
+group by all
+order by engine, settings, profile, parameters, libraries, group_by

@@ -1,7 +1,7 @@
 -- Tweets per user
 --
--- Each point counts the users who have that many tweets, or up to twice as many. Compare Figure 4
--- of Milovanović (2023).
+-- The point at n counts the users who have from n to 2n - 1 tweets. Compare Figure 4 of Milovanović
+-- (2023).
 select
     region,
     cast(2 ^ floor(log2(n_tweets)) as bigint) as from_tweets,

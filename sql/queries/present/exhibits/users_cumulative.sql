@@ -1,7 +1,7 @@
--- Whose tweets they are
+-- Share of the tweets by share of the users
 --
--- Users are taken from the least active. The lower a curve hangs, the more a few users write.
--- Compare Figure 5 of Milovanović (2023).
+-- Users are ordered from the least active to the most active. The lower a curve, the more of the
+-- tweets come from a few users. Compare Figure 5 of Milovanović (2023).
 select
     region,
     max(n_tweets) as up_to_tweets,

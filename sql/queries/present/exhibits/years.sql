@@ -1,6 +1,6 @@
 -- Tweets by year
 --
--- Years are in UTC. Tweets with no date are in the table alone. Compare Table 4 of Milovanović
+-- Years are in UTC. Tweets with no date appear only in the table. Compare Table 4 of Milovanović
 -- (2023).
 select *
 from corpus_by_year
