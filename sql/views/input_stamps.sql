@@ -5,11 +5,11 @@ create or replace view internal.input_stamps as
 with noise as (
     select concat_ws(' ', rule, coalesce(suspicious, 'nan'), coalesce(noisy, 'nan')) as setting
     from main.noise_thresholds
-    union
+    union all
     select list || ' ' || entry as setting from main.noise_words
-    union
+    union all
     select stamp as setting from internal.noise_rules
-    union
+    union all
     select stamp as setting from internal.chat_topics
 )
 

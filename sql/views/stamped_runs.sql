@@ -10,18 +10,26 @@ with checked as (
         embeddings.n_tokens,
         embeddings.n_tokens_before_min_count,
         list_has_all(inputs.stamps, runs.input_stamps) as has_same_inputs,
+        (filter, group_by, group_name, seed, profile, engine, params) as request,
         -- Revisions only grow, so their sum puts the releases in order.
         runs.profile_revision + runs.engine_revision as revision
     from internal.labelled_runs as runs
     cross join internal.current_stamps as inputs
     left join internal.embeddings as embeddings on runs.content = embeddings.content
+),
+
+newest as (
+    select
+        request,
+        max(revision) as revision
+    from checked
+    where has_same_inputs and (embedding_id is not null or reason is not null)
+    group by request
 )
 
 select
-    * exclude (has_same_inputs, revision),
-    revision < max(
-        if(has_same_inputs and (embedding_id is not null or reason is not null), revision, 0)
-    ) over (partition by filter, group_by, group_name, seed, profile, engine, params)
-        as is_superseded,
-    has_same_inputs and not is_superseded as is_current
+    checked.* exclude (has_same_inputs, request, revision),
+    checked.revision < coalesce(newest.revision, 0) as is_superseded,
+    checked.has_same_inputs and not is_superseded as is_current
 from checked
+left join newest on checked.request = newest.request
