@@ -11,19 +11,18 @@
 create schema internal;
 create schema filters;
 
--- One row, which marks the file as ours.
+-- One row, which marks the file as a canen-db database.
 create table internal.canen_db (
     format_version integer not null,
     -- A digest of the built-in views, filters and revisions that are installed in the file.
     built_in_stamp varchar,
-    -- The highest tweet_key ever given out. Keys are never used again.
+    -- The highest tweet_key, document_key and model_id ever assigned. None is used twice.
     last_tweet_key bigint not null,
-    -- Likewise the highest document_key and model_id.
     last_document_key bigint not null,
     last_model_id integer not null,
-    -- A digest of the scores and studies from which the tables of evidence were last drawn.
+    -- A digest of the view internal.evidence_inputs, when the evidence was last computed.
     evidence_stamp varchar,
-    -- The version of canen-db that installed the built-ins. No older one may change the file.
+    -- The version of canen-db that installed the built-ins. No older version may write here.
     built_in_version varchar,
     -- A digest of the values that duplicates have filled in, or null if there are none.
     filled_values_stamp varchar
@@ -34,27 +33,27 @@ insert into internal.canen_db values (2, null, 0, 0, 0, null, null, null);
 
 -- Tweets and general text ------------------------------------------------------------------------
 
--- A file that was read, once for each time that it was.
+-- One loading of a file. A file that is loaded twice has two rows.
 create table internal.sources (
     source_id integer not null,
     path varchar not null,
     format varchar not null,
     -- The columns that each field was taken from.
     mapping json not null,
-    -- The other options that bear on the values: the encoding, the time zone and so on.
+    -- The other options that affect the values: the encoding, the time zone and so on.
     options json not null,
-    -- The region that was given for the whole file, if one was.
+    -- The region that was given for the whole file, if any.
     region varchar,
     n_read bigint not null,
     n_stored bigint not null,
     n_duplicate bigint not null,
-    -- Skipped as retweets, and as no posts at all.
+    -- The records that were skipped: retweets, and notices (such as deletions) that are not posts.
     n_retweets bigint not null,
     n_notices bigint not null,
     n_rejected bigint not null,
     is_cut_off boolean not null,
-    -- For a separated table: a digest of its lines up to the first row, its size, and the position
-    -- of its last row if no line break follows it.
+    -- For a CSV or TSV file: a digest of its lines up to the first row, its size, and the position
+    -- of its last row if no line break follows that row. They identify a copy that was cut off.
     opening varchar,
     n_characters bigint not null,
     open_position bigint,
@@ -62,6 +61,7 @@ create table internal.sources (
     check (n_read = n_stored + n_duplicate + n_retweets + n_notices + n_rejected)
 );
 
+-- A post in a region.
 create table internal.tweets (
     tweet_key bigint not null,
     tweet_id varchar not null,
@@ -77,30 +77,30 @@ create table internal.tweets (
     extra json,
     source_id integer not null,
     position bigint not null,
-    -- 64 bits of the MD5 of id, author and text. It tells a duplicate from a conflict, and gives
-    -- tweets an order that does not depend on how they were loaded.
+    -- 64 bits of the MD5 of id, author and text. It distinguishes duplicates from conflicts, and
+    -- gives tweets an order that does not depend on how they were loaded.
     digest ubigint not null
 );
 
--- A valid record that is not in `tweets`, kept so that it can take the place of a dropped one.
+-- A valid record that is not in `tweets`, kept to replace the stored tweet if that is dropped.
 create table internal.repeats (
     source_id integer not null,
     position bigint not null,
     tweet_key bigint not null,
     region varchar not null,
     tweet_id varchar not null,
-    -- 'duplicate' or 'conflict', as its author and text are the stored tweet's or not. Or
-    -- 'fragment': the last row of a table that was cut off.
+    -- 'duplicate' if its author and text equal the stored tweet's, 'conflict' if they differ, or
+    -- 'fragment' for the last row of a file that was cut off.
     outcome varchar not null,
-    -- Null if every value is the stored tweet's, so that loading a file again takes little room.
+    -- The record's values, or null if they all equal the stored tweet's, which saves space.
     own struct(
         user_id varchar, created_at timestamp, text varchar, lang varchar, kind varchar,
         length integer, followers bigint, friends bigint, extra varchar, digest ubigint
     )
 );
 
--- A tweet that lacked values which a duplicate has filled in, with the values that its own file
--- gave it. They come back when the duplicate's source is dropped.
+-- The original values of a tweet whose missing values were filled in from a duplicate. They are
+-- restored if the duplicate's source is dropped.
 create table internal.filled_tweets (
     tweet_key bigint not null,
     created_at timestamp,
@@ -111,6 +111,7 @@ create table internal.filled_tweets (
     extra json
 );
 
+-- A record that is not valid.
 create table internal.rejects (
     source_id integer not null,
     -- The line of a text file, or the number of a row or an array's item, counted from 1.
@@ -129,12 +130,13 @@ create table internal.spellings (
 -- A paragraph of general text, stored once however many sources have it.
 create table internal.documents (
     document_key bigint not null,
-    -- The MD5 of the text and of its occurrence number within its file. So a second load adds
-    -- nothing, and a file's own repeats stay.
+    -- The MD5 of the text and of its occurrence number within its file. So loading a file again
+    -- adds nothing, but paragraphs that are repeated within a file are kept.
     digest varchar not null,
     text varchar not null
 );
 
+-- An occurrence of a paragraph in a source.
 create table internal.document_places (
     source_id integer not null,
     position bigint not null,
@@ -143,9 +145,9 @@ create table internal.document_places (
 
 
 -- Noise ------------------------------------------------------------------------------------------
--- The rules are in sql/noise. These two tables are the user's to edit, with any client.
+-- The rules are in sql/noise. Users can edit the first two tables with any client.
 
--- The measure from which a rule calls a tweet suspicious, and noisy. Null is never.
+-- The values of a rule's measure from which a tweet is suspicious, and noisy. Null means never.
 create table noise_thresholds (
     rule varchar not null,
     suspicious double,
@@ -168,7 +170,7 @@ create table internal.noise_rules (
 -- The topics of conversational messages and of a sample of the tweets, learned together.
 create table internal.chat_topics (
     topic integer not null,
-    -- The messages' share of the topic, with messages and tweets weighing the same.
+    -- The messages' share of the topic, with messages and tweets weighted equally.
     message_share double not null,
     is_chat boolean not null,
     top_words varchar[] not null,
@@ -235,7 +237,7 @@ create table internal.document_tokens (
 
 -- Models -----------------------------------------------------------------------------------------
 
--- A way to train a model: the profile and the engine, each in one revision, and the parameters.
+-- How a model is trained: a revision of a profile, a revision of an engine, and the parameters.
 create table internal.recipes (
     -- A digest of the next five columns.
     recipe_id varchar not null,
@@ -244,7 +246,7 @@ create table internal.recipes (
     engine varchar not null,
     engine_revision integer not null,
     params json not null,
-    -- A label that names the parameters that differ from the installed version's defaults.
+    -- A label, never a key: the parameters that differ from the installed version's defaults.
     settings varchar not null
 );
 
@@ -254,9 +256,9 @@ create table internal.embeddings (
     -- A digest of the selected tweets, the recipe and the seed.
     content varchar not null,
     -- Tokens of the words that reach the minimum count, before subsampling. A phrase is one token.
-    -- What is not known of imported vectors is null, here and in the tables below.
+    -- For imported vectors, unknown values are null, here and in the tables below.
     n_tokens bigint,
-    -- Before phrases are joined, too.
+    -- All tokens, counted before phrases are joined.
     n_tokens_before_min_count bigint,
     vocab_size integer not null,
     seconds double,
@@ -287,14 +289,14 @@ create table internal.phrases (
     score double not null
 );
 
--- A request for a model, with stamps of what it saw. It is answered by the embedding with its
--- content, or by a reason why there can be none. Until then, it is waiting to be trained.
+-- A request for a model. It is answered by the embedding that has the same content, or by a reason
+-- why there can be no model. Until then, it is waiting to be trained.
 create table internal.runs (
     model_id integer not null,
     filter varchar not null,
-    -- For a control, the filter whose size it matches. Its own `filter` is control(<that filter>).
+    -- For a control, the filter whose size it matches. `filter` is then control(<that filter>).
     control_of varchar,
-    -- The SQL expression that gives each tweet its group, and the group that the model is of.
+    -- The SQL expression that gives each tweet its group, and the model's group.
     -- When the expression is `region`, the group 'all' is every region together.
     group_by varchar not null,
     group_name varchar not null,
@@ -353,16 +355,16 @@ create table internal.labelled_texts (
 
 -- Studies ----------------------------------------------------------------------------------------
 
--- A study as it was last run with one engine and one set of parameters.
+-- A study as it was last run with one engine, set of parameters and grouping.
 create table internal.studies (
     study_id integer not null,
     study varchar not null,
     engine varchar not null,
-    -- The study's own parameters and their label, as in internal.recipes.
+    -- The study's parameters and their label, as in internal.recipes.
     params json not null,
     settings varchar not null,
     group_by varchar not null,
-    -- Null for each group in turn.
+    -- Null means that each group is the focus in turn.
     focus varchar,
     lookup varchar not null,
     has_controls boolean not null,
@@ -370,13 +372,14 @@ create table internal.studies (
     paper_testsets varchar[] not null
 );
 
+-- A model that a study asks for. Controls are not listed.
 create table internal.study_requests (
     study_id integer not null,
-    -- The selection's place in the study, from 1.
+    -- The selection's number in the study, from 1.
     position integer not null,
-    -- The expression, followed in brackets by any parameters that differ from the study's.
+    -- A label: the expression, followed in brackets by any parameters of its own.
     filter varchar not null,
-    -- The expression alone, as a run has it.
+    -- The expression alone, as in internal.runs.filter.
     selection varchar not null,
     -- The filters that the selection combines. all_tweets has none.
     parts varchar[] not null,
@@ -403,14 +406,14 @@ create table internal.similarity_scores (
     pearson double,
     spearman double,
     oov_pct double not null,
-    -- The pairs whose words the model knows.
+    -- The number of pairs whose words the model knows.
     n_pairs integer not null,
     -- One for each of the set's pairs, in order. Null where a word is missing.
     cosines double[] not null,
     testset_stamp varchar not null
 );
 
--- The form in which a word of a change test set is looked for. Null if the profile leaves it none.
+-- The form in which a word of a change test set is looked up. Null if the profile removes the word.
 create table internal.word_forms (
     profile varchar not null,
     profile_revision integer not null,
@@ -419,22 +422,20 @@ create table internal.word_forms (
     form varchar
 );
 
--- model_a is the lower id. The distance is the same in both directions.
+-- A test word's distance between two models. The view change_distances describes the columns.
 create table internal.change_distances (
     word varchar not null,
     model_a integer not null,
     model_b integer not null,
     distance double not null,
-    -- The share of the word's nearest neighbours in one model that are none in the other.
     neighbour_distance double not null,
-    -- The word's share of each model's tokens.
     frequency_a double not null,
     frequency_b double not null,
     lookup varchar not null,
-    -- The number of words on which the two models were aligned.
     n_shared integer not null
 );
 
+-- A metric's score for a comparison and a focus. The view change_scores describes the columns.
 create table internal.change_scores (
     model_ids integer[] not null,
     focus varchar not null,
@@ -442,55 +443,46 @@ create table internal.change_scores (
     testset varchar not null,
     lookup varchar not null,
     metric varchar not null,
-    -- For a test set of classes.
     accuracy double,
-    -- For a test set of graded scores.
     spearman double,
-    -- The score's 95% interval, and how often a random ranking would do as well.
     low double,
     high double,
     p_value double,
     auc double,
-    -- A random ranking scores from one to the other at least 95% of the time.
     chance_low double,
     chance_high double,
     n_words integer not null,
     n_missing integer not null,
-    -- How many words, from the top, were called changed.
     split integer,
-    -- True where the split was chosen by looking at the answers.
     is_tuned boolean not null,
     testset_stamp varchar not null,
-    -- The revision of the scoring method. The next evaluation replaces rows of an older one.
+    -- The revision of the scoring method. The next evaluation replaces rows of older revisions.
     revision integer not null,
     -- The names of the two groups, if the metric is of one pair of groups.
     pair varchar[]
 );
 
+-- A model's score on a classification set. The view classification_scores describes the columns.
 create table internal.classification_scores (
     model_id integer not null,
     testset varchar not null,
     pooling varchar not null,
     accuracy double not null,
-    -- The accuracy's 95% interval.
     low double not null,
     high double not null,
-    -- Weighted by class.
     precision double not null,
     recall double not null,
     f1 double not null,
     n_tested integer not null,
-    -- The tested texts of which the model knows no word, and its share of unknown tokens.
     n_unknown integer not null,
     oov_pct double not null,
-    -- The C that tuning chose, for each fold.
     costs double[] not null,
-    -- For each tested text in order, whether it got its label.
+    -- For each tested text in order, whether it was classified correctly.
     is_right boolean[] not null,
     testset_stamp varchar not null
 );
 
--- What a model must beat: the 'majority' class, and a 'bag_of_words' under its profile.
+-- The score of a baseline that needs no vectors: the 'majority' class, or a 'bag_of_words'.
 create table internal.classification_baselines (
     testset varchar not null,
     profile varchar not null,
@@ -609,14 +601,14 @@ create table internal.change_evidence (
 
 -- Discoveries ------------------------------------------------------------------------------------
 
--- A ranking of the words that one group of tweets uses differently, with stamps of what it saw.
+-- A ranking of the words that one group of tweets uses differently from the other groups.
 create table internal.discovery_runs (
     discovery_id integer not null,
     filter varchar not null,
-    -- The SQL expression that gives a tweet's group, and the regions asked for, if any were.
+    -- The SQL expression that gives a tweet's group, and the regions that were asked for, if any.
     group_by varchar not null,
     regions json not null,
-    -- In order of name.
+    -- Sorted by name.
     group_names json not null,
     focus varchar not null,
     recipe_id varchar not null,
@@ -629,18 +621,17 @@ create table internal.discovery_runs (
     input_stamps varchar[] not null
 );
 
+-- A word of a discovery. The view discoveries describes the columns.
 create table internal.discovered_words (
     discovery_id integer not null,
     word varchar not null,
     rank integer not null,
-    -- The sum of the next two, which are drawn from the two after them.
     score double not null,
     vector_score double not null,
     context_score double not null,
     distance double not null,
     context_z double not null,
     q_value double,
-    -- The share of its uses that have a capital inside a sentence.
     capitalised_share double not null,
     neighbours varchar[] not null,
     other_neighbours varchar[] not null,
@@ -649,7 +640,7 @@ create table internal.discovered_words (
     )[] not null
 );
 
--- The tweets that `canen word` would show, kept for the report, for the top of a discovery.
+-- A tweet that `canen word` would show for one of a discovery's top words, kept for the report.
 create table internal.discovered_examples (
     discovery_id integer not null,
     word varchar not null,

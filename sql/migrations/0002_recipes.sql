@@ -89,7 +89,7 @@ where sets.in_mean is not false and scores.lookup = coalesce(studies.lookup, sco
 
 
 -- Recipes ----------------------------------------------------------------------------------------
--- Everything in format 1 is of revision 1.
+-- Every profile and engine in format 1 has revision 1.
 
 create temp macro recipe_id_of(of_profile, of_engine, of_params) as
 left(sha256(concat_ws(chr(0), of_profile, 1, of_engine, 1, cast(of_params as varchar))), 32);
@@ -638,7 +638,7 @@ drop table internal.old_change_evidence;
 
 -- Tweets in several regions ----------------------------------------------------------------------
 -- Format 1 counted such a tweet once for each region when it pooled them. If there are any, the
--- pooled results lose their stamp. Those that selected none get it back after the migration.
+-- pooled results become stale. Those that selected no such tweet are made current again afterwards.
 
 create temp table repeated_digests as
 select digest
@@ -678,7 +678,7 @@ drop table internal.old_canen_db;
 
 
 -- Views ------------------------------------------------------------------------------------------
--- From format 2 on, a comment marks each of our views. Format 1 has none, so its views are named.
+-- From format 2 on, a comment marks each built-in view. Format 1 has none, so its views are named.
 
 drop view if exists internal.common_by_model;
 drop view if exists internal.common_by_testset;

@@ -1,8 +1,9 @@
--- A pair of regions' accuracy at the cut that is best for all the pairs together.
+-- One row is a pair of groups, with its accuracy at the split that is best for all pairs together.
 -- Tables 31 and 32 of Milovanović (2023).
 --
--- The cut is chosen by looking at the answers, so these scores flatter; cross_validated_mean is the
--- honest twin of tuned_mean. The cut is the same for every focus, and is not averaged over seeds.
+-- - `tuned_accuracy`, `tuned_sum`, `tuned_mean`: the pair's accuracy, and the sum and mean over
+--   pairs. They are optimistic, because the split is chosen by looking at the answers.
+-- - `cross_validated_mean`: that mean when the split is chosen on other words than those it scores.
 create or replace view best_splits as
 with scores as (
     select

@@ -1,9 +1,8 @@
--- A filter's semantic-change scores for one focus region and test set: the mean over its seeds.
--- Tables 17, 19 and 31 of Milovanović (2023).
+-- One row is a filter, a focus and a change set, with each metric's mean score over seeds.
+-- Tables 17, 19 and 31 of Milovanović (2023). `change_evidence` has the intervals.
 --
--- `measure` says whether the scores are accuracies or, for a graded test set, Spearman
--- correlations. Each pair of regions has its own score in change_scores. The
--- intervals are in change_evidence.
+-- - `measure`: whether the scores are accuracies or, for a graded set, Spearman correlations.
+-- - `controls`: the other groups, with which the focus is compared.
 create or replace view change_by_filter as
 select
     filter,

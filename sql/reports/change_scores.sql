@@ -1,4 +1,12 @@
--- A metric on a change test set: of a group of models, or of a discovery.
+-- One row is a metric's score on a change set, for one seed's models or for a discovery.
+--
+-- - `accuracy`, `spearman`: the score, on a set of classes or on a graded set.
+-- - `low`, `high`: its 95% interval.
+-- - `p_value`: the probability that a random ranking scores as well.
+-- - `chance_low`, `chance_high`: the range in which 95% of random rankings score.
+-- - `auc`: the probability that a changed word is ranked above a stable word.
+-- - `split`: how many words are called changed. `is_tuned` is true if the answers chose it.
+-- - `is_current`: false once a model is stale or the set has been replaced.
 create or replace view change_scores as
 with scores as (
     select

@@ -1,6 +1,6 @@
--- The 'majority' class, or a 'bag_of_words' under a profile, on a current classification set.
+-- One row is a baseline, 'majority' or 'bag_of_words', under a profile on a classification set.
 --
--- Only the profile's newest revision is here. classification_scores has each model's own baselines.
+-- Only the profile's newest revision is here. `classification_scores` has each model's baselines.
 create or replace view classification_baselines as
 select baselines.* exclude (is_right, testset_stamp, profile_revision)
 from internal.classification_baselines as baselines

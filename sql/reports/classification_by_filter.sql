@@ -1,4 +1,5 @@
--- A selection in one region with one pooling on a labelled set: the mean over its seeds.
+-- One row is a selection in one group with one pooling on a classification set: the mean of its
+-- seeds' rows of `classification_scores`.
 create or replace view classification_by_filter as
 select * exclude (study, position, study_id, selection)
 from internal.cohort_classification

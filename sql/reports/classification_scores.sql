@@ -1,4 +1,11 @@
--- A model and a pooling on a labelled set, with the accuracies of the two baselines beside it.
+-- One row is a model and a pooling on a classification set, with two baselines for comparison.
+--
+-- - `precision`, `recall`, `f1`: means over the classes, weighted by their sizes.
+-- - `low`, `high`: the accuracy's 95% interval. It covers the choice of test texts, not the seed.
+-- - `n_unknown`, `oov_pct`: the texts with no known word, and the percentage of unknown tokens.
+-- - `costs`: the regularisation parameter C that was chosen in each fold.
+-- - `majority`: the accuracy of giving every text the most common training label.
+-- - `bag_of_words`: the accuracy of a linear classifier on the texts' words, without vectors.
 create or replace view classification_scores as
 with baselines as (
     select

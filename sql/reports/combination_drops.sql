@@ -1,6 +1,7 @@
--- What a filter's score loses in combination. Table 16 of Milovanović (2023), which uses Pearson.
+-- One row is a row of `combination_scores`, with how much the filter's score drops in combinations.
+-- Table 16 of Milovanović (2023), which uses Pearson's correlation.
 --
--- As there, the filter alone is one of the selections that the drop is divided among.
+-- - `total_drop`, `drop_per_selection`: `alone - in_combinations`, and that divided by `n_scored`.
 create or replace view combination_drops as
 select
     study,

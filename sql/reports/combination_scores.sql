@@ -1,8 +1,9 @@
--- A filter's score alone, and its mean over all the selections of a study that it is in, itself
--- included. Tables 15 and 18 of Milovanović (2023).
+-- One row is a filter of a study, with its score alone and its mean score over the selections that
+-- include it. The filter alone is one of those. Tables 15 and 18 of Milovanović (2023).
 --
--- The mean is over the n_scored of those n_selections that have a score. Where n_scored is the
--- smaller, the smallest selections are likely missing, and the mean flatters.
+-- - `n_scored`: how many of the `n_selections` have a score. Those without a score are usually the
+--   smallest, so the mean is optimistic if any is missing.
+-- - `most_missing_pct`: the highest `missing_pct` among the scores.
 create or replace view combination_scores as
 select
     study,

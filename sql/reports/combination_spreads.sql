@@ -1,8 +1,8 @@
--- A box plot of the scores of the selections that a filter is in, itself included.
+-- One row is a box plot of the scores of a study's selections that include one filter.
 -- Figures 8 and 10 of Milovanović (2023).
 --
--- The whiskers reach the farthest scores within 1.5 box lengths of the box. `outliers` names the
--- selections beyond them.
+-- - `low_whisker`, `high_whisker`: the farthest scores within 1.5 box lengths of the box.
+-- - `outliers`: the selections beyond the whiskers.
 create or replace view combination_spreads as
 with boxed as (
     select

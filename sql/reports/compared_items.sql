@@ -1,4 +1,4 @@
--- A pair or word of a test set that a comparison used. Its rows name the comparison by items_id.
+-- One row is a pair or a word of a test set, among the items that an `items_id` stands for.
 create or replace view compared_items as
 with used as (
     select

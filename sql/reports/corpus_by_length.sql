@@ -1,4 +1,4 @@
--- A region's tweets of one length, their share of it, and the share that are no longer.
+-- One row is a region's tweets of one length. `cumulative_share` includes all shorter tweets.
 create or replace view corpus_by_length as
 with counted as (
     select

@@ -1,4 +1,6 @@
--- The size of a region. Table 1 of Milovanović (2023).
+-- One row is a region, with its size. Table 1 of Milovanović (2023).
+--
+-- - `total_length`: the number of tokens before cleaning.
 create or replace view corpus_by_region as
 select
     region,

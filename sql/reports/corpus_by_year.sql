@@ -1,6 +1,5 @@
--- A region's tweets in one calendar year, in UTC. Table 4 of Milovanović (2023).
---
--- Tweets with no date have a null year.
+-- One row is a region's tweets in one calendar year (UTC), or with no date if `year` is null.
+-- Table 4 of Milovanović (2023).
 create or replace view corpus_by_year as
 select
     region,

@@ -1,4 +1,4 @@
--- One of a group's tweets that best show its use of a word from the top of a current discovery.
+-- One row is a tweet that shows how a group uses one of the top words of a current discovery.
 create or replace view discovery_examples as
 select
     examples.discovery_id,

@@ -1,4 +1,4 @@
--- A word's vector in one group of a current discovery.
+-- One row is a word's vector in one group of a current discovery.
 --
 -- The groups' vectors were trained together, in one space, so they can be compared directly.
 create or replace view group_vectors as

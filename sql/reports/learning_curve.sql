@@ -1,7 +1,7 @@
--- Word similarity against tokens, for the random samples of a region: the controls, sample(share)
--- and all_tweets. Each row is a mean over seeds.
+-- One row is a random sample of a group, with its size and its mean word similarity over seeds.
+-- The random samples are the controls, `sample(share)` and `all_tweets`.
 --
--- common_spearman is on the n_common pairs that all the larger samples know.
+-- - `common_spearman`: the score on the `n_common` pairs that all the larger samples know.
 create or replace view learning_curve as
 select
     region,

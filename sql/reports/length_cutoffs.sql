@@ -1,6 +1,5 @@
--- The length at which a filter cuts a region's tweets. Table 5 of Milovanović (2023).
---
--- `statistic` is the value before rounding. The filters by user are those of `lengths_by_user`.
+-- One row is a length filter in a region, with the length at which it cuts. Table 5 of
+-- Milovanović (2023). `statistic` is the `cutoff` before rounding.
 create or replace view length_cutoffs as
 with users as (
     select

@@ -1,5 +1,5 @@
--- One of the k words nearest to a word in a model, by cosine: neighbours(1, 'chalet', k := 5).
--- The word is looked up as it stands in `vectors`; one that the model lacks gives no rows.
+-- One row is one of the `k` words nearest to a word in a model, by cosine, as in
+-- `neighbours(1, 'chalet', k := 5)`. A word that is not in the model's `vectors` gives no rows.
 create or replace macro neighbours(of_model, of_word, k := 10) as table
 -- Columns are renamed so that a caller's own model_id or word is not mistaken for them.
     with known as (

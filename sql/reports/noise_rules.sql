@@ -1,4 +1,4 @@
--- A noise rule, with its thresholds and its SQL.
+-- One row is a noise rule, with its two thresholds and its SQL.
 create or replace view noise_rules as
 select
     rules.rule,

@@ -1,9 +1,7 @@
--- A filter's word-similarity scores: the mean over the regions that `regions` names, each counting
--- once. Table 14 of Milovanović (2023).
+-- One row is a filter's word similarity: the mean of its rows of `similarity_by_region` over the
+-- groups in `regions`, best first. Table 14 of Milovanović (2023).
 --
--- `all` and `unknown` have rows of their own, as do regions scored on different test sets. A model
--- that knows fewer words is scored on easier pairs, so filters of the same regions are ranked on
--- their common pairs. Those that know too few in some region come last.
+-- The regions `all` and `unknown` have separate rows, as do groups scored on different test sets.
 create or replace view similarity_by_filter as
 with means as (
     select

@@ -1,8 +1,9 @@
--- A current model's mean word-similarity scores, over the sets that `testsets` names: on the pairs
--- that it knows, and on the n_common that every filter in tier 1 of its region knows.
+-- One row is a current model's mean word similarity over the real, or the synthetic, test sets.
 --
--- Synthetic and real sets are averaged apart. A set on which the correlation is not defined is left
--- out of the mean and of `testsets`; if that leaves none, the scores are null.
+-- - `spearman`, `pearson`: on the pairs that the model knows. `oov_pct` is the percentage left out.
+-- - `common_spearman`, `common_pearson`: on the `n_common` pairs that all the group's filters in
+--   tier 1 know. They are null for a model outside that tier.
+-- - `testsets`: the sets that are averaged. A set with an undefined correlation is left out.
 create or replace view similarity_by_model as
 select
     model_id,

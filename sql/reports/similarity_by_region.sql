@@ -1,6 +1,8 @@
--- A filter's word-similarity scores in one region: the mean over its seeds, and their spread.
+-- One row is a filter in one group: the mean and standard deviation over seeds of its rows of
+-- `similarity_by_model`.
 --
--- Filters are ranked on their common pairs. Those that know too few to take part come last.
+-- Rows are ranked on the common pairs, because a model that knows few words is otherwise scored on
+-- easier pairs. Filters outside tier 1 come last.
 create or replace view similarity_by_region as
 with means as (
     select

@@ -1,8 +1,8 @@
--- A filter's word-similarity scores in one region on one test set: the mean over its seeds.
+-- One row is a filter's mean word similarity over seeds, in one group on one test set.
 -- Tables 21 to 30 of Milovanović (2023).
 --
--- n_seeds counts those with which the correlation is defined. A set that means leave out has no
--- common pairs.
+-- - `n_seeds`: the number of seeds for which the correlation is defined.
+-- - `common_spearman`: as in `similarity_by_model`. It is null for a set that is not `in_mean`.
 create or replace view similarity_by_testset as
 select
     scores.filter,

@@ -1,8 +1,8 @@
--- A filter's word-similarity scores on the pairs that every filter of its region and tier knows:
--- the mean over its seeds. Compare rows only within one region and tier.
+-- One row is a filter's mean word similarity over seeds, on the pairs that every filter of its
+-- group and tier knows. Compare rows only within one group and tier.
 --
--- Tier 1 has the filters that leave half of the best-covered one's pairs in common. Each later tier
--- adds some that know fewer, and scores all the earlier ones again.
+-- - `tier`: tier 1 has the filters that keep half of the best-covered filter's pairs in common.
+--   Each later tier adds filters that know fewer pairs, and scores the earlier filters again.
 create or replace view similarity_by_tier as
 select
     runs.filter,

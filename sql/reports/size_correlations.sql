@@ -1,12 +1,11 @@
--- Spearman's correlation between a study's scores and their models' numbers of tokens.
--- Given with Figures 9 and 13 of Milovanović (2023).
+-- One row is Spearman's correlation between a study's scores and their models' numbers of tokens.
+-- Figures 9 and 13 of Milovanović (2023). Selections share tweets, so points are not independent.
 --
--- `points` says what is correlated. 'selections' and 'single filters' (which includes all_tweets)
--- are taken in one region, or as means over regions where it is null. 'models' has the similarity
--- of every named region's together. Selections share tweets, so the points are not independent.
+-- - `points`: 'selections' or 'single filters' (which includes `all_tweets`), in one group or as
+--   means over groups; or 'models', which is every selection's similarity in every compared group.
 create or replace view size_correlations as
 with scored as (
-    -- Equal accuracies must tie, though their means were summed in different orders.
+    -- Rounding makes equal accuracies tie, even if they were summed in different orders.
     select * replace (round(score, 12) as score) from main.study_scores
     where score is not null
 ),
@@ -33,7 +32,7 @@ chosen as (
 ranked as (
     select
         *,
-        -- Tied values share the mean of their ranks. This is twice that, plus a constant.
+        -- The difference is twice the rank plus a constant, with the mean rank for tied values.
         rank() over (plot order by score asc) - rank() over (plot order by score desc) as by_score,
         rank() over (plot order by n_tokens asc) - rank() over (plot order by n_tokens desc)
             as by_size

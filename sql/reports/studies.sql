@@ -1,5 +1,8 @@
--- A study as it was last run with one engine and one set of parameters, and how far it has come.
--- n_controls are trained. Those that are yet to be are in n_waiting.
+-- One row is a study as it was last run with one engine, set of parameters and grouping.
+--
+-- - `n_trained`, `n_empty`: its models, and its requests that can have none, apart from controls.
+-- - `n_controls`: its trained controls.
+-- - `n_waiting`: the models and controls that have yet to be trained.
 create or replace view studies as
 select
     study,

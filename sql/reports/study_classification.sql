@@ -1,4 +1,4 @@
--- A study's selection in one region with one pooling on a labelled set: the mean over its seeds.
+-- One row is as in `classification_by_filter`, but from one study's seeds and test sets only.
 -- Table 6 and Figure 1 of Li et al. (2017).
 create or replace view study_classification as
 select * from internal.cohort_classification

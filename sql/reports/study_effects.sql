@@ -1,4 +1,4 @@
--- As filter_effects, but from one study's filters, regions, seeds and test sets alone.
+-- One row is as in `filter_effects`, but from one study's filters, groups, seeds and sets only.
 create or replace view study_effects as
 select * from internal.cohort_effects
 where study_id is not null

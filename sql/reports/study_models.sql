@@ -1,7 +1,9 @@
--- A model that a study asks for, and its size. Tables 9 to 13 of Milovanović (2023).
+-- One row is a model that a study asks for, with its size. Tables 9 to 13 of Milovanović (2023).
 --
--- `status` is 'trained'; 'empty', with the `reason` why there can be no model; or 'waiting', if it
--- is yet to be trained, has failed or is stale. `level` is the number of filters combined.
+-- - `filter`: the `selection`, followed in brackets by any parameters that differ from the study's.
+-- - `status`: 'trained'; 'empty', with the `reason` why there can be no model; or 'waiting', if the
+--   model has not been trained, has failed or is stale.
+-- - `level`: the number of filters that the selection combines. It is 0 for `all_tweets`.
 create or replace view study_models as
 select
     runs.study,

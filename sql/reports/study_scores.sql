@@ -1,10 +1,12 @@
--- A selection's score in a study, with its size: the mean over its seeds. For semantic change,
--- `region` is the focus. A null region is the mean over the named regions, or over the foci.
+-- One row is a study's selection with its mean score over seeds on one metric, and its size.
 -- Tables 14, 17, 19 and 20 and Figures 9 and 13 of Milovanović (2023).
 --
--- A mean is given only if all its parts have a score. Otherwise `status` says why one has not: it
--- is 'empty', is 'waiting' to be trained or scored, or knows too few test words ('undefined').
--- common_score is the similarity on the pairs that all of tier 1 know, and null outside that tier.
+-- - `region`, `group_name`: the group or, for change, the focus. Null is the mean over them.
+-- - `status`: 'scored' only if every group, seed and set has a score. Otherwise `score` is null,
+--   because a model is 'empty', is 'waiting' to be trained or scored, or knows too few test words
+--   ('undefined').
+-- - `missing_pct`: the percentage of test pairs or words that were left out.
+-- - `common_score`: the similarity on the pairs that all of tier 1 know. Null outside that tier.
 create or replace view study_scores as
 with parts as (
     select * from internal.study_similarity

@@ -1,4 +1,6 @@
--- A test set, and whether means over similarity sets count it.
+-- One row is a test set.
+--
+-- - `in_mean`: false for a similarity set that means leave out, because other sets hold its pairs.
 create or replace view testsets as
 select
     name,

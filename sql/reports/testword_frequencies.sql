@@ -1,7 +1,7 @@
--- A word of a change test set, and its mean count in a study's models that combine `level` filters.
--- Figures 11 and 12 of Milovanović (2023).
+-- One row is a word of a change set, with its mean count in a study's models that combine `level`
+-- filters. Figures 11 and 12 of Milovanović (2023).
 --
--- A model keeps no count under its minimum. Such a count is taken as 0, in n_missing of n_models.
+-- - `n_missing`: in how many of the `n_models` it is below the minimum count, and so counted as 0.
 create or replace view testword_frequencies as
 with known as (
     select * exclude (vector) from internal.vectors

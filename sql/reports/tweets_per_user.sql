@@ -1,5 +1,7 @@
--- The users of a region who have n_tweets each, and the shares of its users and of their tweets
--- that are due to those with no more. Figures 4 and 5 of Milovanović (2023).
+-- One row is the users of a region who have `n_tweets` each.
+-- Figures 4 and 5 of Milovanović (2023).
+--
+-- - `cumulative_users`, `cumulative_tweets`: the shares due to users with at most `n_tweets`.
 create or replace view tweets_per_user as
 with users as (
     select

@@ -1,4 +1,5 @@
--- A table that may be cut off in its last row, with a longer one of the same path or start.
+-- One row is a file that may be cut off in its last row, with a longer copy of that file: a source
+-- that has the same path or the same first lines.
 create or replace view internal.cut_copies as
 select
     cut.source_id as cut_id,

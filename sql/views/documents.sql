@@ -1,4 +1,4 @@
--- A paragraph of general text, with the source and position where it first came.
+-- One row is a paragraph of general text, with the source and position where it first occurred.
 create or replace view documents as
 with first_places as (
     select

@@ -1,4 +1,5 @@
--- A number in [0, 1), fixed by its arguments. MD5 is the same in every DuckDB; hash() is not.
+-- A pseudo-random number in [0, 1) that depends only on its arguments. It uses MD5, because hash()
+-- differs between versions of DuckDB.
 create or replace macro draw(draw_purpose, draw_seed, draw_id) as
 cast('0x' || left(
     md5(draw_purpose || ':' || cast(draw_seed as bigint) || ':' || draw_id), 13

@@ -1,4 +1,4 @@
--- A request that could have no model, with the reason.
+-- One row is a request for which there can be no model, with the reason.
 create or replace view empty_selections as
 select
     filter,

@@ -1,4 +1,4 @@
--- An input that results can read, and its stamp: a text that changes whenever the input does.
+-- One row is an input that results can read, with its stamp, which changes whenever the input does.
 --
 -- A result stores the stamps of the inputs that it read, and is current while all of them are here.
 create or replace view internal.input_stamps as

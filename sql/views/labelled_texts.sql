@@ -1,4 +1,4 @@
--- A text of a classification set, with its label.
+-- One row is a text of a classification set. `split` is null if the set is cross-validated.
 create or replace view labelled_texts as
 select
     testsets.name as testset,

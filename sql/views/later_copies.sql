@@ -1,4 +1,4 @@
--- A row of `tweets` that repeats a tweet of another region. Pooling leaves these rows out.
+-- One row is a row of `tweets` that repeats a tweet of another region. Pooling leaves it out.
 create or replace view internal.later_copies as
 select
     tweet_key,

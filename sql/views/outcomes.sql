@@ -1,4 +1,4 @@
--- How many of a source's records are stored, duplicates and rejected.
+-- One row is a source, with how many of its records are stored, duplicates and rejected.
 create or replace view internal.outcomes as
 with counted as (
     select

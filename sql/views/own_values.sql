@@ -1,4 +1,4 @@
--- A stored tweet with the values that its own file gave it, before any duplicate filled in more.
+-- One row is a stored tweet with the values from its own file, before a duplicate filled in more.
 create or replace view internal.own_values as
 select tweets.*
 from internal.tweets as tweets

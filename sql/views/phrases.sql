@@ -1,4 +1,4 @@
--- A pair of words that a model joined into a phrase.
+-- One row is a pair of words, or of shorter phrases, that a model joined into a phrase.
 create or replace view phrases as
 select
     runs.model_id,

@@ -1,4 +1,4 @@
--- Every valid record, stored or repeated, with its own values.
+-- One row is a valid record, stored or repeated, with the values from its own file.
 create or replace view internal.records as
 with stored as (
     select

@@ -1,8 +1,8 @@
--- A row of `tweets` whose tweet is stored under another region too: it has the same id, author and
--- text there. first_key is the same for all of a tweet's rows, and is the key of one of them.
+-- One row is a row of `tweets` whose id, author and text are also stored under another region.
+-- first_key is the tweet_key of the first of those copies.
 --
--- Tweets that came with no id, no author and no time of day are left out, since the same few words
--- in two regions may well be two tweets.
+-- Tweets that came with no id, no author and no time of day are left out, because the same few
+-- words in two regions may well be two tweets.
 create or replace view internal.region_overlaps as
 with repeated as (
     select digest

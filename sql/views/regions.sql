@@ -1,4 +1,5 @@
--- Names that differ only in letter case are one region, spelled as its first source mostly does.
+-- One row is a spelling of a region. Spellings that differ only in letter case are one region,
+-- which is named by the most common spelling in the first source that has it.
 create or replace view internal.regions as
 select distinct
     spelling,

@@ -1,4 +1,6 @@
--- A record that was not stored, with the reason.
+-- One row is a record that was not stored, with the reason.
+--
+-- - `position`: the line of the file, or the number of a row or of an array's item.
 create or replace view rejects as
 with rejected as (
     select * from internal.rejects

@@ -1,4 +1,7 @@
--- A reading of a file, and what became of its records.
+-- One row is one loading of a file, with what became of its records.
+--
+-- - `mapping`: the column that each field was taken from.
+-- - `n_skipped`: retweets, which `n_retweets` counts, and records that are not posts.
 create or replace view sources as
 select
     source_id,

@@ -1,4 +1,4 @@
--- A discovery with its recipe, and whether its inputs are unchanged.
+-- One row is a discovery, with its recipe and whether its inputs are unchanged.
 create or replace view internal.stamped_discoveries as
 select
     runs.*,

@@ -23,7 +23,7 @@ select
     case
         when models.status != 'trained' then models.status
         when n_scored < len(all_testset_names) then 'waiting'
-        when models.testset_names is distinct from all_testset_names then 'undefined'
+        when coalesce(len(models.testset_names), 0) < n_scored then 'undefined'
         else 'scored'
     end as status
 from internal.model_similarity as models

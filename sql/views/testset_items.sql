@@ -1,4 +1,4 @@
--- A line of a similarity or change set.
+-- One row is a pair of a similarity set or a word of a change set. `gold` is the right answer.
 create or replace view testset_items as
 select
     testsets.name as testset,

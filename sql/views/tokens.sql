@@ -1,4 +1,4 @@
--- A word of a tweet under a profile.
+-- One row is a word of a tweet under a profile. `position` and `sentence` count from 1.
 create or replace view tokens as
 with numbered as (
     select

@@ -1,4 +1,4 @@
--- A word's vector in a model.
+-- One row is a word's vector in a model. `rank` is 1 for the most frequent word.
 create or replace view vectors as
 select
     runs.model_id,

@@ -53,9 +53,6 @@ class StoredDistances:
         }
 
 
-Distances = StoredDistances
-
-
 def _lists_by_key(con: Connection, name: str) -> dict[Any, Any]:
     """Return the list in a query's last column, as an Arrow array, by the other columns' values."""
     *keys, lists = con.sql(query(f"evaluate/evidence/{name}")).to_arrow_table().columns

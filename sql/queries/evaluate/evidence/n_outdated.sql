@@ -1,13 +1,20 @@
 -- How many cohorts, lookups and tasks have evidence from other scores than the current ones.
 with stored as (
-    select distinct
+    select
+        cohort_id,
+        lookup,
+        task,
+        scores_stamp
+    from internal.filter_effects
+    union
+    select
         cohort_id,
         lookup,
         'similarity' as task,
         scores_stamp
     from internal.common_scores
-    union by name
-    select distinct
+    union
+    select
         cohort_id,
         lookup,
         'change' as task,
