@@ -162,11 +162,3 @@ def store(
 
 def no_such_model(model_id: int) -> CanenError:
     return CanenError(f"There is no model {model_id}. `canen model list` shows the models.")
-
-
-def __getattr__(name: str) -> object:
-    if name == "Model":
-        from canen_db.models.model import Model
-
-        return Model
-    raise AttributeError(name)

@@ -130,7 +130,7 @@ def test_the_job_of_a_killed_worker_starts_again(
 def test_a_job_that_kills_every_worker_fails_alone(
     rated, small_study, whole, monkeypatch, tmp_path
 ):
-    dying(monkeypatch, tmp_path, times=dispatch.MOST_TRIES)
+    dying(monkeypatch, tmp_path, times=dispatch.MAX_ATTEMPTS)
     with pytest.raises(CanenError, match=r"1 model failed.*\nlength_q50 in North: Its worker died"):
         rated.run(small_study, workers=2)
     assert one(rated, "select count(*) from internal.embeddings") == N_JOBS - 1

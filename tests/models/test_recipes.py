@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from canen_db import Corpus
+from canen_db.base.checks import option
 from canen_db.engines.params import Params
 from canen_db.engines.registry import ENGINES
 from canen_db.text import profiles
@@ -24,7 +25,7 @@ class WithSubwords(Params):
 
 @dataclass(frozen=True)
 class WithWiderWindow(Params):
-    window: int = 10
+    window: int = option(10, "Context words on each side.", range=(1, 100))
 
 
 def use_params(monkeypatch, params):

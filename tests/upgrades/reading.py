@@ -59,4 +59,4 @@ def _rows(relation):
         for name, kind in zip(relation.columns, relation.types, strict=True)
     )
     rows = relation.project(", ".join(columns)).fetchall()
-    return Counter(repr([0.0 if cell == 0 else cell for cell in row]) for row in rows)
+    return Counter(tuple(repr(0.0 if cell == 0 else cell) for cell in row) for row in rows)

@@ -1,5 +1,7 @@
 """A database of the first release opens whole, and nothing in it is trained again."""
 
+from collections import Counter
+
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -27,7 +29,15 @@ def test_every_public_relation_has_the_same_columns_and_rows(format_1, upgraded_
     )
     assert old_shape == new_shape
     for differing in (old_rows - new_rows, new_rows - old_rows):
-        assert sorted(row.split("'")[1] for row in differing) == ["first_years", "last_years"]
+        assert sorted(row[0].strip("'") for row in differing) == ["first_years", "last_years"]
+    # The release repeated the change scores of a study's selection that has its own parameters.
+    # And it left group_by null for the regions' models.
+    columns, types, rows = before["main.change_scores"]
+    place = columns.index("group_by")
+    distinct = {
+        (*row[:place], row[place].replace("None", "'region'"), *row[place + 1 :]) for row in rows
+    }
+    before["main.change_scores"] = (columns, types, Counter(distinct))
     assert [name for name in before | after if before.get(name) != after.get(name)] == []
 
 
