@@ -19,8 +19,8 @@ from canen_db.cli import (
     testset_commands,
 )
 from canen_db.cli.common import AsTyped, Db, Focus, open_corpus, subcommands
+from canen_db.cli.output import show
 from canen_db.cli.training_options import with_training_options
-from canen_db.present import terminal
 
 app = subcommands("Train word embeddings on SQL-filtered tweets, and query the scores.")
 app.add_typer(source_commands.app, name="source")
@@ -57,7 +57,7 @@ def demo(
     from canen_db.demo import pipeline
     from canen_db.present.demo import describe
 
-    terminal.show(describe(pipeline.run(folder)))
+    show(describe(pipeline.run(folder)))
 
 
 app.command()(source_commands.ingest)
@@ -75,7 +75,7 @@ def train(db: Db, **options: Any) -> None:
     models = open_corpus(db).train(**options)
     if not models:
         raise CanenError("No selection could have a model. Widen the filter or lower --min-count.")
-    terminal.show(describe_models(models))
+    show(describe_models(models))
 
 
 @app.command()
@@ -94,7 +94,7 @@ def evaluate(
     """
     from canen_db.present.evaluation import describe
 
-    terminal.show(describe(open_corpus(db).evaluate(focus, as_typed=as_typed, group_by=group_by)))
+    show(describe(open_corpus(db).evaluate(focus, as_typed=as_typed, group_by=group_by)))
 
 
 app.command()(study_commands.run)

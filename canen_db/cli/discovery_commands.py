@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from canen_db.cli import output
 from canen_db.cli.common import PROFILE_HELP, Db, Skip, open_corpus
 from canen_db.cli.training_options import with_discovery_options
-from canen_db.present import terminal
 
 
 @with_discovery_options
@@ -30,7 +30,7 @@ def discover(
 
     corpus = open_corpus(db)
     words = corpus.discover(focus, min_uses=min_uses, **options)
-    terminal.show(describe(words, corpus.sql, top, hide_names))
+    output.show(describe(words, corpus.sql, top, hide_names))
 
 
 def word(
@@ -62,4 +62,4 @@ def word(
         skip=skip or (),
         examples=examples,
     )
-    terminal.show(describe(usage))
+    output.show(describe(usage))

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument
 
 from canen_db.base.console import Console
+from canen_db.cli import output
 from canen_db.cli.common import Db, Name, Replace, Seed, open_corpus, subcommands
-from canen_db.present import terminal
 
 app = subcommands("Add, list, show and drop filters.")
 
@@ -36,7 +36,7 @@ def list_filters(db: Db) -> None:
 
     Example: canen filter list tweets.duckdb
     """
-    terminal.show_frame(open_corpus(db).list_filters())
+    output.show_frame(open_corpus(db).list_filters())
 
 
 @app.command()
@@ -47,7 +47,7 @@ def show(db: Db, expression: Annotated[str, Argument(metavar="EXPR")], seed: See
     """
     from canen_db.present.filters import describe_filter
 
-    terminal.show(describe_filter(open_corpus(db).show_filter(expression, seed=seed)))
+    output.show(describe_filter(open_corpus(db).show_filter(expression, seed=seed)))
 
 
 @app.command()

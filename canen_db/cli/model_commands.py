@@ -1,11 +1,11 @@
 """`canen model` and `canen prune`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+from canen_db.cli import output
 from canen_db.cli.common import Db, open_corpus, subcommands
-from canen_db.present import terminal
 
 app = subcommands("List and drop models.")
 
@@ -18,7 +18,7 @@ def list_models(db: Db) -> None:
 
     Example: canen model list tweets.duckdb
     """
-    _show(open_corpus(db).list_models())
+    output.show_models(open_corpus(db).list_models())
 
 
 @app.command()
@@ -34,7 +34,7 @@ def drop(
 
     Example: canen model drop tweets.duckdb --where "engine = 'fast'" --dry-run
     """
-    _show(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
+    output.show_models(open_corpus(db).drop_model(*model_ids or (), where=where, dry_run=dry_run))
 
 
 def prune(db: Db, dry_run: DryRun = False) -> None:
@@ -43,10 +43,4 @@ def prune(db: Db, dry_run: DryRun = False) -> None:
     Example: canen prune tweets.duckdb --dry-run
     """
     if len(dropped := open_corpus(db).prune(dry_run=dry_run)):
-        _show(dropped.drop("is_current"))
-
-
-def _show(models: Any) -> None:
-    from canen_db.present.models import table
-
-    terminal.show_listing(table(models))
+        output.show_models(dropped.drop("is_current"))

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import printable
+from canen_db.cli import output
 from canen_db.cli.common import Db, Encoding, Seed, open_corpus, parse_map, subcommands
-from canen_db.present import terminal
 
 app = subcommands("Show and adjust the rules of the filter without_noise.")
 
@@ -23,7 +23,7 @@ def show(db: Db) -> None:
     """
     from canen_db.present.filters import describe_noise
 
-    terminal.show(describe_noise(open_corpus(db).show_noise()))
+    output.show(describe_noise(open_corpus(db).show_noise()))
 
 
 @app.command()
@@ -45,7 +45,7 @@ def learn(
     from canen_db.present.filters import describe_topics
 
     topics = open_corpus(db).learn_noise(paths, map=parse_map(map), encoding=encoding, seed=seed)
-    terminal.show(describe_topics(topics))
+    output.show(describe_topics(topics))
 
 
 @app.command("set")

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from canen_db.base.console import Console
+from canen_db.cli import output
 from canen_db.cli.common import Db, Encoding, open_corpus, parse_map, subcommands
-from canen_db.present import terminal
 
 app = subcommands("List the files that were loaded, and undo a load.")
 
@@ -69,11 +69,11 @@ def ingest(
         from canen_db.ingest.options import IngestOptions
         from canen_db.ingest.preview import preview
 
-        terminal.show(describe_previews(preview(paths, IngestOptions(**options), Console())))
+        output.show(describe_previews(preview(paths, IngestOptions(**options), Console())))
     else:
         corpus = open_corpus(db, create=True)
         corpus.ingest(paths, **options)
-        terminal.show(describe_regions(corpus.sql))
+        output.show(describe_regions(corpus.sql))
 
 
 @app.command("list")
@@ -82,7 +82,7 @@ def list_sources(db: Db) -> None:
 
     Example: canen source list tweets.duckdb
     """
-    terminal.show_frame(open_corpus(db).list_sources())
+    output.show_frame(open_corpus(db).list_sources())
 
 
 @app.command()

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from canen_db.cli import output
 from canen_db.cli.common import AsTyped, Db, Focus, Name, open_corpus, subcommands
 from canen_db.cli.training_options import with_training_options
-from canen_db.present import terminal
 
 app = subcommands("Print a built-in study, and list or drop those that were run.")
 
@@ -39,9 +39,9 @@ def run(
             study, plan=plan, testsets=testset, focus=focus, as_typed=as_typed or None, **options
         )
     except Unfinished as error:
-        terminal.show(describe(error.results))
+        output.show(describe(error.results))
         raise
-    terminal.show(describe(outcome))
+    output.show(describe(outcome))
 
 
 @app.command()
@@ -61,7 +61,7 @@ def list_studies(db: Db) -> None:
 
     Example: canen study list tweets.duckdb
     """
-    terminal.show_frame(open_corpus(db).list_studies())
+    output.show_frame(open_corpus(db).list_studies())
 
 
 @app.command()

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canen_db.base.console import Console
+from canen_db.cli import output
 from canen_db.cli.common import Db, Encoding, Name, Replace, open_corpus, parse_map, subcommands
-from canen_db.present import terminal
 
 app = subcommands("Add, list, fetch and drop test sets.")
 
@@ -71,7 +71,7 @@ def list_testsets(db: Db) -> None:
 
     Example: canen testset list tweets.duckdb
     """
-    terminal.show_frame(open_corpus(db).list_testsets())
+    output.show_frame(open_corpus(db).list_testsets())
 
 
 @app.command()

@@ -41,7 +41,7 @@ def read(db: Database, focus: str | None, as_typed: bool, group_by: str | None) 
     with db.read() as con:
 
         def rows(relation: str) -> pl.DataFrame:
-            frame = con.sql(f"from {relation}").pl()
+            frame: pl.DataFrame = con.sql(f"from {relation}").pl()
             wanted = {"lookup": lookup_name(as_typed), "focus": focus, "group_by": group_by}
             for column, value in wanted.items():
                 if value and column in frame.columns:
@@ -89,6 +89,3 @@ def _tables(scores: pl.DataFrame, columns: tuple[str, ...], title: str) -> Itera
         title += ", from one seed"
     for rows in scores.partition_by("group_by"):
         yield labels.score_table(rows, columns, title, n_keys=2)
-
-
-compare_classifiers = classification.summarise

@@ -37,6 +37,3 @@ def _format_value(value: object, with_commas: bool) -> str:
     if isinstance(value, int) and with_commas:
         return f"{value:,}"
     return printable(str(value))
-
-
-spelled = format_column

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import rich.table
 from rich import box
@@ -12,9 +11,6 @@ from rich.text import Text
 
 from canen_db.base.console import printable
 from canen_db.present.blocks import Block, Caveat, Code, Column, Heading, Quotations, Table
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # The width of prose on a wide terminal, and of all output when there is no terminal.
 _PAGE_WIDTH = 100
@@ -34,10 +30,6 @@ def show_listing(table: Table) -> None:
     if not console.is_terminal:
         console.width = 1_000_000
     print(_draw([table], console))
-
-
-def show_frame(frame: "pl.DataFrame") -> None:
-    show_listing(Table.from_frame(frame))
 
 
 def as_text(blocks: Iterable[Block]) -> str:

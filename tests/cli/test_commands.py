@@ -151,7 +151,7 @@ def test_a_load_is_tried_made_exported_and_taken_back(canen, tmp_path):
     assert str(tweets) in canen("source", "list", db).out
     canen("export", "tweets", db, tmp_path / "ids.txt", "--format", "ids", "--region", "North")
     assert (tmp_path / "ids.txt").read_text() == "7\n8\n"
-    assert "had 2 tweets, and has 0" in canen("source", "drop", db, 1).err
+    assert "now has 0 tweets (before: 2)" in canen("source", "drop", db, 1).err
     assert "no source '1'" in canen("source", "drop", db, 1, status=1).err
 
 
