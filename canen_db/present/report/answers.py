@@ -18,7 +18,7 @@ _VIEWS = ("filter_effects", "change_evidence", "similarity_by_region", "change_b
 
 
 def caveats(con: Connection, is_evidence_outdated: bool) -> Iterator[Caveat]:
-    if value(con, "select bool_or(is_synthetic) from testsets"):
+    if value(con, "select bool_or(is_synthetic) from internal.testsets"):
         yield Caveat(
             "Scores that are marked synthetic come from made-up test sets. They show that the "
             "method works, but say nothing about real language."

@@ -58,11 +58,6 @@ def read(db: Database, privacy: Privacy) -> Report:
         for view in _SHARED_VIEWS:
             con.execute(f"create temp table {view} as from {view}")
         anonymiser = Anonymiser(con, privacy)
-        if aliases := [f"'{name}' as '{alias}'" for name, alias in anonymiser.aliases.items()]:
-            db.console.note(
-                f"The report shows {listed(aliases, 12)}, because these names may identify "
-                "authors. --authors shows the names."
-            )
         by_name = {}
         for spec in EXHIBITS:
             by_name[spec.name] = exhibits.read(con, spec, anonymiser)
@@ -74,6 +69,13 @@ def read(db: Database, privacy: Privacy) -> Report:
             "answers": list(answers.caveats(con, is_outdated)),
             "change": list(map(Caveat, obstacles)),
         }
+        if aliases := anonymiser.aliases:
+            reason = "A name that may identify an author is replaced"
+            pairs = listed((f"'{name}' by '{alias}'" for name, alias in aliases.items()), 12)
+            db.console.note(f"{reason}: {pairs}. --authors shows the names.")
+            caveats["answers"].append(
+                Caveat(f"{reason} by a number: {listed(aliases.values(), 3)}.")
+            )
         if n_withheld := len(anonymiser.withheld):
             text = f"Discoveries whose groups may be authors are left out: {n_withheld}."
             caveats["discoveries"] = [Caveat(f"{text} --authors shows them.")]

@@ -21,7 +21,7 @@ anti join scored on models.model_id = scored.model_id
 where
     models.is_current and not models.is_control
     and exists (
-        select 1 from testsets
+        select 1 from internal.testsets as testsets
         where
             testsets.kind != 'change'
             or models.model_id in (select compared.model_id from compared)

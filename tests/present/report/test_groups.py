@@ -102,6 +102,7 @@ def test_a_group_of_few_authors_is_numbered_and_so_are_its_peers_if_the_key_is_p
     members.train(group_by="extra ->> 'member'", **FAST)
     text = all_text(members, monkeypatch)
     assert not re.search("Loner|Nickname", text)
+    assert "is replaced by a number: group 1" in text
     sizes = pl.read_csv(members.path.with_name("paper") / "sizes.csv")
     assert sizes.select("group_name", "n_users").sort("group_name").rows() == [
         ("East", 7),

@@ -5,7 +5,7 @@ select
     reason,
     profile,
     engine,
-    settings,
+    any_value(settings) as settings,
     group_by,
     recipe_id
 from empty_selections

@@ -1,19 +1,5 @@
 -- Similarity by test set
 --
 -- Compare Tables 21 to 30 of Milovanović (2023).
-select
-    filter,
-    region,
-    testset,
-    spearman,
-    spearman_sd,
-    pearson,
-    oov_pct,
-    n_pairs,
-    common_spearman,
-    n_common,
-    n_seeds,
-    is_synthetic,
-    label_columns,
-    group_name
+select * exclude (common_sd, common_pearson, items_id)
 from similarity_by_testset

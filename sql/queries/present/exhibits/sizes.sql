@@ -14,7 +14,7 @@ select
     count(*) as n_seeds,
     profile,
     engine,
-    settings,
+    any_value(settings) as settings,
     group_by,
     group_name,
     cohort_id

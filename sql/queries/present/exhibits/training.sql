@@ -4,7 +4,7 @@
 select
     profile,
     engine,
-    settings,
+    any_value(settings) as settings,
     translate(params, '{}"', '') as parameters,
     list_sort(list(distinct seed)) as seeds,
     count(*) filter (where not is_control) as n_models,
