@@ -12,40 +12,26 @@ with users as (
     group by region, user_id
 ),
 
-of_tweets as (
+statistics as (
     select
         region,
-        ['length_q25', 'length_q50', 'length_q75', 'length_mean'] as filters,
-        quantile_cont(length, [0.25, 0.5, 0.75]) || [avg(length)] as statistics
+        unnest(['length_q25', 'length_q50', 'length_q75', 'length_mean']) as filter,
+        unnest(quantile_cont(length, [0.25, 0.5, 0.75]) || [avg(length)]) as statistic
     from main.tweets
     group by region
-),
-
-of_users as (
+    union all
     select
         region,
-        [
+        unnest([
             'length_quantile_by_user(0.25)', 'length_quantile_by_user(0.5)',
             'length_quantile_by_user(0.75)', 'length_mean_by_user', 'length_min', 'length_max'
-        ] as filters,
-        quantile_cont(mean_length, [0.25, 0.5, 0.75])
-        || [avg(mean_length), avg(shortest) + 10, avg(longest) - 10] as statistics
+        ]) as filter,
+        unnest(
+            quantile_cont(mean_length, [0.25, 0.5, 0.75])
+            || [avg(mean_length), avg(shortest) + 10, avg(longest) - 10]
+        ) as statistic
     from users
     group by region
-),
-
-listed as (
-    select * from of_tweets
-    union all
-    select * from of_users
-),
-
-each_filter as (
-    select
-        region,
-        unnest(filters) as filter,
-        unnest(statistics) as statistic
-    from listed
 )
 
 select
@@ -54,5 +40,5 @@ select
     case when filter = 'length_min' then '<=' else '>=' end as keeps,
     cast(round(round(statistic, 6)) as integer) as cutoff,
     statistic
-from each_filter
+from statistics
 order by filter, region

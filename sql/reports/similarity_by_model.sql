@@ -5,30 +5,6 @@
 --   tier 1 know. They are null for a model outside that tier.
 -- - `testsets`: the sets that are averaged. A set with an undefined correlation is left out.
 create or replace view similarity_by_model as
-select
-    model_id,
-    filter,
-    region,
-    spearman,
-    pearson,
-    oov_pct,
-    common_spearman,
-    common_pearson,
-    n_common,
-    items_id,
-    n_tweets,
-    n_tokens,
-    seed,
-    testsets,
-    is_synthetic,
-    profile,
-    engine,
-    settings,
-    lookup,
-    group_by,
-    group_name,
-    recipe_id,
-    cohort_id
-from internal.model_similarity
-where study_id is null and panel = 'filters'
+select * exclude (panel) from internal.model_similarity
+where panel = 'filters'
 order by model_id, lookup, is_synthetic

@@ -35,7 +35,7 @@ with means as (
         cohort_id,
         can_have_control
     from internal.model_similarity
-    where study_id is null and panel = 'filters'
+    where panel = 'filters'
     group by all
 )
 

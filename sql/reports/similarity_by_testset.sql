@@ -5,41 +5,30 @@
 -- - `common_spearman`: as in `similarity_by_model`. It is null for a set that is not `in_mean`.
 create or replace view similarity_by_testset as
 select
-    scores.filter,
-    scores.region,
-    scores.testset,
-    avg(scores.spearman) as spearman,
-    stddev_samp(scores.spearman) as spearman_sd,
-    avg(scores.pearson) as pearson,
-    avg(scores.oov_pct) as oov_pct,
-    min(scores.n_pairs) as n_pairs,
-    case when count(common.tier) = count(*) then avg(common.spearman) end as common_spearman,
-    case when count(common.tier) = count(*) then stddev_samp(common.spearman) end as common_sd,
-    case when count(common.tier) = count(*) then avg(common.pearson) end as common_pearson,
-    min(common.n_pairs) as n_common,
-    min(common.items_id) as items_id,
-    count(scores.spearman) as n_seeds,
-    scores.is_synthetic,
-    scores.profile,
-    scores.engine,
-    any_value(scores.settings) as settings,
-    scores.lookup,
-    scores.group_by,
-    scores.group_name,
-    scores.recipe_id,
-    scores.cohort_id
-from internal.cohort_scores as scores
-left join internal.common_scores as common
-    on
-        scores.scores_stamp = common.scores_stamp
-        and scores.model_id = common.model_id
-        and scores.testset = common.testset
-        and common.panel = 'filters'
-        and common.tier = 1
-where
-    scores.study_id is null and scores.task = 'similarity' and scores.is_scored
-    and not scores.is_control
+    filter,
+    region,
+    testset,
+    avg(spearman) as spearman,
+    stddev_samp(spearman) as spearman_sd,
+    avg(pearson) as pearson,
+    avg(oov_pct) as oov_pct,
+    min(n_pairs) as n_pairs,
+    case when count(n_common) = count(*) then avg(common_spearman) end as common_spearman,
+    case when count(n_common) = count(*) then stddev_samp(common_spearman) end as common_sd,
+    case when count(n_common) = count(*) then avg(common_pearson) end as common_pearson,
+    min(n_common) as n_common,
+    min(items_id) as items_id,
+    count(spearman) as n_seeds,
+    is_synthetic,
+    profile,
+    engine,
+    any_value(settings) as settings,
+    lookup,
+    group_by,
+    group_name,
+    recipe_id,
+    cohort_id
+from internal.testset_similarity
+where study_id is null and panel = 'filters'
 group by all
-order by
-    scores.group_by, scores.profile, scores.engine, settings, scores.lookup, scores.filter,
-    scores.group_name, scores.testset
+order by group_by, profile, engine, settings, lookup, filter, group_name, testset

@@ -4,6 +4,24 @@
 -- - `tier`: tier 1 has the filters that keep half of the best-covered filter's pairs in common.
 --   Each later tier adds filters that know fewer pairs, and scores the earlier filters again.
 create or replace view similarity_by_tier as
+with by_model as (
+    select
+        scores.model_id,
+        scores.lookup,
+        scores.tier,
+        scores.items_id,
+        sets.is_synthetic,
+        avg(scores.spearman order by scores.testset) as spearman,
+        avg(scores.pearson order by scores.testset) as pearson,
+        cast(sum(scores.n_pairs) as integer) as n_pairs,
+        string_agg(scores.testset, ', ' order by scores.testset) as testsets
+    from internal.common_scores as scores
+    inner join internal.testsets as sets on scores.testset = sets.name
+    inner join internal.evidence_inputs as inputs on scores.scores_stamp = inputs.scores_stamp
+    where inputs.study_id is null and scores.panel = 'filters'
+    group by all
+)
+
 select
     runs.filter,
     runs.region,
@@ -20,18 +38,16 @@ select
     runs.profile,
     runs.engine,
     any_value(runs.settings) as settings,
-    inputs.lookup,
+    common.lookup,
     runs.group_by,
     runs.group_name,
     runs.recipe_id,
     runs.cohort_id
-from internal.common_by_model as common
-inner join internal.evidence_inputs as inputs on common.scores_stamp = inputs.scores_stamp
+from by_model as common
 inner join internal.labelled_runs as runs on common.model_id = runs.model_id
 inner join internal.embeddings as embeddings on runs.content = embeddings.content
-where inputs.study_id is null and common.panel = 'filters'
 group by all
 order by
     runs.group_by asc, common.is_synthetic asc, runs.engine asc, any_value(runs.settings) asc,
-    inputs.lookup asc, runs.group_name asc, common.tier asc, round(avg(common.spearman), 12) desc,
+    common.lookup asc, runs.group_name asc, common.tier asc, round(avg(common.spearman), 12) desc,
     runs.filter asc, runs.profile asc

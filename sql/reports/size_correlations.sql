@@ -4,29 +4,27 @@
 -- - `points`: 'selections' or 'single filters' (which includes `all_tweets`), in one group or as
 --   means over groups; or 'models', which is every selection's similarity in every compared group.
 create or replace view size_correlations as
-with scored as (
-    -- Rounding makes equal accuracies tie, even if they were summed in different orders.
-    select * replace (round(score, 12) as score) from main.study_scores
+with listed as (
+    select
+        -- Rounding makes equal accuracies tie, even if they were summed in different orders.
+        * replace (round(score, 12) as score),
+        unnest([
+            'selections',
+            case when level <= 1 then 'single filters' end,
+            case when task = 'similarity' and is_compared then 'models' end
+        ]) as points
+    from main.study_scores
     where score is not null
 ),
 
 chosen as (
     select
-        *,
-        'selections' as points
-    from scored
-    union all
-    select
-        *,
-        'single filters' as points
-    from scored
-    where level <= 1
-    union all
-    select
-        * replace (null as region, null as group_name),
-        'models' as points
-    from scored
-    where task = 'similarity' and is_compared
+        * replace (
+            case when points != 'models' then region end as region,
+            case when points != 'models' then group_name end as group_name
+        )
+    from listed
+    where points is not null
 ),
 
 ranked as (

@@ -6,51 +6,44 @@ create or replace view testword_frequencies as
 with known as (
     select * exclude (vector) from internal.vectors
     where word in (select forms.form from internal.word_forms as forms)
-),
-
-counts as (
-    select
-        runs.study,
-        sets.name as testset,
-        len(runs.parts) as level,
-        items.word,
-        items.gold,
-        avg(coalesce(known.count, 0)) as mean_count,
-        count(*) as n_models,
-        count(*) - count(known.count) as n_missing,
-        sets.is_synthetic,
-        runs.profile,
-        runs.engine,
-        any_value(runs.settings) as settings,
-        runs.group_by,
-        runs.recipe_id,
-        runs.cohort_id,
-        runs.study_id
-    from internal.study_runs as runs
-    inner join internal.cohort_testsets as sets
-        on runs.study_id = sets.study_id and sets.kind = 'change'
-    inner join internal.testset_items as items on sets.testset_id = items.testset_id
-    inner join internal.word_forms as forms
-        on
-            runs.profile = forms.profile
-            and runs.profile_revision = forms.profile_revision
-            and runs.lookup = forms.lookup
-            and items.word = forms.word
-    left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
-    where
-        runs.status = 'trained' and runs.is_compared and not runs.has_own_params
-        and runs.n_documents = 0
-    group by all
 )
 
 select
-    * exclude (group_by, recipe_id, cohort_id, study_id),
+    runs.study,
+    sets.name as testset,
+    len(runs.parts) as level,
+    items.word,
+    items.gold,
+    avg(coalesce(known.count, 0)) as mean_count,
+    count(*) as n_models,
+    count(*) - count(known.count) as n_missing,
+    sets.is_synthetic,
+    runs.profile,
+    runs.engine,
+    any_value(runs.settings) as settings,
     row_number() over (
-        partition by study_id, recipe_id, testset, level order by mean_count desc, word asc
+        partition by runs.study_id, runs.recipe_id, sets.name, level
+        order by mean_count desc, items.word asc
     ) as rank,
-    group_by,
-    recipe_id,
-    cohort_id,
-    study_id
-from counts
-order by study, group_by, engine, settings, testset, profile, level, rank
+    runs.group_by,
+    runs.recipe_id,
+    runs.cohort_id,
+    runs.study_id
+from internal.study_runs as runs
+inner join internal.study_testsets as chosen on runs.study_id = chosen.study_id
+inner join internal.testsets as sets on chosen.testset = sets.name and sets.kind = 'change'
+inner join internal.testset_items as items on sets.testset_id = items.testset_id
+inner join internal.word_forms as forms
+    on
+        runs.profile = forms.profile
+        and runs.profile_revision = forms.profile_revision
+        and runs.lookup = forms.lookup
+        and items.word = forms.word
+left join known on runs.embedding_id = known.embedding_id and forms.form = known.word
+where
+    runs.status = 'trained' and runs.is_compared and not runs.has_own_params
+    and runs.n_documents = 0
+group by
+    runs.study_id, runs.study, runs.cohort_id, runs.group_by, runs.recipe_id, runs.profile,
+    runs.engine, sets.name, sets.is_synthetic, level, items.word, items.gold
+order by runs.study, runs.group_by, runs.engine, settings, testset, runs.profile, level, rank

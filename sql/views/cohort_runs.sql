@@ -16,7 +16,8 @@ with runs as (
 requests as (
     select
         *,
-        unnest(if(has_controls and can_have_control, [false, true], [false])) as is_control
+        unnest(case when has_controls and can_have_control then [false, true] else [false] end)
+            as is_control
     from internal.labelled_requests
 ),
 

@@ -38,7 +38,8 @@ joined as (
     inner join internal.cohort_testsets as sets on runs.study_id is not distinct from sets.study_id
     left join scores
         on
-            if(sets.kind = 'change', runs.model_ids, [runs.model_id]) = scores.model_ids
+            case when sets.kind = 'change' then runs.model_ids else [runs.model_id] end
+            = scores.model_ids
             and sets.name = scores.testset
             and sets.stamp = scores.testset_stamp
             and lookups.lookup = scores.lookup

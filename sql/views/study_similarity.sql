@@ -3,28 +3,37 @@
 -- The status is 'scored' only if every set has a score, because a mean over fewer sets could not be
 -- compared with the other rows.
 create or replace view internal.study_similarity as
+with means as (
+    select
+        study_id,
+        position,
+        seed,
+        group_name,
+        is_compared,
+        n_tokens,
+        is_synthetic,
+        task,
+        list_sort(list(testset)) as testset_names,
+        [avg(spearman order by testset), avg(pearson order by testset)] as scores,
+        [avg(common_spearman order by testset), avg(common_pearson order by testset)] as common,
+        avg(oov_pct order by testset) as missing_pct,
+        cast(sum(n_common) as integer) as n_common,
+        min(items_id) as items_id,
+        case
+            when min(status) != 'trained' then min(status)
+            when not bool_and(is_scored) then 'waiting'
+            when count(spearman) < count(*) then 'undefined'
+            else 'scored'
+        end as status
+    from internal.testset_similarity
+    where in_mean and study_id is not null and panel = 'filters'
+    group by all
+)
+
 select
-    study_id,
-    position,
-    seed,
-    group_name,
-    is_compared,
-    n_tokens,
-    all_testset_names as testset_names,
-    is_synthetic,
-    'similarity' as task,
+    * exclude (scores, common),
     unnest(['spearman', 'pearson']) as metric,
     unnest(['spearman', 'pearson']) as measure,
-    unnest([spearman, pearson]) as score,
-    unnest([common_spearman, common_pearson]) as common_score,
-    all_sets_oov_pct as missing_pct,
-    n_common,
-    items_id,
-    case
-        when models.status != 'trained' then models.status
-        when n_scored < len(all_testset_names) then 'waiting'
-        when coalesce(len(models.testset_names), 0) < n_scored then 'undefined'
-        else 'scored'
-    end as status
-from internal.model_similarity as models
-where study_id is not null and panel = 'filters'
+    unnest(scores) as score,
+    unnest(common) as common_score
+from means
