@@ -35,7 +35,7 @@ def caveats(con: Connection, is_evidence_outdated: bool) -> Iterator[Caveat]:
     if is_evidence_outdated:
         yield Caveat(
             "Some verdicts, intervals and scores on common pairs are left out, because models or "
-            "test sets have changed since they were computed. Run `canen evaluate`."
+            "test sets have changed since they were computed. `canen evaluate` computes them again."
         )
     if value(con, "select count(*) from models where is_current and group_by != 'region'"):
         yield Caveat(
