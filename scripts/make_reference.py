@@ -33,6 +33,21 @@ VIEWS_OPENING = """\
 
 These are the views and tables that you can [query](../guides/queries.md).
 [Concepts](../concepts.md) defines their terms, and [The database](database.md) shows how they join.
+
+Many views share these columns:
+
+| Column | Meaning |
+|---|---|
+| `filter` | The filter expression of the selection |
+| `group_by`, `group_name` | The grouping and the group. A mean over groups has no `group_name`. |
+| `region` | Equal to `group_name` if the groups are regions, and otherwise NULL |
+| `focus`, `controls` | The focus group, and the other groups |
+| `profile`, `engine`, `settings` | The recipe. `settings` is only a label. |
+| `recipe_id`, `cohort_id`, `study_id` | The identities to join and group on |
+| `lookup` | How test words were looked up: `profile` or `as typed` |
+| `is_synthetic` | Whether the test sets are made up |
+| `items_id` | The test items that were used, which `compared_items` lists |
+| `is_current` | False if the result is stale |
 """
 
 
