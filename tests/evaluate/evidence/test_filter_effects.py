@@ -14,7 +14,7 @@ from tests.oracles import change as oracle
 from tests.speakers import TOPICS, WORDS
 
 CLASSES = {word: number % 2 for number, word in enumerate(WORDS[::2])}
-HOW = QUICK | {"epochs": 4}
+OPTIONS = QUICK | {"epochs": 4}
 FILTERS = ["intact", "scrambled", "also_intact", "sample(0.95)", "nothing", "all_tweets"]
 
 
@@ -41,7 +41,7 @@ def judged_file(blank, tmp_path_factory):
         "nothing": "",
     }.items():
         corpus.add_filter(name, f"lang = '{lang}'")
-    corpus.train(FILTERS, seeds=3, controls=True, **HOW)
+    corpus.train(FILTERS, seeds=3, controls=True, **OPTIONS)
     corpus.evaluate()
     return corpus.path
 
@@ -124,21 +124,21 @@ def test_a_filter_that_cannot_be_judged_has_a_reason_and_no_figures(judged, task
 def test_a_study_is_judged_on_its_own_filters_regions_and_seeds(judged, tmp_path):
     study = write(tmp_path, "narrow.toml", 'selections = "intact"\ncontrols = true\nseeds = 2')
     before = judged.sql("from filter_effects")
-    results = judged.run(study, regions=["East", "West"], focus="West", **HOW)
+    results = judged.run(study, regions=["East", "West"], focus="West", **OPTIONS)
     row = effect(judged, "intact", view="study_effects")
     assert (row["n_compared"], row["n_seeds"], row["regions"]) == (1, 2, "East, West")
     assert results.effects.filter(task="change")["regions"].to_list() == ["West", "West"]
     assert set(results.change_evidence["controls"]) == {"East"}
     assert judged.sql("from filter_effects").equals(before)
-    assert judged.run(study, controls=False, **HOW).effects.is_empty()
-    judged.run(study, **HOW)
+    assert judged.run(study, controls=False, **OPTIONS).effects.is_empty()
+    judged.run(study, **OPTIONS)
     judged.drop_study("narrow")
     assert judged.sql("from study_effects").is_empty()
 
 
 def test_one_seed_gives_an_effect_and_no_verdict(judged, tmp_path):
     study = write(tmp_path, "once.toml", 'selections = "intact"\ncontrols = true')
-    results = judged.run(study, **HOW)
+    results = judged.run(study, **OPTIONS)
     assert results.effects["effect"].null_count() == 0
     assert results.effects.select("low", "high", "verdict").count().row(0) == (0, 0, 0)
     assert set(results.effects["reason"]) == {"one seed shows no spread"}
@@ -146,7 +146,7 @@ def test_one_seed_gives_an_effect_and_no_verdict(judged, tmp_path):
 
 def test_pooled_tweets_have_an_overall_effect_only_where_no_named_region_has(judged):
     named = effect(judged, "intact")
-    judged.train("intact", region="all", seeds=2, controls=True, **HOW)
+    judged.train("intact", region="all", seeds=2, controls=True, **OPTIONS)
     judged.evaluate()
     assert effect(judged, "intact")["effect"] == named["effect"]
     judged.drop_model(where="region != 'all'")
@@ -223,10 +223,10 @@ def test_the_command_and_the_report_say_that_evidence_is_hidden(judged, capsys):
 
 def test_evidence_stays_through_changes_to_what_it_does_not_rest_on(judged):
     before = evidence(judged)
-    judged.train("intact", **HOW | {"epochs": 1})
+    judged.train("intact", **OPTIONS | {"epochs": 1})
     judged.evaluate()
     judged.drop_model(where="settings like '%epochs=1'")
-    judged.train("length_q50", **HOW)
+    judged.train("length_q50", **OPTIONS)
     judged.add_filter("intact", "lang = 'fr'", replace=True)
     judged.add_filter("intact", "lang = 'en'", replace=True)
     assert evidence(judged) == before
@@ -249,7 +249,7 @@ def test_regions_without_controls_or_seeds_are_named_and_do_not_void_the_rest(ju
 
 def test_an_effect_shows_when_a_filter_knows_fewer_pairs_than_its_controls(judged):
     judged.add_filter("narrow", "lang = 'en' and text >= 'lu'")
-    judged.train("narrow", seeds=2, controls=True, **HOW | {"min_count": 2})
+    judged.train("narrow", seeds=2, controls=True, **OPTIONS | {"min_count": 2})
     judged.evaluate()
     row = effect(judged, "narrow")
     assert row["missing_pct"] > 30 > row["control_missing_pct"]
@@ -257,7 +257,7 @@ def test_an_effect_shows_when_a_filter_knows_fewer_pairs_than_its_controls(judge
 
 def test_the_verdicts_for_one_focus_do_not_depend_on_which_others_were_scored(judged, tmp_path):
     study = write(tmp_path, "s.toml", 'selections = ["intact", "scrambled"]\ncontrols = true')
-    judged.run(study, seeds=3, focus="East", **HOW)
+    judged.run(study, seeds=3, focus="East", **OPTIONS)
     alone = effect(judged, "intact", "East", "change", "study_effects")
     study_columns = {"study": "s", "study_id": 1, "cohort_id": "study 1"}
     assert alone == effect(judged, "intact", "East", "change") | study_columns
@@ -267,6 +267,13 @@ def test_a_study_of_fewer_test_sets_leaves_the_common_pairs_of_other_models(judg
     asked = "select n_common, common_spearman from similarity_by_filter where filter = 'intact'"
     before = judged.sql(asked).row(0)
     study = write(tmp_path, "s.toml", 'selections = "sample(0.8)"\ntestsets = "simlex999"')
-    judged.run(study, **HOW)
+    judged.run(study, **OPTIONS)
     assert judged.sql(asked).row(0) == pytest.approx(before)
     assert before[0] > 0
+
+
+def test_a_reason_is_hidden_when_its_runs_go_stale_and_the_verdicts_stay(judged):
+    before = judged.sql("from filter_effects")
+    assert "nothing" in before["filter"]
+    judged.add_filter("nothing", "lang = 'fr'", replace=True)
+    assert judged.sql("from filter_effects").equals(before.remove(filter="nothing"))
