@@ -44,6 +44,10 @@ Many views share these columns:
 | `focus`, `controls` | The focus group, and the other groups |
 | `profile`, `engine`, `settings` | The recipe. `settings` is only a label. |
 | `recipe_id`, `cohort_id`, `study_id` | The identities to join and group on |
+| `group_names`, `testset_names` | Lists of the groups and test sets, which other columns label |
+| `is_compared` | False for the regions `all` and `unknown`, and for a mean over groups |
+| `can_have_control` | False for `all_tweets` with or without general text, `general`, and imports |
+| `has_own_params` | Whether a study's selection has parameters of its own |
 | `lookup` | How test words were looked up: `profile` or `as typed` |
 | `is_synthetic` | Whether the test sets are made up |
 | `items_id` | The test items that were used, which `compared_items` lists |
