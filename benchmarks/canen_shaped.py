@@ -24,7 +24,7 @@ YEARS = dict(
     )
 )
 
-_TWEETS_A_FILE = 1_000_000
+_TWEETS_PER_FILE = 1_000_000
 _N_WORDS = 2_000_000
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
 # What a word may have before and after it, and how often. Links are never repeated.
@@ -44,8 +44,8 @@ def write(folder: Path, scale: float) -> None:
         sizes = 1 + rng.multinomial(n_tweets - n_authors, weights / weights.sum())
         authors = rng.permutation(np.repeat(np.arange(n_authors, dtype=np.int32), sizes))
         wordiness = rng.gamma(14, 13 / 14, n_authors)
-        for first in range(0, n_tweets, _TWEETS_A_FILE):
-            some = authors[first : first + _TWEETS_A_FILE]
+        for first in range(0, n_tweets, _TWEETS_PER_FILE):
+            some = authors[first : first + _TWEETS_PER_FILE]
             lengths = 1 + rng.poisson(rng.gamma(4, wordiness[some] / 4))
             numbers = n_written + np.arange(len(some))
             ids = 10**18 + numbers * 10**9 + rng.integers(10**9, size=len(some))

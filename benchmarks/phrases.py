@@ -28,7 +28,7 @@ from tests.oracles.phrases import one_pass
 THRESHOLD = 200
 N_ROUNDS = 3
 SIZES = (25_000_000, 250_000_000)
-N_WORDS, WORDS_A_TEXT = 1_000_000, 25
+N_WORDS, WORDS_PER_TEXT = 1_000_000, 25
 
 
 def compare(subset: SpooledSelection, folder: Path) -> None:
@@ -53,14 +53,14 @@ def compare(subset: SpooledSelection, folder: Path) -> None:
 
 def made_up(folder: Path, n_tokens: int, like: SpooledSelection) -> SpooledSelection:
     """Write a spool of words drawn from Zipf's law, so that most of its pairs differ."""
-    rng, n_texts = np.random.default_rng(0), n_tokens // WORDS_A_TEXT
+    rng, n_texts = np.random.default_rng(0), n_tokens // WORDS_PER_TEXT
     with (folder / reader.IDS).open("wb") as file:
         for _ in range(n_tokens // 5_000_000):
             ids = (N_WORDS ** rng.random(5_000_000)).astype(np.int32)
-            ids[::WORDS_A_TEXT] *= -1
+            ids[::WORDS_PER_TEXT] *= -1
             file.write(ids.data)
-    np.arange(0, n_tokens, WORDS_A_TEXT).tofile(folder / reader.STARTS)
-    np.full(n_texts, WORDS_A_TEXT, np.int32).tofile(folder / reader.LENGTHS)
+    np.arange(0, n_tokens, WORDS_PER_TEXT).tofile(folder / reader.STARTS)
+    np.full(n_texts, WORDS_PER_TEXT, np.int32).tofile(folder / reader.LENGTHS)
     np.packbits(np.ones(n_texts, bool)).tofile(folder / "all.bin")
     words = pl.DataFrame({"word_id": np.arange(1, N_WORDS + 1, dtype=np.int32)})
     words.with_columns(word=pl.format("w{}", "word_id")).write_parquet(folder / reader.LEXICON)

@@ -10,7 +10,7 @@ from canen_db.text.tokenise import tokenise
 
 N_PLANTED = 40
 # The uses that a word must have in every region, and in the focus at most.
-_FEWEST_USES, _MOST_USES = 30, 3000
+_MIN_USES, _MAX_USES = 30, 3000
 
 
 def plant(
@@ -44,9 +44,9 @@ def _candidates(tweets: pl.DataFrame, focus: str, spare: Collection[str]) -> lis
         .filter(pl.col("word").str.contains("^[a-z]{4,}$"))
         .group_by("region", "word")
         .len()
-        .filter(pl.col("len") >= _FEWEST_USES)
+        .filter(pl.col("len") >= _MIN_USES)
         .filter(pl.len().over("word") == tweets["region"].drop_nulls().n_unique())
-        .filter(pl.col("region") == focus, pl.col("len") <= _MOST_USES)
+        .filter(pl.col("region") == focus, pl.col("len") <= _MAX_USES)
         .sort("len", "word")
         .collect(engine="streaming")
     )

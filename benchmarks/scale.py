@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks import canen_shaped
 from benchmarks.measure import cost, describe_machine, in_own_process, peak_memory
 from canen_db import Corpus
-from canen_db.base.wording import in_bytes, in_time
+from canen_db.base.wording import format_bytes, format_duration
 from canen_db.engines.params import Params
 from canen_db.engines.registry import ENGINES
 from canen_db.jobs import estimate, footprint, preparing, training
@@ -37,7 +37,7 @@ def ingest(corpus: Corpus, tweets: Path) -> Measured:
 
 def tokenise(corpus: Corpus, profile: str) -> Measured:
     seconds = cost(lambda: tokens.update(corpus._db, get_profile(profile))).wall
-    return seconds, peak_memory(), f"the file has {in_bytes(corpus.path.stat().st_size)}"
+    return seconds, peak_memory(), f"the file has {format_bytes(corpus.path.stat().st_size)}"
 
 
 def prepare(corpus: Corpus) -> Measured:
@@ -50,15 +50,15 @@ def prepare(corpus: Corpus) -> Measured:
         jobs = training.jobs_for(db, prepared, Resources())
         remarks = [
             f"{len(prepared)} selections of {sum(one.subset.n_tokens for one in prepared):,} tokens"
-            f", spools of {in_bytes(sum(path.stat().st_size for path in folder.glob('*/*')))}"
-            f", models of about {in_bytes(model_bytes)}"
+            f", spools of {format_bytes(sum(path.stat().st_size for path in folder.glob('*/*')))}"
+            f", models of about {format_bytes(model_bytes)}"
         ]
         for engine in ENGINES:
             on_engine = [replace(job, engine=engine) for job in jobs]
             forecast = estimate.forecast(db, on_engine, Resources())
             remarks.append(
-                f"projected for 30 epochs of {engine}: {in_time(forecast.seconds)} with "
-                f"{forecast.workers} workers, in {in_bytes(forecast.memory)}"
+                f"projected for 30 epochs of {engine}: {format_duration(forecast.seconds)} with "
+                f"{forecast.workers} workers, in {format_bytes(forecast.memory)}"
             )
     return seconds, peak, "\n      ".join(remarks)
 
@@ -94,7 +94,7 @@ def measure(folder: Path, scale: float) -> dict[str, float]:
     times = {}
     for name, step in steps.items():
         (times[name], peak, remark), _ = in_own_process(in_corpus, path, *step)
-        print(f"  {name}: {times[name]:.1f} s, {in_bytes(peak)}\n      {remark}", flush=True)
+        print(f"  {name}: {times[name]:.1f} s, {format_bytes(peak)}\n      {remark}", flush=True)
     return times
 
 

@@ -15,7 +15,7 @@ from canen_db.text.tokenise import tokenise
 
 N_PLANTED, N_DECOYS = 40, 20
 # In the focus region, and the fewest in every other.
-FEWEST_USES, MOST_USES, FEWEST_ELSEWHERE = 30, 3000, 20
+MIN_USES, MAX_USES, MIN_USES_ELSEWHERE = 30, 3000, 20
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Bed:
             return word
 
         def take_near(n_uses: float) -> int:
-            usable = is_free & (fewest >= FEWEST_ELSEWHERE) & (uses >= FEWEST_USES)
+            usable = is_free & (fewest >= MIN_USES_ELSEWHERE) & (uses >= MIN_USES)
             gaps = np.where(usable, abs(np.log(np.maximum(uses, 1) / n_uses)), np.inf)
             return take(gaps <= np.sort(gaps)[9])
 
@@ -72,9 +72,9 @@ class Bed:
             ids[masked] = 0 if masking else word
             ids[rng.choice(among[self._ids[among] == donor], n, replace=False)] = word
 
-        sizes = np.geomspace(FEWEST_USES, MOST_USES, N_PLANTED)
+        sizes = np.geomspace(MIN_USES, MAX_USES, N_PLANTED)
         planted, untouched = ([take_near(size) for size in sizes] for _ in range(2))
-        decoys = [take_near(size) for size in np.geomspace(FEWEST_USES, 600, N_DECOYS)]
+        decoys = [take_near(size) for size in np.geomspace(MIN_USES, 600, N_DECOYS)]
         for word in planted:
             give_sense(word, round(uses[word] * rng.uniform(0.15, 0.5)), places)
         for word in decoys:

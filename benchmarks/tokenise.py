@@ -28,8 +28,8 @@ CANEN = get_profile("canen")
 
 
 def tokenise_all(texts: pl.Series) -> None:
-    for start in range(0, len(texts), tokens.TWEETS_A_BATCH):
-        tokenise(texts.slice(start, tokens.TWEETS_A_BATCH), CANEN)
+    for start in range(0, len(texts), tokens.TWEETS_PER_BATCH):
+        tokenise(texts.slice(start, tokens.TWEETS_PER_BATCH), CANEN)
 
 
 def main(folder: Path) -> None:

@@ -393,8 +393,8 @@ class Corpus:
         if plan:
             requests, _ = running.requests_of(self._db, definition)
             return estimate.estimate(self._db, requests, resources)
-        study_id, failure = running.run(self._db.waiting(), definition, resources)
-        return study_results.read(self._db.waiting(), study_id, failure)
+        study_id, failure = running.run(self._db.without_timeout(), definition, resources)
+        return study_results.read(self._db.without_timeout(), study_id, failure)
 
     @staticmethod
     def show_study(name: str) -> str:

@@ -143,7 +143,7 @@ def _canen(arguments, log, news, last_stage):
 
 def take_small_steps():
     """Store in several transactions what a small corpus would store in one."""
-    tokens.TWEETS_A_BATCH = 300
+    tokens.TWEETS_PER_BATCH = 300
     loop.SECONDS_PER_BATCH = 0.02
 
 

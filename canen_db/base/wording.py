@@ -10,12 +10,12 @@ def listed(names: Iterable[str], limit: int = 40) -> str:
     return ", ".join(names[:limit]) + rest
 
 
-def in_bytes(n: float) -> str:
+def format_bytes(n: float) -> str:
     """Return '350 MB' or '1.2 GB'."""
     return f"{n / 1e9:,.1f} GB" if n >= 999.5e6 else f"{n / 1e6:.{0 if n >= 9.95e6 else 1}f} MB"
 
 
-def in_time(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """Return '40 seconds', '12 minutes', '3.5 hours' or '2.1 days'."""
     if seconds < 100:
         return counted(max(round(seconds), 1), "second")
@@ -24,7 +24,7 @@ def in_time(seconds: float) -> str:
     return f"{seconds / 3600:.1f} hours" if seconds < 172_800 else f"{seconds / 86_400:,.1f} days"
 
 
-def set_name(name: str, is_synthetic: bool) -> str:
+def testset_label(name: str, is_synthetic: bool) -> str:
     """Return a test set's name for display. A synthetic set is always labelled as such."""
     return f"{name} (synthetic)" if is_synthetic else name
 

@@ -91,7 +91,7 @@ def discover(db: Database, options: DiscoveryOptions, resources: Resources) -> p
         "pooled_content": joint_models.pooled_content(content),
         "input_stamps": stamps,
     }
-    with db.waiting().write() as con:
+    with db.without_timeout().write() as con:
         discovery_id = storage.store(con, recipe, columns, words, chosen)
         discoveries.score_all(con, as_typed=False)
         stored = con.sql("from discoveries where discovery_id = ?", params=[discovery_id])

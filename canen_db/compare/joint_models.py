@@ -81,7 +81,7 @@ def train(
         raise CanenError(f"A model of the discovery could not be trained. {failure}")
     for reason in result.reasons.values():
         raise CanenError(f"There is nothing to compare once authors are capped, because {reason}.")
-    with db.waiting().read() as con:
+    with db.without_timeout().read() as con:
         if not (models := read(con, content)):
             raise CanenError("Another program deleted the new models. Run the discovery again.")
     return models

@@ -10,9 +10,9 @@ from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
 from canen_db.store.sql_files import query
 
-TOO_FEW_REGIONS = "Semantic change needs models of two or more groups, such as named regions."
+TOO_FEW_GROUPS = "Semantic change needs models of two or more groups, such as named regions."
 _NO_NAMED_REGIONS = (
-    f"{TOO_FEW_REGIONS} Every current model is of '{POOLED}' or '{UNKNOWN}' or is imported, and "
+    f"{TOO_FEW_GROUPS} Every current model is of '{POOLED}' or '{UNKNOWN}' or is imported, and "
     "such models are never compared. Train without --region to get a model for each region."
 )
 _MAX_MESSAGES = 8

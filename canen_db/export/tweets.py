@@ -12,7 +12,7 @@ from canen_db.base.regions import POOLED
 from canen_db.base.wording import counted, listed
 from canen_db.export import csv_writer, writers
 from canen_db.files import output
-from canen_db.filters.selection import explained, resolve
+from canen_db.filters.selection import explain_errors, resolve
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, value
 from canen_db.store.sql_files import query
@@ -104,7 +104,7 @@ def _write_rows(db: Database, options: ExportOptions, format: str, file: BinaryI
         if options.region not in regions:
             raise unknown("region", options.region, regions)
         selection = resolve(con, options.filter, options.seed, db.console)
-        with explained(selection), db.console.bar("Writing"):
+        with explain_errors(selection), db.console.bar("Writing"):
             con.execute(f"create temp view selection as {selection.sql}")
             rows = con.sql(
                 query("export/ids" if format == "ids" else "export/tweets"),

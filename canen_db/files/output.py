@@ -33,7 +33,7 @@ def check(path: Path, database: Path, replace: bool) -> None:
 @contextmanager
 def written(path: Path) -> Iterator[BinaryIO]:
     """Yield a temporary file, compressed as `path` implies, and rename it on success."""
-    with disk.explained(path.parent), scratch.draft_folder(path.parent) as folder:
+    with disk.explain_if_full(path.parent), scratch.draft_folder(path.parent) as folder:
         with ExitStack() as stack:
             file: Any = stack.enter_context((folder / "draft").open("wb"))
             if path.suffix.lower() == ".gz":

@@ -77,7 +77,7 @@ def choose(con: Connection, group_by: str, regions: Sequence[str], console: Cons
     grouped = f"select {name_sql(group_by)} as group_name from tweets"
     if not (names := group_names(con, grouped, group_by)):
         raise CanenError(f"No tweet is in a group, because this is always NULL: {group_by}")
-    with explained(con):
+    with explain_errors(con):
         n_grouped = value(con, f"select count(group_name) from ({grouped})")
     if n_left_out := sum(sizes[region] for region in chosen or sizes) - n_grouped:
         console.warn(f"Leaving out {counted(n_left_out, 'tweet')} with no group.")
@@ -107,7 +107,7 @@ def region_sizes(con: Connection, requested: Sequence[str]) -> dict[str, int]:
 def group_names(con: Connection, grouped: str, group_by: str) -> list[str]:
     """Return the sorted values of a query's column group_name."""
     distinct = f"select distinct group_name from ({grouped}) where group_name is not null"
-    with explained(con):
+    with explain_errors(con):
         names = sorted(column(con, f"{distinct} limit {MAX_GROUPS + 1}"))
     if len(names) > MAX_GROUPS:
         raise CanenError(
@@ -142,7 +142,7 @@ def check_expression(con: Connection, group_by: str | None) -> str:
 
 
 @contextmanager
-def explained(con: Connection) -> Iterator[None]:
+def explain_errors(con: Connection) -> Iterator[None]:
     """Turn an error from running a grouping expression into a message."""
     try:
         yield

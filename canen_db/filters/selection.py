@@ -69,7 +69,7 @@ def resolve_all(
     if any("noise" in selection.inputs for selection in selections):
         check_chat_model(con, console)
     for selection in distinct.values():
-        with explained(selection):
+        with explain_errors(selection):
             con.sql(selection.sql)  # Binds the query without running it.
     return selections
 
@@ -111,7 +111,7 @@ def _check_required_column(
 
 
 @contextmanager
-def explained(selection: Selection) -> Iterator[None]:
+def explain_errors(selection: Selection) -> Iterator[None]:
     """Turn a DuckDB error from running the selection's SQL into a CanenError."""
     try:
         yield
@@ -120,7 +120,7 @@ def explained(selection: Selection) -> Iterator[None]:
 
 
 def summarise(con: Connection, selection: Selection) -> FilterSummary:
-    with explained(selection):
+    with explain_errors(selection):
         con.execute(f"create temp view selection as {selection.sql}")
         kept = con.sql(query("filters/kept_by_region")).pl()
         cutoffs = {

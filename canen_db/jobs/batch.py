@@ -10,7 +10,7 @@ import loky
 import pyarrow as pa
 
 from canen_db.base.errors import CanenError, first_line
-from canen_db.base.wording import in_bytes
+from canen_db.base.wording import format_bytes
 from canen_db.jobs import executors, job_output
 from canen_db.jobs.dispatch import MAX_ATTEMPTS, Claim, Dispatcher, JobFuture, Workers, memory_of
 from canen_db.jobs.job import Job
@@ -63,7 +63,7 @@ def run_jobs(
 def too_large(jobs: Sequence[Job], resources: Resources) -> dict[str, str]:
     """Return a message for each content that would not fit in the memory that the user allows."""
     return {
-        job.content: f"It needs about {in_bytes(memory_of([job]))}. Allow more with --memory."
+        job.content: f"It needs about {format_bytes(memory_of([job]))}. Allow more with --memory."
         for job in jobs
         if resources.memory_limit and memory_of([job]) > resources.memory_limit
     }
@@ -80,8 +80,8 @@ def _this_machine(
     budget = resources.local_memory()
     if (largest := max(memory_of([job]) for job in jobs)) > budget:
         db.console.warn(
-            f"The largest model needs about {in_bytes(largest)} of memory, and "
-            f"{in_bytes(budget)} is available. It will train alone."
+            f"The largest model needs about {format_bytes(largest)} of memory, and "
+            f"{format_bytes(budget)} is available. It will train alone."
         )
     return executors.on_this_machine(min(resources.local_workers(), len(jobs)), budget, in_threads)
 
@@ -108,7 +108,7 @@ class Batch:
                 self._store_unless_locked()
         finally:
             dispatcher.stop()
-        self._store(self._db.waiting())
+        self._store(self._db.without_timeout())
 
     def _claim(self, job: Job) -> Claim:
         if not self._pending.claim(job.content):
@@ -129,14 +129,14 @@ class Batch:
 
     def _is_answered(self, job: Job) -> bool:
         timeout = _LOCK_TIMEOUT_SECONDS if self._locked_since else _READ_TIMEOUT_SECONDS
-        with suppress(DatabaseLocked), self._db.waiting(timeout).read() as con:
+        with suppress(DatabaseLocked), self._db.with_timeout(timeout).read() as con:
             return job.content in runs.answered_contents(con)
         # At worst, the model is trained twice and stored once.
         return False
 
     def _end(self, job: Job, future: JobFuture) -> None:
         try:
-            with disk.explained(self._db.path.parent):
+            with disk.explain_if_full(self._db.path.parent):
                 reason = future.result()
         except disk.DiskFull:
             raise  # Every other job would train to its end, and then fail in the same way.
@@ -162,7 +162,7 @@ class Batch:
         if time.monotonic() < self._next_attempt:
             return
         try:
-            self._store(self._db.waiting(_LOCK_TIMEOUT_SECONDS))
+            self._store(self._db.with_timeout(_LOCK_TIMEOUT_SECONDS))
             self._locked_since = None
         except DatabaseLocked as locked:
             self._next_attempt = time.monotonic() + _RETRY_SECONDS

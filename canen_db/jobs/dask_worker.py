@@ -29,12 +29,12 @@ class JobFolder:
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
 
     def append(self, name: str, chunk: bytes) -> None:
-        with disk.explained(self._folder), (self._folder / name).open("ab") as file:
+        with disk.explain_if_full(self._folder), (self._folder / name).open("ab") as file:
             file.write(chunk)
 
     def open_job(self, job: Job) -> str:
         """Create the job's signals file, and return the folder."""
-        with disk.explained(self._folder):
+        with disk.explain_if_full(self._folder):
             job.moved(self._folder).signals.reset()
         return str(self._folder)
 
@@ -48,5 +48,5 @@ class JobFolder:
 
 
 def run_in_folder(folder: str, work: Callable[[Job], str | None], job: Job) -> str | None:
-    with disk.explained(Path(folder)):
+    with disk.explain_if_full(Path(folder)):
         return work(job.moved(Path(folder)))

@@ -9,7 +9,7 @@ from time import sleep
 
 from canen_db.base.console import Console
 from canen_db.base.errors import CanenError
-from canen_db.base.wording import in_bytes
+from canen_db.base.wording import format_bytes
 from canen_db.jobs.job import Job, run
 
 MAX_ATTEMPTS = 3
@@ -122,14 +122,14 @@ class Dispatcher:
             if is_lost and self._attempts[job.content] < MAX_ATTEMPTS:
                 self._console.warn(f"Lost the worker of {job.label}, which will start again.")
                 # The usual cause is a lack of memory, so the next attempt reserves more.
-                room = self._most_memory() - job.subset.spool_bytes
+                room = self._max_memory() - job.subset.spool_bytes
                 again = replace(job, memory=max(job.memory, min(2 * job.memory, room)))
                 self._waiting = largest_first([*self._waiting, again])
             else:
                 ended.append((job, future))
         return ended
 
-    def _most_memory(self) -> int:
+    def _max_memory(self) -> int:
         return max((worker.memory for worker in self._known), default=0)
 
     def _refuse_too_large(self) -> list[tuple[Job, JobFuture]]:
@@ -140,8 +140,8 @@ class Dispatcher:
             future: JobFuture = Future()
             future.set_exception(
                 CanenError(
-                    f"It needs about {in_bytes(memory_of([job]))}, and no worker has over "
-                    f"{in_bytes(self._most_memory())} to give. Start one with a higher "
+                    f"It needs about {format_bytes(memory_of([job]))}, and no worker has over "
+                    f"{format_bytes(self._max_memory())} to give. Start one with a higher "
                     "--memory-limit."
                 )
             )

@@ -40,7 +40,7 @@ def read_tokenised(db: Database, needed: Texts) -> Iterator[Connection]:
     """Yield a connection in which all the needed text has tokens, though tweets may be arriving."""
     while True:
         with db.read() as con:
-            if not any(tokens.n_waiting(con, profile, kind) for profile, kind in needed):
+            if not any(tokens.n_untokenised(con, profile, kind) for profile, kind in needed):
                 yield con
                 return
         for profile, kind in needed:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.progress import Progress, TaskID
 
 from canen_db.base.console import Console, printable
-from canen_db.base.wording import in_time
+from canen_db.base.wording import format_duration
 from canen_db.jobs.job import Job
 
 _MAX_BARS = 16
@@ -51,5 +51,5 @@ class TrainingProgress:
             return
         work_left = max(sum(self._left.values()) - self._in_progress, 0)
         rate = (self._trained + self._in_progress) / (time.monotonic() - self._started)
-        left = f", about {in_time(work_left / rate)} left" if work_left and rate else ""
+        left = f", about {format_duration(work_left / rate)} left" if work_left and rate else ""
         self._console.note(f"{message} ({self._n_done:,} of {self._n_jobs:,}{left}).")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from canen_db.base.errors import CanenError
-from canen_db.base.wording import counted, in_bytes
+from canen_db.base.wording import counted, format_bytes
 from canen_db.jobs.pending_models import PendingModels
 from canen_db.models import runs, staleness
 from canen_db.models.model import read_models
@@ -71,9 +71,8 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
     if not dry_run:
         with db.console.bar("Compacting"):
             compaction.compact(db)
-        db.console.note(
-            f"{db.path.name} took {in_bytes(size)}, and takes {in_bytes(db.path.stat().st_size)}."
-        )
+        before, after = format_bytes(size), format_bytes(db.path.stat().st_size)
+        db.console.note(f"{db.path.name} took {before}, and takes {after}.")
     return dropped
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from canen_db.base.arrays import Floats
-from canen_db.base.wording import counted, listed, set_name
+from canen_db.base.wording import counted, listed, testset_label
 from canen_db.evaluate import testsets
 from canen_db.evaluate.classification.labelled import ClassificationSet
 from canen_db.present import labels
@@ -48,7 +48,7 @@ def tables(scores: pl.DataFrame) -> Iterator[Table]:
         yield labels.score_table(
             rows.with_columns(**accuracies).filter(pooling="mean"),
             columns,
-            f"Classification: accuracy on {set_name(first['testset'], first['is_synthetic'])} "
+            f"Classification: accuracy on {testset_label(first['testset'], first['is_synthetic'])} "
             f"by pooling, with {first['classifier']}",
             f"{counted(first['n_tested'], 'text')} tested; the majority class scores "
             f"{first['majority']:.3f}. The interval and f1 are for mean pooling.",
@@ -83,9 +83,9 @@ def _sentences(labelled: ClassificationSet, candidates: list[_Candidate]) -> Ite
     wordings = labelled.wordings[labelled.tested]
     best, *others = sorted(candidates, key=lambda candidate: -candidate.correct.mean())
     yield (
-        f"On {set_name(labelled.name, labelled.is_synthetic)}, with mean pooling, {best.name} has "
-        f"{'the highest accuracy:' if others else 'an accuracy of'} {best.correct.mean():.1%} on "
-        f"{counted(len(wordings), 'test text')}."
+        f"On {testset_label(labelled.name, labelled.is_synthetic)}, with mean pooling, "
+        f"{best.name} has {'the highest accuracy:' if others else 'an accuracy of'} "
+        f"{best.correct.mean():.1%} on {counted(len(wordings), 'test text')}."
     )
     if others:
         # The best candidate was chosen by its score, so every pair counts as a comparison.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from canen_db.base.regions import POOLED
-from canen_db.base.wording import counted, listed, set_name
+from canen_db.base.wording import counted, listed, testset_label
 from canen_db.models.vectors import IMPORTED
 from canen_db.present import labels, verdicts
 from canen_db.present.blocks import Block, Heading, Paragraph
@@ -85,7 +85,7 @@ def _change(rows: pl.DataFrame, qualifier: str) -> Iterator[str]:
     # Two groups give the same ranking whichever is the focus, so they count as one test.
     focus = pl.when(metric="diff").then("focus")
     rows = rows.filter(pl.struct("filter", "profile", focus).is_first_distinct())
-    testset = set_name(rows["testset"][0], rows["is_synthetic"][0])
+    testset = testset_label(rows["testset"][0], rows["is_synthetic"][0])
     metrics = " or ".join(rows["metric"].unique().sort())
     significant = rows.filter(holm(rows["p_value"].to_numpy()) <= ALPHA)
     if rows["focus"].n_unique() > 1:

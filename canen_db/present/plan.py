@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from canen_db.base.wording import counted, in_bytes, in_time
+from canen_db.base.wording import counted, format_bytes, format_duration
 from canen_db.jobs.estimate import Plan
 from canen_db.present import labels
 from canen_db.present.blocks import Block, Caveat, Paragraph, Table
@@ -24,12 +24,12 @@ def describe(plan: Plan) -> Iterator[Block]:
     yield Paragraph(f"{counted(len(jobs), 'job')}: {counts}.")
     if plan.workers:
         yield Paragraph(
-            f"Training would take about {in_time(plan.seconds)} with "
+            f"Training would take about {format_duration(plan.seconds)} with "
             f"{counted(plan.workers, 'worker')}, not counting storing and scoring, and "
-            f"{in_bytes(plan.memory)} of memory. The models would take "
-            f"{in_bytes(plan.model_disk)} of disk and the spools {in_bytes(plan.spool_disk)}; "
-            f"{in_bytes(plan.free_disk)} is free. These estimates come from a few seconds of "
-            "training on this machine."
+            f"{format_bytes(plan.memory)} of memory. The models would take "
+            f"{format_bytes(plan.model_disk)} of disk and the spools "
+            f"{format_bytes(plan.spool_disk)}; {format_bytes(plan.free_disk)} is free. These "
+            "estimates come from a few seconds of training on this machine."
         )
         if plan.model_disk + plan.spool_disk > plan.free_disk:
             yield Caveat("There is not enough free disk space.")
@@ -38,8 +38,8 @@ def describe(plan: Plan) -> Iterator[Block]:
         name = pl.format("{}, seed {}", name, "seed")
     shown = jobs.select(
         *(name.alias("job"), "status", "n_tweets", "n_tokens"),
-        time=pl.col("seconds").map_elements(in_time, pl.String),
-        memory=pl.col("memory").map_elements(in_bytes, pl.String),
+        time=pl.col("seconds").map_elements(format_duration, pl.String),
+        memory=pl.col("memory").map_elements(format_bytes, pl.String),
     )
     title = f"The jobs {labels.grouping(jobs['group_by'][0])}".rstrip()
     yield Table.from_frame(shown, title, "n_tokens is counted before rare words are removed.")

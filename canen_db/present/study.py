@@ -10,7 +10,7 @@ from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
 from canen_db.base.option_names import for_python
 from canen_db.base.regions import POOLED, UNKNOWN
-from canen_db.base.wording import counted, set_name
+from canen_db.base.wording import counted, testset_label
 from canen_db.evaluate import papers
 from canen_db.present import classification, evidence, labels
 from canen_db.present.blocks import Block, Caveat, Column, Paragraph, Table
@@ -108,7 +108,7 @@ def _is_numbered(models: pl.DataFrame) -> bool:
 
 def _task_table(scores: pl.DataFrame) -> Table:
     first = scores.row(0, named=True)
-    testsets = set_name(first["testsets"], first["is_synthetic"])
+    testsets = testset_label(first["testsets"], first["is_synthetic"])
     measure = "accuracy" if "accuracy" in scores["measure"] else "Spearman"
     groups = scores["group_name"].unique(maintain_order=True).to_list()
     # A null group is the mean over groups, which says nothing new if there is only one.

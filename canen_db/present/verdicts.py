@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.base.regions import POOLED
-from canen_db.base.wording import counted, listed, set_name
+from canen_db.base.wording import counted, listed, testset_label
 from canen_db.evaluate.evidence.findings import NO_CONTROL, ONE_SEED
 from canen_db.present import labels
 from canen_db.present.blocks import Table
@@ -41,7 +41,8 @@ class Verdicts:
         first = self.rows.row(0, named=True)
         if self.is_similarity:
             return "word similarity" + (" on synthetic sets" if first["is_synthetic"] else "")
-        return f"finding the changed words of {set_name(first['testsets'], first['is_synthetic'])}"
+        label = testset_label(first["testsets"], first["is_synthetic"])
+        return f"finding the changed words of {label}"
 
     @property
     def partial(self) -> dict[str, str]:

@@ -72,12 +72,12 @@ def _learn(text: _Text, words: pl.Series, threshold: float, folder: Path) -> pl.
     for _, ids in text:
         np.add.at(counts, np.abs(ids), 1)
     n_words = np.append(0, words.str.count_matches(phrases.JOINER, literal=True).to_numpy() + 1)
-    can_join = phrases.could_join(counts, threshold) & (n_words < phrases.MOST_WORDS)
+    can_join = phrases.could_join(counts, threshold) & (n_words < phrases.MAX_WORDS)
     found = []
     for keys, together in _count_pairs(text, can_join, folder):
         first, second = phrases.words_of(keys)
         score = phrases.scores(together, counts[first], counts[second], text.n_tokens)
-        chosen = (score > threshold) & (n_words[first] + n_words[second] <= phrases.MOST_WORDS)
+        chosen = (score > threshold) & (n_words[first] + n_words[second] <= phrases.MAX_WORDS)
         found.append(
             pl.DataFrame(
                 {

@@ -12,7 +12,7 @@ from canen_db.spool.reader import LEXICON, Ids, SpooledSelection, SpoolReader
 # gensim drops the words of a sentence beyond this many.
 MAX_SENTENCE = 10_000
 
-_TWEETS_A_BATCH = 2048
+_TWEETS_PER_BATCH = 2048
 
 # Where each sentence begins among some ids, and where the last one ends.
 Bounds = NDArray[np.intp]
@@ -40,7 +40,7 @@ class Streamer:
 
         lexicon = pl.scan_parquet(subset.spool / LEXICON, glob=False)
         counts = np.zeros(lexicon.select(pl.len()).collect().item() + 1, dtype=np.int64)
-        for ids in self.tweets.gather(np.argsort(self.tweets.starts), _TWEETS_A_BATCH):
+        for ids in self.tweets.gather(np.argsort(self.tweets.starts), _TWEETS_PER_BATCH):
             np.add.at(counts, np.abs(ids), 1)
             poll()
         frequent = np.flatnonzero(counts >= min_count).astype(np.int32)
@@ -76,11 +76,11 @@ class Streamer:
         """
         # Unlike Generator, RandomState promises the same stream in every version of NumPy.
         order = np.random.RandomState([self._seed, epoch]).permutation(len(self.tweets))
-        for number, ids in enumerate(self.tweets.gather(order, _TWEETS_A_BATCH)):
+        for number, ids in enumerate(self.tweets.gather(order, _TWEETS_PER_BATCH)):
             ranks = self.ranks[np.abs(ids)]
             known = ranks >= 0
             if groups is not None:
-                tweets = order[number * _TWEETS_A_BATCH :][:_TWEETS_A_BATCH]
+                tweets = order[number * _TWEETS_PER_BATCH :][:_TWEETS_PER_BATCH]
                 ranks += np.repeat(groups[tweets] * len(self.words), self.tweets.lengths[tweets])
             sentence = np.cumsum(ids < 0)[known]
             bounds = np.flatnonzero(np.diff(sentence, prepend=0, append=-1))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from canen_db.filters import groups
 from canen_db.filters.compose import Selection
 from canen_db.filters.groups import Group
-from canen_db.filters.selection import explained
+from canen_db.filters.selection import explain_errors
 from canen_db.store.database import Connection
 from canen_db.store.sql_files import query
 
@@ -97,7 +97,7 @@ class TweetIndex:
     def _read(self) -> list[np.ndarray]:
         parts: list[list[np.ndarray]] = [[np.empty(0, kind)] for kind in ("i8", "u8", "i4")]
         members = f"with members as not materialized ({self._in_group('from internal.tweets')})"
-        with groups.explained(self._con):
+        with groups.explain_errors(self._con):
             result = self._con.sql(f"{members} from (\n{query('spool/tweet_index')})")
             for batch in result.to_arrow_reader(ROWS_PER_BATCH):
                 for found, column in zip(parts, batch.columns, strict=True):
@@ -129,7 +129,7 @@ class TweetIndex:
         # The SQL has the seed in it, and the name does not.
         key = selection.sql if selection.is_random else selection.name
         if key not in self._cached_bits:
-            with explained(selection):
+            with explain_errors(selection):
                 self._cached_bits[key] = np.packbits(self._kept_with_copies(selection.sql))
         return self._cached_bits[key]
 

@@ -55,11 +55,14 @@ class Database:
         self.before_writing: Callable[[Connection], None] = lambda _: None
         self._timeout: float | None = None
 
-    def waiting(self, seconds: float = math.inf) -> "Database":
-        """Return a copy that waits this many seconds for a lock, by default without limit."""
+    def with_timeout(self, seconds: float) -> "Database":
+        """Return a copy that waits this many seconds for a lock."""
         db = copy.copy(self)
         db._timeout = seconds
         return db
+
+    def without_timeout(self) -> "Database":
+        return self.with_timeout(math.inf)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -105,7 +108,7 @@ class Database:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """Yield a private temporary folder beside the database, and delete it afterwards."""
-        with disk.explained(self.path.parent), scratch.folder(self.path) as folder:
+        with disk.explain_if_full(self.path.parent), scratch.folder(self.path) as folder:
             yield folder
 
     @contextmanager
@@ -114,7 +117,7 @@ class Database:
         with instances.borrow(self.path) as con, interrupts.caught(con.interrupt):
             self._attach(con, mode)
             try:
-                with disk.explained(self.path.parent):
+                with disk.explain_if_full(self.path.parent):
                     yield con
             except duckdb.OutOfMemoryException as error:
                 raise CanenError(
@@ -156,7 +159,7 @@ class Database:
         """Attach the file as `canen`. If it is locked, return a description of the holder."""
         inode = self._inode()
         try:
-            with disk.explained(self.path.parent):
+            with disk.explain_if_full(self.path.parent):
                 con.execute(f"attach {literal(str(self.path))} as canen (type duckdb, {mode})")
         except duckdb.Error as error:
             message = str(error)

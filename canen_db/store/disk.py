@@ -32,7 +32,7 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def explained(folder: Path) -> Iterator[None]:
+def explain_if_full(folder: Path) -> Iterator[None]:
     """Turn any error caused by a full disk, a quota or a file size limit into DiskFull."""
     try:
         yield

@@ -42,7 +42,7 @@ def run(db: Database, study: Study, resources: Resources) -> tuple[int, str | No
     if can_compare and not has_change_set and study.testsets is None:
         db.console.note(evaluation.NO_CHANGE_SET)
     if has_change_set and not can_compare:
-        db.console.warn(comparability.TOO_FEW_REGIONS)
+        db.console.warn(comparability.TOO_FEW_GROUPS)
     with db.write() as con:
         if n_left_out := record.n_left_out(con, study, requests):
             db.console.warn(

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from canen_db.text.tokenise import Tokens
 
 DISCOUNT = 5
-MOST_WORDS = 4
+MAX_WORDS = 4
 JOINER = "_"
 
 # One row per pair that a pass joins. `count` is the pair's count before that pass.

@@ -15,7 +15,7 @@ from canen_db.text.profiles import Profile
 from canen_db.text.tokenise import Tokens, tokenise
 
 # Bounds the memory used, and the work lost to a crash.
-TWEETS_A_BATCH = 1_000_000
+TWEETS_PER_BATCH = 1_000_000
 # Each transaction reads the whole lexicon. To keep the total time from growing quadratically, it
 # stores 1 + lexicon size // _LEXICON_WORDS_PER_BATCH batches, up to _MAX_BATCHES.
 _LEXICON_WORDS_PER_BATCH = 2_000_000
@@ -55,7 +55,7 @@ def _profile_column(con: Connection, profile: Profile, name: str) -> int | None:
     return found
 
 
-def n_waiting(con: Connection, profile: Profile, kind: Texts = TWEETS) -> int:
+def n_untokenised(con: Connection, profile: Profile, kind: Texts = TWEETS) -> int:
     """Return the number of texts that have no tokens under this profile yet."""
     waiting = f"select count(*) from internal.{kind.table} where {kind.key} > ?"
     return int(value(con, waiting, [_last_tokenised_key(con, profile, kind)]))
@@ -64,7 +64,7 @@ def n_waiting(con: Connection, profile: Profile, kind: Texts = TWEETS) -> int:
 def update(db: Database, profile: Profile, kind: Texts = TWEETS) -> None:
     """Tokenise the texts that have no tokens yet. The file is unlocked during the computation."""
     with db.read() as con:
-        total = n_waiting(con, profile, kind)
+        total = n_untokenised(con, profile, kind)
     if not total:
         return
     with db.console.bar(f"Tokenising {kind.table} ({profile.name})", total) as advance:
@@ -91,7 +91,7 @@ def _batches(db: Database, profile: Profile, kind: Texts, after: int) -> Iterato
         with db.read() as con:
             source = f"select {kind.key} as text_key, text from internal.{kind.table}"
             con.execute(f"create temp view texts as {source}")
-            batch_size = max(TWEETS_A_BATCH // kind.relative_length, 1)
+            batch_size = max(TWEETS_PER_BATCH // kind.relative_length, 1)
             found = con.sql(query("text/next_batch"), params=[after, batch_size])
             texts = found.to_arrow_table()
             # pyarrow's first conversion imports pandas, if installed, and swallows any Ctrl-C

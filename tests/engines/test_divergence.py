@@ -72,7 +72,7 @@ def test_untrained_vectors_are_not_stored_as_a_model(topics, kind, cause, capsys
 
 
 def test_the_fast_engine_stops_when_it_diverges_and_does_not_wait_to_recover(zipf, monkeypatch):
-    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_A_BATCH", 100)
+    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_PER_BATCH", 100)
     streamer, reports = zipf.stream(profile="raw"), []
     with pytest.raises(CanenError, match="diverged"):
         engine.train(streamer, Params(alpha=1, epochs=20), 0, 1, reports.append)

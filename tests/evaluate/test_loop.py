@@ -35,7 +35,7 @@ def test_a_failure_keeps_the_earlier_batches_and_nothing_of_its_own_unit(corpus,
 def test_another_writer_can_work_during_a_slow_task_and_nothing_is_stored_twice(corpus):
     def score_everything_meanwhile(word):
         if word == "b":
-            loop.run(corpus._db.waiting(0), Words())
+            loop.run(corpus._db.with_timeout(0), Words())
 
     loop.run(corpus._db, Words(score_everything_meanwhile, is_slow=True))
     assert stored(corpus) == ["a", "b", "c"]

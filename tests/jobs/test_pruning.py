@@ -114,7 +114,7 @@ def test_a_writer_that_opened_the_file_before_it_was_replaced_cannot_write_there
 
 
 def test_a_file_that_is_replaced_while_it_is_being_opened_is_opened_again(topics, monkeypatch):
-    explained, copies = disk.explained, [shutil.copy(topics.path, f"{topics.path}.copy")]
+    explained, copies = disk.explain_if_full, [shutil.copy(topics.path, f"{topics.path}.copy")]
 
     @contextmanager
     def replacing_after_the_first_attach(folder):
@@ -123,7 +123,7 @@ def test_a_file_that_is_replaced_while_it_is_being_opened_is_opened_again(topics
         if copies:
             Path(copies.pop()).replace(topics.path)
 
-    monkeypatch.setattr(disk, "explained", replacing_after_the_first_attach)
+    monkeypatch.setattr(disk, "explain_if_full", replacing_after_the_first_attach)
     topics.add_filter("kept", "true")
     assert "kept" in topics.list_filters()["filter"]
 

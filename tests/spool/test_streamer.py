@@ -9,7 +9,7 @@ from tests.making import topic_tweets
 
 
 def test_each_pass_has_every_sentence_once_in_a_new_seeded_order(topics, monkeypatch):
-    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_A_BATCH", 7)
+    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_PER_BATCH", 7)
     tweets = topic_tweets()
     expected = sorted(
         text.split()

@@ -9,7 +9,7 @@ WORDS = (
 
 
 def test_batches_share_one_lexicon_and_only_new_tweets_are_tokenised(corpus, load, monkeypatch):
-    monkeypatch.setattr(tokens, "TWEETS_A_BATCH", 2)
+    monkeypatch.setattr(tokens, "TWEETS_PER_BATCH", 2)
     load(text=["Cats. Dogs run", "the", "RT @a: gap", "RT @a: gap", "dogs"])
     corpus.stream()
     load(text=["Mice run"])
@@ -29,7 +29,7 @@ def test_batches_share_one_lexicon_and_only_new_tweets_are_tokenised(corpus, loa
 
 
 def test_batches_that_are_stored_together_get_their_own_words(corpus, load, monkeypatch):
-    monkeypatch.setattr(tokens, "TWEETS_A_BATCH", 3)
+    monkeypatch.setattr(tokens, "TWEETS_PER_BATCH", 3)
     monkeypatch.setattr(tokens, "_LEXICON_WORDS_PER_BATCH", 4)
     rng = random.Random(0)
     texts = sorted(" ".join(f"w{rng.randrange(150)}" for _ in range(4)) for _ in range(60))

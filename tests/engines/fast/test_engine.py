@@ -27,7 +27,7 @@ def kernel_calls(monkeypatch):
         learn(words, contexts, tokens, steps, alpha, centre_weight)
 
     monkeypatch.setattr(update, "learn", recording)
-    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_A_BATCH", 10)
+    monkeypatch.setattr("canen_db.spool.streamer._TWEETS_PER_BATCH", 10)
     return calls
 
 
