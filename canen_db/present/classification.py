@@ -66,7 +66,7 @@ def summarise(con: Connection, scores: pl.DataFrame, numbered: bool = False) -> 
             candidates = []
             for row in rows.iter_slices(1):
                 parameters = [row["model_ids"][0].to_list(), labelled.name, labelled.stamp]
-                seeds = con.execute(query("evaluate/right_answers"), parameters).fetchall()
+                seeds = con.execute(query("present/right_answers"), parameters).fetchall()
                 correct, bag_of_words, majority = np.mean(seeds, axis=0)
                 qualifier = labels.qualifier(row, scores, ["group_name", *labels.RECIPE_COLUMNS])
                 label = row["filter"][0] + qualifier
