@@ -8,11 +8,10 @@ import typer
 from typer.core import TyperGroup
 
 from canen_db.base.errors import CanenError
+from canen_db.text.profiles import PROFILE_HELP
 
 if TYPE_CHECKING:
     from canen_db.corpus import Corpus
-
-PROFILE_HELP = "How text is cleaned: canen, li2017 or raw."
 
 Db = Annotated[Path, typer.Argument(metavar="DB", help="The database file.")]
 Name = Annotated[str, typer.Argument(metavar="NAME")]

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from canen_db.cli import output
-from canen_db.cli.common import PROFILE_HELP, Db, Skip, open_corpus
+from canen_db.cli.common import Db, Skip, open_corpus
 from canen_db.cli.training_options import with_discovery_options
+from canen_db.text.profiles import PROFILE_HELP
 
 
 @with_discovery_options

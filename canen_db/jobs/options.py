@@ -8,6 +8,7 @@ from canen_db.base.checks import as_list, check_number, check_seed, option
 from canen_db.base.errors import CanenError
 from canen_db.base.regions import BY_REGION
 from canen_db.engines.params import Params
+from canen_db.text.profiles import PROFILE_HELP
 
 MAX_SEEDS = 100
 
@@ -27,7 +28,7 @@ class TrainOptions:
     group_by: str = option(
         BY_REGION, "An SQL expression that gives each tweet's group.", metavar="SQL"
     )
-    profile: str = option("canen", "How text is tokenised: canen, li2017 or raw.")
+    profile: str = option("canen", PROFILE_HELP)
     skip: Sequence[str] = option(
         (), "A step of the profile to switch off. Repeatable.", metavar="STEP"
     )

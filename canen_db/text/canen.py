@@ -9,6 +9,7 @@ from functools import partial
 from canen_db.text import patterns, steps
 from canen_db.text.segments import Step, keep_whole, removal
 
+FIRST = steps.unify_characters
 STEPS = (
     removal("links", patterns.LINK),
     removal("emoji", patterns.EMOJI),

@@ -14,7 +14,7 @@ from canen_db.text.segments import (
     rewrite,
     split,
 )
-from canen_db.text.steps import lowercase, split_at_spaces
+from canen_db.text.steps import lowercase, split_at_spaces, unify_characters
 
 _DAY = r"(?:0?[1-9]|[12][0-9]|3[01])"
 _YEAR = r"(?:1[1-9]|20)[0-9]{2}"
@@ -58,6 +58,7 @@ def _placeholder_step(
 
 
 # Dates, ratios and decimals contain years and integers, so they must be replaced first.
+FIRST = unify_characters
 STEPS = (
     removal("links", patterns.LINK),
     Step("remove_retweet_prefix", None, across_spaces=(r"(?i-u:\bRT):?\s*@", " @")),

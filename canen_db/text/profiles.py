@@ -1,30 +1,44 @@
 """Profiles: named lists of cleaning steps, any of which the user can skip."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import polars as pl
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
 
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError, unknown
-from canen_db.text import canen, li2017, steps
-from canen_db.text.segments import Action, Segments, Step
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from canen_db.text.segments import Action, Segments, Step
 
 
 @dataclass(frozen=True)
 class _ProfileSteps:
-    # Runs before the steps, and cannot be skipped.
-    first: Action
-    steps: tuple[Step, ...]
+    # The module that has FIRST and STEPS. It is imported on first use, because it needs polars.
+    module: str
     # Raise this with any change to the steps, patterns or word lists that can change a token.
     revision: int
 
+    @property
+    def first(self) -> Action:
+        """The action that runs before the steps, and cannot be skipped."""
+        return cast("Action", import_module(self.module).FIRST)
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return cast("Sequence[Step]", import_module(self.module).STEPS)
+
 
 _BUILT_IN = {
-    "canen": _ProfileSteps(steps.unify_characters, canen.STEPS, revision=1),
-    "li2017": _ProfileSteps(steps.unify_characters, li2017.STEPS, revision=1),
-    "raw": _ProfileSteps(steps.split_at_spaces, (), revision=1),
+    "canen": _ProfileSteps("canen_db.text.canen", revision=1),
+    "li2017": _ProfileSteps("canen_db.text.li2017", revision=1),
+    "raw": _ProfileSteps("canen_db.text.raw", revision=1),
 }
+PROFILE_HELP = f"How text is cleaned: one of {', '.join(_BUILT_IN)}."
 
 # A profile's name is its identifier in the database, in exported files and in --profile. It has the
 # form BASE or BASE-skip-STEP-STEP..., which `Profile.name` writes and `get_profile` parses. So the
@@ -55,7 +69,7 @@ class Profile:
         return step in self.steps
 
     @property
-    def for_general_text(self) -> "Profile":
+    def for_general_text(self) -> Profile:
         """General text has no hashtags, so # is treated like any other special character."""
         skipped = [*self.skipped, "keep_hashtags"]
         return get_profile(self.base, skipped) if self.does("keep_hashtags") else self
