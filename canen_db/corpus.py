@@ -207,7 +207,7 @@ class Corpus:
         outdated.mention(self._db)
 
     def list_filters(self) -> pl.DataFrame:
-        """Return the filters and general forms, with what each keeps."""
+        """Return the filters, parameterised ones included, with what each keeps."""
         from canen_db.filters import catalogue
 
         with self._db.read() as con:

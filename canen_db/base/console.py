@@ -1,6 +1,7 @@
 """Messages and progress bars, on standard error."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,8 @@ from rich.progress import (
     TimeElapsedColumn,
     TimeRemainingColumn,
 )
+
+from canen_db.base.option_names import for_python
 
 # Control characters other than the line feed, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,11 +38,21 @@ class Console:
 
     def note(self, message: str) -> None:
         if not self._quiet:
-            self._console.print(printable(message), soft_wrap=True)
+            self.show(message)
 
     def warn(self, message: str) -> None:
         """Say something that affects how the results should be read."""
-        self._console.print(printable(message), style="yellow", soft_wrap=True)
+        self.show(message, style="yellow")
+
+    def show(self, message: str, style: str | None = None) -> None:
+        """Print a message. On a terminal, long lines are broken between words."""
+        lines = printable(for_python(message)).split("\n")
+        if self._console.is_terminal:
+            wrapper = textwrap.TextWrapper(
+                self._console.width, break_long_words=False, break_on_hyphens=False
+            )
+            lines = [wrapper.fill(line) for line in lines]
+        self._console.print("\n".join(lines), style=style, soft_wrap=True)
 
     def warn_once(self, message: str) -> None:
         if message not in self._warned:

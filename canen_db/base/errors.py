@@ -1,14 +1,18 @@
-"""The one exception, and the mistakes that every stage can meet."""
+"""The package's exception, and the errors that many stages raise."""
 
 import difflib
 import re
 from collections.abc import Iterable
 
+from canen_db.base.option_names import for_python
 from canen_db.base.wording import listed
 
 
 class CanenError(Exception):
     """Something that the user can put right. The message names the cause and the remedy."""
+
+    def __str__(self) -> str:
+        return for_python(super().__str__())
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> CanenError:

@@ -14,13 +14,13 @@ _SWITCHES = (
 )
 _OPTIONS = (
     "alpha|author-from|classifier|date-format|dev|encoding|engine|epochs|filter|focus|format|"
-    "group-by|kind|label|map|memory|min-count|min-uses|model|noisy|phrase-thresholds|profile|"
-    "region-from|region|scheduler|seeds|seed|sheet|skip|suspicious|testset|test|threads|timezone|"
-    "vector-size|where|workers"
+    "group-by|kind|label|map|memory|min-count|min-uses|model|negative|noisy|phrase-thresholds|"
+    "profile|region-from|region|scheduler|seeds|seed|sheet|skip|suspicious|testset|test|threads|"
+    "timezone|vector-size|where|workers"
 )
 # An option's value is in quotes, or has a digit, a capital or '=', or is one of these words.
 _VALUE = (
-    r"""'[^']*'|"[^"]*"|[a-z_-]*[A-Z\d=][\w/=-]*"""
+    r"""'[^']*'|"[^"]*"|[a-z_-]*[A-Z\d=](?:[\w/=-]|\.(?=\w))*"""
     r"|(?:all|unknown|gensim|fast|change|similarity|classification)\b"
 )
 _OPTION = re.compile(
@@ -66,7 +66,7 @@ def _as_call(command: re.Match[str]) -> str:
     method = _METHODS.get(command["words"]) or "_".join(reversed(command["words"].split()))
     positional = _OPTION.sub("", command["arguments"]).split()
     keywords = map(_as_keyword, _OPTION.finditer(command["arguments"]))
-    arguments = [*(argument for argument in positional if argument != "DB"), *keywords]
+    arguments = [*(_as_literal(word) for word in positional if word != "DB"), *keywords]
     return f"Corpus.{method}({', '.join(arguments)})"
 
 
@@ -77,5 +77,9 @@ def _as_keyword(option: re.Match[str]) -> str:
     if name == "map" and value:
         field, _, column = value.strip("'\"").partition("=")
         return f"map={{{field!r}: {int(column) if column.isdecimal() else column!r}}}"
-    is_literal = not value or value.isdecimal() or value.isupper() or value[0] in "'\""
-    return f"{'testsets' if name == 'testset' else name}={value if is_literal else repr(value)}"
+    return f"{'testsets' if name == 'testset' else name}={value and _as_literal(value)}"
+
+
+def _as_literal(value: str) -> str:
+    """Put a value in quotes, unless it is a number, a placeholder such as FILE, or quoted."""
+    return value if value.isdecimal() or value.isupper() or value[0] in "'\"" else repr(value)

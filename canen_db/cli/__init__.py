@@ -14,7 +14,7 @@ from canen_db.base.option_names import command_line
 
 @command_line()
 def main(arguments: Sequence[str] | None = None) -> None:
-    from canen_db.base.console import printable
+    from canen_db.base.console import Console
     from canen_db.cli.commands import app
 
     # Treat SIGTERM, which job schedulers send, like Ctrl-C, so that temporary files are deleted.
@@ -32,5 +32,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         message = str(error)
         if isinstance(error, OSError) and error.filename and error.strerror:
             message = f"Could not use {error.filename}: {error.strerror}."
-        print(f"Error: {printable(message)}", file=sys.stderr)
+        Console().show(f"Error: {message}")
         sys.exit(1)

@@ -55,7 +55,7 @@ def _download(db: Database, name: str, folder: Path, missing: list[str]) -> Path
         path = Path(pooch.retrieve(ADDRESS + file, known_hash=None, fname=file, path=folder))
     except (OSError, ValueError) as error:
         commands = "".join(
-            f"\n  canen testset add {db.path.name} {other} {FILES[other][0]} --kind similarity"
+            f"\n  `canen testset add DB {other} {FILES[other][0]} --kind similarity`"
             for other in missing
         )
         raise CanenError(

@@ -32,7 +32,7 @@ _UNREPEATABLE = {
     r"any_value|arbitrary|mode|approx_\w+|reservoir_\w+": _ORDER_REMEDY,
     r"nextval|currval|setval|getvariable|getenv|current_\w+|txid_current|version|\w*sleep\w*|write_log"
     r"|stats": "A filter can depend only on the tweets.",
-    r"noise_(level|line)|is_noise": "Use without_noise, and adjust it with `canen noise`.",
+    r"noise_(level|line)|is_noise": "Use without_noise, and adjust it with `canen noise set`.",
 }
 # Functions whose value depends on the order of the rows. They need an ORDER BY without ties.
 _ORDER_DEPENDENT = re.compile(

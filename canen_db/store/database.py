@@ -172,8 +172,8 @@ class Database:
                 return found[1] if found else "another program"
             if "not a valid DuckDB" in message or self.path.is_dir():
                 raise CanenError(
-                    f"{self.path} is not a canen-db database. Name the database first, as in "
-                    "`canen ingest tweets.duckdb tweets.csv`."
+                    f"{self.path} is not a canen-db database. Name the database, such as "
+                    "tweets.duckdb, before any file of tweets."
                 ) from error
             raise CanenError(f"Could not open {self.path}: {first_line(error)}") from error
         # Compaction may have replaced the file meanwhile. Writes to the old file would be lost.

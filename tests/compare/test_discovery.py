@@ -168,13 +168,13 @@ def test_new_tweets_or_a_changed_filter_make_it_stale_and_pruning_deletes_it(spo
         ({"group_by": "unnest([1, 2])"}, "one SQL expression"),
         (
             {"min_uses": 10**6},
-            "East has 0 words with 1,000,000 uses.*lower --min-uses or leave East out",
+            "East has 0 words with 1,000,000 uses.*lower min_uses= or leave East out",
         ),
-        ({"min_count": 10**6}, "lower --min-count|leave East out"),
+        ({"min_count": 10**6}, "lower min_count=|leave East out"),
         ({"engine": "gensim"}, "needs the fast engine"),
         ({"seeds": 2}, "one filter and one seed"),
         ({"filters": ["cap_100", "cap_1000"]}, "one filter and one seed"),
-        ({"memory": "0.01MB", "seed": 1}, "Allow more with --memory"),
+        ({"memory": "0.01MB", "seed": 1}, "Allow more with memory="),
         ({"alpha": 1, "vector_size": 300, "negative": 50}, "diverged"),
     ],
 )

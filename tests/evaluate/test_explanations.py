@@ -28,7 +28,7 @@ def test_pooled_models_are_explained_though_a_discovery_has_scores(rated, capsys
     rated.discover("East", **QUICK)
     assert rated.evaluate().change.is_empty()
     assert "Every current model is of 'all'" in capsys.readouterr().err
-    assert "Train without --region" in rated.report().read_text("utf-8")
+    assert "Train without <code>--region</code>" in rated.report().read_text("utf-8")
 
 
 def test_the_thesis_says_when_it_averages_other_sets_than_the_paper(topics, tmp_path, capsys):

@@ -55,7 +55,7 @@ def test_every_layout_of_a_change_set_gives_the_same_words(tmp_path, text):
         ("change", "run N 1\nRun V 0", "'run' 2 times"),
         ("change", "run 1\nwalk 2\nhop 2", "classes 1, 2"),
         ("change", "run 1\nwalk 0\nhop 11", "classes 0, 1, 11"),
-        ("similarity", "run N 1\nwalk V 0", "--kind change"),
+        ("similarity", "run N 1\nwalk V 0", "kind='change'"),
         ("analogy", "a b 1", "no kind of test set 'analogy'"),
     ],
 )
@@ -113,7 +113,7 @@ def test_the_sets_in_gensim_are_there_from_the_start(corpus):
 def test_a_set_is_replaced_only_when_asked(corpus, tmp_path):
     corpus.add_testset("mine", write(tmp_path, "a", SIMILARITY[0]), kind="similarity")
     corpus.add_testset("mine", write(tmp_path, "b", SIMILARITY[1]), kind="similarity")
-    with pytest.raises(CanenError, match="--replace"):
+    with pytest.raises(CanenError, match="replace=True"):
         corpus.add_testset("mine", write(tmp_path, "c", "a b 1\nc d 2"), kind="similarity")
     corpus.add_testset("mine", tmp_path / "c", kind="similarity", replace=True)
     assert one(corpus, "select count(*) from testset_items where testset = 'mine'") == 2
@@ -161,7 +161,7 @@ def test_fetch_adds_a_set_only_if_its_checksum_is_right(corpus, tmp_path, mirror
 def test_fetch_says_what_to_do_when_offline(corpus, mirror):
     mirror.shutdown()
     mirror.server_close()
-    with pytest.raises(CanenError, match=r"(?s)offline.*testset add test\.duckdb men men\.txt"):
+    with pytest.raises(CanenError, match=r"(?s)offline.*add_testset\('men', 'men.txt'"):
         corpus.fetch_testsets()
 
 

@@ -84,7 +84,7 @@ def test_the_export_follows_the_filter_and_the_seed(topics, tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
-        ("old.csv", {}, "exists.*--replace"),
+        ("old.csv", {}, "exists.*replace=True"),
         ("old.csv", {"replace": True, "filter": "years(1990, 1991)"}, "is empty"),
         ("test.duckdb", {"replace": True, "format": "csv"}, "the database itself"),
         ("t.txt", {}, "Cannot tell the format"),

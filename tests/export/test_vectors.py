@@ -117,7 +117,7 @@ def test_an_imported_model_outlasts_new_tweets_and_is_replaced_only_on_request(
     assert corpus.import_vectors(file, name="v").model_id == one(
         corpus, "select model_id from models where is_current"
     )
-    with pytest.raises(CanenError, match="--replace"):
+    with pytest.raises(CanenError, match="replace=True"):
         corpus.import_vectors(file, name="v", profile="raw")
     corpus.import_vectors(file, name="v", profile="raw", replace=True)
     assert corpus.sql(
@@ -131,14 +131,14 @@ def test_an_imported_model_outlasts_new_tweets_and_is_replaced_only_on_request(
 
 def test_sidecar_files_must_be_complete_and_match_the_vectors(topics, tmp_path):
     plain, _ = topics.train(region=["East", "West"], **QUICK)
-    with pytest.raises(CanenError, match="Choose one with --model"):
+    with pytest.raises(CanenError, match="Choose one with model="):
         topics.export_vectors(tmp_path / "m.txt")
     (model,) = topics.train(region="all", phrases=True, phrase_thresholds=1, **QUICK)
     *_, phrases = topics.export_vectors(tmp_path / "m.txt", model=model)
     phrases.unlink()
     with pytest.raises(CanenError, match="missing or damaged"):
         topics.import_vectors(tmp_path / "m.txt", name="m")
-    with pytest.raises(CanenError, match="--replace"):
+    with pytest.raises(CanenError, match="replace=True"):
         topics.export_vectors(tmp_path / "m.txt", model=plain)
     with pytest.raises(CanenError, match="describes other vectors"):
         topics.import_vectors(write(tmp_path, "m.txt", GLOVE), name="m")

@@ -225,7 +225,7 @@ def test_replacing_a_filter_is_deliberate_and_reaches_those_that_use_it(corpus):
     corpus.add_filter("base", "length = 1")
     corpus.add_filter("base", "length = 1")
     corpus.add_filter("derived", "base & all_tweets")
-    with pytest.raises(CanenError, match="--replace"):
+    with pytest.raises(CanenError, match="replace=True"):
         corpus.add_filter("base", "length = 2")
     corpus.add_filter("base", "length = 2", replace=True)
     assert one(corpus, "select tweet_id from filters.derived") == "1"
@@ -275,7 +275,7 @@ def test_filters_that_need_authors_or_dates_say_what_they_cannot_judge(corpus, t
 def test_a_filter_refuses_a_corpus_in_which_a_column_that_it_needs_is_empty(tmp_path, name, field):
     bare = Corpus(tmp_path / "bare.duckdb")
     bare.ingest(write(tmp_path, "bare.csv", "text\none"))
-    with pytest.raises(CanenError, match=f"no tweet has one.*--map {field}="):
+    with pytest.raises(CanenError, match=f"no tweet has one.*map=.'{field}'"):
         bare.train(name)
 
 

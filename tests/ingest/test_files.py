@@ -103,7 +103,7 @@ def test_every_way_of_saving_gives_the_same_rows(corpus, tmp_path, name):
 
 def test_another_encoding_is_refused_until_it_is_named(corpus, tmp_path):
     path = write(tmp_path, "old.csv", table().encode("cp1252"))
-    with pytest.raises(CanenError, match=r"not utf-8 text.*--encoding"):
+    with pytest.raises(CanenError, match=r"not utf-8 text.*encoding="):
         corpus.ingest(path)
     corpus.ingest(path, encoding="cp1252")
     assert corpus.sql(STORED).rows() == EXPECTED
@@ -157,19 +157,19 @@ def test_json_lines_survive_broken_lines_half_emoji_and_late_keys(corpus, tmp_pa
     [
         ("t.csv", "", "is empty"),
         ("t.csv", "id,text\n", "no records"),
-        ("t.csv", "id,words\n1,hello", "--map text=COLUMN"),
-        ("t.csv", "id,status,type\n1,hi,reply\n2,ho,tweet\n3,ha,reply", "--map text=COLUMN"),
+        ("t.csv", "id,words\n1,hello", "map={'text': 'COLUMN'}"),
+        ("t.csv", "id,status,type\n1,hi,reply\n2,ho,tweet\n3,ha,reply", "map={'text': 'COLUMN'}"),
         ("t.jsonl", '{"words": "hello"}', "columns are: words"),
-        ("t.csv", ",id,words,type\n0,7,hi,tweet\n1,8,ho,reply\n", "--map text=COLUMN"),
+        ("t.csv", ",id,words,type\n0,7,hi,tweet\n1,8,ho,reply\n", "map={'text': 'COLUMN'}"),
         ("t.csv", "user,text\nann,hi\ntext,user\nho,bob\n", "columns in another order"),
         ("t.tsv", "tweet\tlabel\n1231600000000000001\tspam\n", "Hydrate it first"),
         ("t.csv", "text,date\nRT @a: b,\nc,soon\nd,soon\n", "No tweet of"),
         ("t.csv", "text,user\na,User(id=1)\n", "user_id is a whole object"),
         ("t.csv", "text,content\na,b", "both 'text' and 'content'"),
         ("t.csv", "text,text\na,b", "could be the text"),
-        ("t.csv", "id,text\n1.2316E+18,a\n1.2316E+18,b", "rounded.*--map tweet_id="),
+        ("t.csv", "id,text\n1.2316E+18,a\n1.2316E+18,b", "rounded.*map={'tweet_id': ''}"),
         ("t.csv", "date,text\nsoon,a", "its created_at 'soon' is not a date"),
-        ("t.csv", "text\nhello".encode("utf-16-le"), "--encoding utf-16"),
+        ("t.csv", "text\nhello".encode("utf-16-le"), "encoding='utf-16'"),
         ("t.jsonl", '{"text": "a", "user": {"no": 1}}', r"'user' holds objects.*\(user.no\)"),
         ("t.json", '{"text": {"0": "a", "1": "b"}}', "orient='records'"),
         ("t.jsonl", "{'text': 'a'}\n{'text': 'b'}\n", "Python's way of printing"),
@@ -244,7 +244,7 @@ def test_columns_can_be_named_by_position(corpus, tmp_path, name, has_header):
 
 def test_errors_about_a_headerless_file_explain_column_positions(corpus, tmp_path):
     path = write(tmp_path, "t.csv", "x,7,one two three\ny,3,four five six\n")
-    with pytest.raises(CanenError, match="--map text=3"):
+    with pytest.raises(CanenError, match=r"map={'text': 3}"):
         corpus.ingest(path)
     with pytest.raises(CanenError, match=r"no column 4\. Count from 1 to 3"):
         corpus.ingest(path, map={"text": 4})
@@ -288,7 +288,7 @@ def test_a_workbook_keeps_a_tweet_that_looks_like_a_formula(corpus, tmp_path):
 def test_a_workbook_with_several_text_sheets_needs_the_sheet_option(corpus, tmp_path):
     sheets = {"About": [["notes"]], "Raw": [["text"], ["a"]], "Clean": [["text"], ["b"]]}
     path = write(tmp_path, "t.xlsx", workbook(**sheets))
-    with pytest.raises(CanenError, match=r"Raw, Clean.*--sheet 'Raw'"):
+    with pytest.raises(CanenError, match=r"Raw, Clean.*sheet='Raw'"):
         corpus.ingest(path)
     with pytest.raises(CanenError, match="Did you mean 'Clean'"):
         corpus.ingest(path, sheet="clean")

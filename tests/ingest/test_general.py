@@ -65,11 +65,11 @@ def test_a_compressed_file_that_is_cut_off_keeps_its_whole_lines(corpus, tmp_pat
     [
         ("a.csv", "text\na\n", {}, "is a table"),
         ("a.txt", "\n \n", {}, "is empty"),
-        ("a.txt", "café au lait\n".encode("cp1252"), {}, "--encoding"),
+        ("a.txt", "café au lait\n".encode("cp1252"), {}, "encoding="),
         ("a.txt", "word " * 30_000, {}, "limit for a text"),
         ("a.json", '[\n {"text": "a"},\n {"text": "b"}\n]', {}, "JSON Lines"),
         ("a.json", '["one", "two"]', {}, "JSON Lines"),
-        ("a.jsonl", '{"words": "a"}\n', {}, "--map text=KEY"),
+        ("a.jsonl", '{"words": "a"}\n', {}, "map={'text': 'KEY'}"),
         ("a.txt", "a\n", {"region": "North"}, "only other options"),
     ],
 )

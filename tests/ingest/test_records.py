@@ -185,9 +185,9 @@ def test_a_column_that_may_be_the_region_is_pointed_out(corpus, tmp_path, capsys
     corpus.ingest(write(tmp_path, "a.csv", "text,Area\na,West"))
     assert "If another column has it (Area)" in capsys.readouterr().err
     corpus.ingest(write(tmp_path, "b.csv", "text,Area\nb,West"), region="Area")
-    assert "--map region=Area" in capsys.readouterr().err
+    assert "map={'region': 'Area'}" in capsys.readouterr().err
     corpus.ingest(write(tmp_path, "c.csv", "text,Area,Party\nc,West,D"), map={"region": "Area"})
-    assert "--map" not in capsys.readouterr().err
+    assert "map=" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -286,7 +286,7 @@ ROUNDED = {
 @pytest.mark.parametrize("name", ROUNDED)
 def test_rounded_ids_fail_the_load_unless_their_column_is_ignored(corpus, tmp_path, name):
     path = write(tmp_path, name, ROUNDED[name])
-    with pytest.raises(CanenError, match=r"the user_id .* has been rounded.*--map user_id="):
+    with pytest.raises(CanenError, match=r"the user_id .* has been rounded.*map={'user_id': "):
         corpus.ingest(path)
     (source,) = corpus.ingest(path, map={"user_id": ""})
     assert (source.n_stored, one(corpus, "select count(user_id) from tweets")) == (source.n_read, 0)

@@ -111,7 +111,7 @@ def test_phrases_are_stored_with_their_model_and_found_in_test_sets(corpus, load
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"phrase_thresholds": [50]}, "Add --phrases"),
+        ({"phrase_thresholds": [50]}, "Add phrases=True"),
         ({"phrases": True, "phrase_thresholds": "200,x"}, "must be a number"),
         ({"phrases": True, "phrase_thresholds": [9] * 5}, "1 to 4 passes"),
     ],
@@ -127,7 +127,7 @@ def test_the_command_takes_thresholds_and_a_discovery_refuses_phrases(topics):
     assert (
         one(topics, "select settings from models") == "epochs=1, phrases, phrase_thresholds=9/4.5"
     )
-    with pytest.raises(CanenError, match="Leave out --phrases"):
+    with pytest.raises(CanenError, match="Leave out phrases=True"):
         topics.discover("East", phrases=True)
 
 

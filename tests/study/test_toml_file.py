@@ -75,7 +75,7 @@ def test_a_file_as_people_write_it_reads_as_a_clean_one(read):
         ("epochs = 3", r"'epochs' belongs under \[parameters\]"),
         ('[parameters]\nengine = "fast"', "'engine' belongs at the top"),
         ('[groups]\nregions = ["A"]', "'regions' belongs at the top"),
-        ("workers = 2", "Give it as --workers"),
+        ("workers = 2", "Give it as workers="),
         ('engine = "fast"\nEngine = "gensim"', "'engine' is given twice"),
         ("engine = fast", r"not TOML.*line 1"),
         ('as_typed = "no"', "'as_typed' must be true or false"),

@@ -145,7 +145,7 @@ def test_a_filter_that_calls_a_macro_does_not_stop_the_upgrade_and_can_be_mended
     current = "select count(*) filter (is_current), count(*) from models where filter = 'democrats'"
     corpus.prune()
     assert corpus.sql(current).row(0) == (0, 3)
-    with pytest.raises(CanenError, match=r"my_shout|--replace"):
+    with pytest.raises(CanenError, match=r"my_shout|replace=True"):
         corpus.train("democrats", **QUICK)
     corpus.add_filter("democrats", "upper(extra ->> 'party') = 'D'", replace=True)
     corpus.train("democrats", **QUICK)

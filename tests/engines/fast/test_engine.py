@@ -152,7 +152,7 @@ def test_a_model_records_its_engine_and_is_not_taken_for_gensims(topics):
     [({"cbow": True}, "CBOW"), ({"hs": True, "negative": 0}, "hierarchical softmax")],
 )
 def test_unsupported_parameters_are_refused_before_any_work(topics, options, named):
-    with pytest.raises(CanenError, match=f"cannot train {named}. Use --engine gensim"):
+    with pytest.raises(CanenError, match=f"cannot train {named}. Use engine='gensim'"):
         topics.train(**FAST | options)
     assert one(topics, "select count(*) from internal.profiles") == 0
 

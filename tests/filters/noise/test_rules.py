@@ -131,7 +131,7 @@ def test_an_upgrade_gives_a_new_rule_its_word_list(corpus):
     ("use", "message"),
     [
         (lambda c: c.set_noise("profanty", noisy=1), "Did you mean 'profanity'"),
-        (lambda c: c.set_noise("profanity"), "Give --suspicious or --noisy"),
+        (lambda c: c.set_noise("profanity"), "Give suspicious= or noisy="),
         (lambda c: c.set_noise("profanity", noisy="nan"), "a number over 0"),
         (lambda c: c.add_filter("a", "noise_level('x', 1) = 'noisy'"), "Use without_noise"),
         (lambda c: c.edit_noise("ads"), "Choose from: advertising"),
@@ -166,5 +166,5 @@ def test_languages_are_chosen_by_their_codes(corpus, load, capsys):
 
 
 def test_a_language_cannot_be_chosen_where_none_is_stated(topics):
-    with pytest.raises(CanenError, match="--map lang=COLUMN"):
+    with pytest.raises(CanenError, match=r"map={'lang': 'COLUMN'}"):
         topics.select("language('fr')")

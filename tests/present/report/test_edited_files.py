@@ -36,7 +36,7 @@ def test_an_edited_file_is_neither_replaced_nor_deleted_unasked(corpus, paper, n
     corpus.ingest(pl.DataFrame({"text": ["dog"]}))
     corpus.drop_filter("mine")
     before = files_in(paper), files_in(paper.parent)
-    with pytest.raises(CanenError, match=rf"{edited.name}.*--replace"):
+    with pytest.raises(CanenError, match=rf"{edited.name}.*replace=True"):
         corpus.report(for_paper=paper)
     assert (files_in(paper), files_in(paper.parent)) == before
     corpus.report(for_paper=paper, replace=True)

@@ -134,7 +134,7 @@ def test_only_a_report_is_replaced_without_asking(corpus, tmp_path):
         corpus.report(for_paper=tmp_path / "paper")
     for options in ({"output": write(tmp_path, "mine.html", "mine")}, {"for_paper": tmp_path}):
         write(tmp_path, "testsets.csv", "mine")
-        with pytest.raises(CanenError, match="--replace"):
+        with pytest.raises(CanenError, match="replace=True"):
             corpus.report(**options)
     assert {(tmp_path / name).read_text() for name in ("mine.html", "testsets.csv")} == {"mine"}
     with pytest.raises(CanenError, match="the database itself"):
