@@ -37,10 +37,6 @@ class ExportOptions:
     profile: Profile  # Used only by the format 'tokens'.
 
 
-# The former name, until its caller has changed.
-Request = ExportOptions
-
-
 def export(
     db: Database, options: ExportOptions, path: Path, format: str | None, replace: bool
 ) -> None:

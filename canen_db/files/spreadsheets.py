@@ -1,14 +1,5 @@
 """The texts that a spreadsheet would run as formulas. Exports escape them, and ingest unescapes."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import polars as pl
-
 # The start of a text that is escaped with a leading apostrophe. The pattern also matches such texts
 # after any number of apostrophes, so that the escaping can be reversed exactly.
 FORMULA = r"'*(?:\s*[=+@-]|[\t\r])"
-
-
-def guarded(text: "pl.Expr") -> "pl.Expr":
-    return text.str.replace(f"^({FORMULA})", "'$1")
