@@ -25,7 +25,13 @@ _WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], int | None]] = 
     "jsonl": writers.json_lines,
     "ids": writers.ids,
 }
-FORMATS = (*_WRITERS, "tokens")
+_SUFFIXES = {
+    "parquet": (".parquet", ".pq"),
+    "csv": (".csv",),
+    "jsonl": (".jsonl", ".ndjson"),
+    "ids": (".ids",),
+    "tokens": (".tokens",),
+}
 _ROWS_PER_BATCH = 100_000
 
 
@@ -40,7 +46,9 @@ class ExportOptions:
 def export(
     db: Database, options: ExportOptions, path: Path, format: str | None, replace: bool
 ) -> None:
-    format = _choose_format(path, format)
+    format = output.choose_format(path, format, _SUFFIXES, f"Give --format: {listed(_SUFFIXES)}.")
+    if format == "parquet" and path != output.uncompressed(path):
+        raise CanenError(f"Parquet is already compressed. Remove {path.suffix} from the name.")
     output.check(path, db.path, replace)
     with output.written(path) as file:
         if format == "tokens":
@@ -49,21 +57,6 @@ def export(
             noun = "id" if format == "ids" else "tweet"
             amount = counted(_write_rows(db, options, format, file), noun)
     db.console.note(f"Wrote {amount} to {path}.")
-
-
-def _choose_format(path: Path, format: str | None) -> str:
-    is_compressed = path.suffix.lower() in output.COMPRESSED
-    extension = (path.with_suffix("") if is_compressed else path).suffix.lower().removeprefix(".")
-    format = format or {"ndjson": "jsonl", "pq": "parquet"}.get(extension, extension)
-    if format == extension and format not in FORMATS:
-        raise CanenError(
-            f"Cannot tell the format of {path.name}. Give --format: {listed(FORMATS)}."
-        )
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    if format == "parquet" and is_compressed:
-        raise CanenError(f"Parquet is already compressed. Remove {path.suffix} from the name.")
-    return format
 
 
 def _write_tokens(db: Database, options: ExportOptions, file: BinaryIO) -> int:

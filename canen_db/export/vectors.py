@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from canen_db import __version__
-from canen_db.base.errors import CanenError, unknown
+from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted, listed
 from canen_db.files import output
 from canen_db.models import vector_files
@@ -15,7 +15,7 @@ from canen_db.models.vectors import IMPORTED, Embedding, read_embeddings, read_p
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column, records
 
-FORMATS = {"binary": (".bin",), "text": (".txt", ".vec")}
+_SUFFIXES = {"binary": (".bin",), "text": (".txt", ".vec")}
 # The SQL of the filter and of the grouping is left out, since it may name authors.
 _RECORDED_COLUMNS = (
     "filter region group_name profile engine seed params n_users n_tweets n_documents n_tokens "
@@ -27,7 +27,8 @@ def export(
     db: Database, model_id: int | None, path: Path, format: str | None, replace: bool
 ) -> list[Path]:
     """Write the vectors, the frequency list, any phrases and the description. Return the files."""
-    is_binary = _choose_format(path, format) == "binary"
+    advice = "End it in .bin or .txt, or give --format."
+    is_binary = output.choose_format(path, format, _SUFFIXES, advice) == "binary"
     sidecars = vector_files.Sidecars.of(path)
     for file in (path, *sidecars):
         output.check(file, db.path, replace)
@@ -54,18 +55,6 @@ def export(
     others = listed(file.name for file in files if file != path)
     db.console.note(f"Wrote {counted(len(embedding.words), 'vector')} to {path}, with {others}.")
     return list(files)
-
-
-def _choose_format(path: Path, format: str | None) -> str:
-    if format is not None and format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    suffix = vector_files.uncompressed(path).suffix.lower()
-    format = format or next((name for name in FORMATS if suffix in FORMATS[name]), None)
-    if format is None:
-        raise CanenError(
-            f"Cannot tell the format of {path.name}. End it in .bin or .txt, or give --format."
-        )
-    return format
 
 
 def _only_model(con: Connection) -> int:

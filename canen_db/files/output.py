@@ -1,17 +1,32 @@
 """Writing an output file atomically, so that a failure never leaves a partial file."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from backports import zstd
 
-from canen_db.base.errors import CanenError
+from canen_db.base.errors import CanenError, unknown
 from canen_db.store import disk, scratch
 
-COMPRESSED = (".gz", ".zst")
+
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in (".gz", ".zst", ".bz2", ".xz") else path
+
+
+def choose_format(
+    path: Path, format: str | None, suffixes: Mapping[str, Sequence[str]], advice: str
+) -> str:
+    """Return the user's format or, by default, the format whose suffix the file has."""
+    suffix = uncompressed(path).suffix.lower()
+    format = format or next((name for name in suffixes if suffix in suffixes[name]), None)
+    if format is None:
+        raise CanenError(f"Cannot tell the format of {path.name}. {advice}")
+    if format not in suffixes:
+        raise unknown("format", format, suffixes)
+    return format
 
 
 def check(path: Path, database: Path, replace: bool) -> None:

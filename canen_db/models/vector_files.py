@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from canen_db.base.errors import CanenError
-from canen_db.files import limits
+from canen_db.files import limits, output
 from canen_db.files.file_reader import FileReader
 
 # The JSON key that marks a description as written by canen-db.
@@ -28,10 +28,6 @@ _FORMATS = "word2vec's binary or text format, or GloVe's: a word and its numbers
 WordVector = tuple[str, NDArray[np.float32]]
 
 
-def uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in (".gz", ".zst", ".bz2", ".xz") else path
-
-
 class Sidecars(NamedTuple):
     """The files exported beside the vectors. For m.bin or m.bin.gz: m.bin.json and so on."""
 
@@ -41,7 +37,7 @@ class Sidecars(NamedTuple):
 
     @classmethod
     def of(cls, vectors: Path) -> "Sidecars":
-        base = uncompressed(vectors)
+        base = output.uncompressed(vectors)
         return cls(Path(f"{base}.json"), Path(f"{base}.vocab"), Path(f"{base}.phrases.jsonl"))
 
 

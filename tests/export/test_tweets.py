@@ -88,6 +88,8 @@ def test_the_export_follows_the_filter_and_the_seed(topics, tmp_path):
         ("old.csv", {"replace": True, "filter": "years(1990, 1991)"}, "is empty"),
         ("test.duckdb", {"replace": True, "format": "csv"}, "the database itself"),
         ("t.txt", {}, "Cannot tell the format"),
+        ("t.txt", {"format": "txt"}, "There is no format 'txt'"),
+        ("t.csv.xz", {}, "does not write .xz"),
         ("t.txt", {"format": "token"}, "Did you mean 'tokens'"),
         ("t.csv", {"region": "north"}, "Did you mean 'North'"),
         ("no/t.csv", {}, "no folder"),
