@@ -48,9 +48,9 @@ def drop(db: Database, names: Iterable[int | str]) -> None:
         if not paths:
             raise CanenError("No source was named. `canen source list` shows the sources.")
         before = _sizes(con)
-        con.execute(
-            "delete from internal.sources where source_id in (select unnest(?))", [[*paths]]
-        )
+        for table in ("sources", "repeats", "rejects", "spellings", "document_places"):
+            delete = f"delete from internal.{table} where source_id in (select unnest(?))"
+            con.execute(delete, [list(paths)])
         n_filled = duplicates.reconcile(con)
         after = _sizes(con)
     dropped = next(iter(paths.values())) if len(paths) == 1 else counted(len(paths), "source")

@@ -1,18 +1,6 @@
 -- Make the tweets and documents what loading the current sources in order would give. This runs
 -- after sources are dropped, and after a cut-off CSV file and a longer copy have both been loaded.
 
-delete from internal.repeats
-where source_id not in (select sources.source_id from internal.sources as sources);
-
-delete from internal.rejects
-where source_id not in (select sources.source_id from internal.sources as sources);
-
-delete from internal.spellings
-where source_id not in (select sources.source_id from internal.sources as sources);
-
-delete from internal.document_places
-where source_id not in (select sources.source_id from internal.sources as sources);
-
 delete from internal.documents
 where digest not in (select places.digest from internal.document_places as places);
 
