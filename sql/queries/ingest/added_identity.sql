@@ -7,7 +7,8 @@ with fields as (
         n_read,
         list_intersect(json_keys(mapping), ['tweet_id', 'user_id', 'created_at']) as names
     from internal.sources
-    where not starts_with(format, 'general text')
+    -- Leave out the sources of general text.
+    where source_id not in (select places.source_id from internal.document_places as places)
 )
 
 select

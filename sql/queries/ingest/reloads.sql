@@ -17,11 +17,12 @@ with pairs as (
             later.path = earlier.path
             and later.n_read = earlier.n_read
             and (later.options ->> 'sheet') is not distinct from (earlier.options ->> 'sheet')
+    -- Leave out the loads of the file as general text.
+    anti join internal.document_places as places on earlier.source_id = places.source_id
     where
         later.source_id >= $1 and earlier.source_id < $1
         -- A data frame has no path, only a description such as <polars DataFrame>.
         and not starts_with(later.path, '<')
-        and not starts_with(earlier.format, 'general text')
 )
 
 select *
