@@ -148,3 +148,11 @@ def test_general_text_alone_needs_no_tweets(corpus, tmp_path):
 def test_misuse_of_general_text_in_a_selection_is_refused(topics, use, message):
     with pytest.raises(CanenError, match=message):
         use(topics)
+
+
+def test_a_file_of_general_text_can_also_be_loaded_as_tweets(corpus, tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text('{"id": 1, "text": "pears"}\n{"id": 2, "text": "plums"}\n')
+    corpus.ingest(path, general=True)
+    (source,) = corpus.ingest(path)
+    assert source.n_stored == 2
