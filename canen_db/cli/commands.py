@@ -18,7 +18,7 @@ from canen_db.cli import (
     study_commands,
     testset_commands,
 )
-from canen_db.cli.common import AsTyped, Db, Focus, open_corpus, subcommands
+from canen_db.cli.common import AsTyped, Db, Focus, given_options, open_corpus, subcommands
 from canen_db.cli.output import show
 from canen_db.cli.training_options import with_training_options
 
@@ -65,14 +65,14 @@ app.command()(source_commands.ingest)
 
 @app.command()
 @with_training_options
-def train(db: Db, **options: Any) -> None:
+def train(ctx: typer.Context, db: Db, **_: Any) -> None:
     """Train a model for each filter and each region or other group.
 
     Example: canen train tweets.duckdb --filter all_tweets --filter 'length_q50 & cap_1000'
     """
     from canen_db.present.models import describe_models
 
-    models = open_corpus(db).train(**options)
+    models = open_corpus(db).train(**given_options(ctx))
     if not models:
         raise CanenError("No selection could have a model. Widen the filter or lower --min-count.")
     show(describe_models(models))
@@ -106,6 +106,7 @@ app.command()(model_commands.prune)
 
 @app.command()
 def report(
+    ctx: typer.Context,
     db: Db,
     output: Annotated[
         Path | None, Option("--output", "-o", help="The HTML file.  [default: DB with .html]")
@@ -126,9 +127,7 @@ def report(
 
     Example: canen report tweets.duckdb -o report.html --anonymous
     """
-    open_corpus(db).report(
-        output, for_paper=for_paper, anonymous=anonymous, authors=authors, replace=replace
-    )
+    open_corpus(db).report(**given_options(ctx))
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """The arguments, options and functions that several commands use."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,10 +65,20 @@ def subcommands(help_text: str) -> typer.Typer:
     )
 
 
-def parse_map(pairs: list[str] | None) -> dict[str, str]:
+def given_options(ctx: typer.Context, exclude: Sequence[str] = ()) -> dict[str, Any]:
+    """Return the command's options that have a value, as keywords for its `Corpus` method."""
+    names = {option.name for option in ctx.command.params if option.param_type_name == "option"}
+    return {
+        name: _parse_map(value) if name == "map" else value
+        for name, value in ctx.params.items()
+        if name in names and name not in exclude and value is not None
+    }
+
+
+def _parse_map(pairs: Sequence[str]) -> dict[str, str]:
     """Return the column of each field that a --map option names."""
     columns = {}
-    for pair in pairs or []:
+    for pair in pairs:
         field, equals, column = pair.partition("=")
         if not equals or field in columns:
             raise CanenError(f"--map takes FIELD=COLUMN, once for each field, but got '{pair}'.")

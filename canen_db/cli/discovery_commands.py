@@ -2,16 +2,17 @@
 
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.cli import output
-from canen_db.cli.common import Db, Skip, open_corpus
+from canen_db.cli.common import Db, Skip, given_options, open_corpus
 from canen_db.cli.training_options import with_discovery_options
 from canen_db.text.profiles import PROFILE_HELP
 
 
 @with_discovery_options
 def discover(
+    ctx: Context,
     db: Db,
     focus: Annotated[str, Option(help="The region or other group to compare with the rest.")],
     min_uses: Annotated[int, Option(help="Rank only words with this many uses per group.")] = 20,
@@ -19,7 +20,7 @@ def discover(
     hide_names: Annotated[
         bool, Option("--hide-names", help="Leave out words that are usually capitalised.")
     ] = False,
-    **options: Any,
+    **_: Any,
 ) -> None:
     """Rank the words that a region or group uses differently from the others.
 
@@ -30,11 +31,12 @@ def discover(
     from canen_db.present.discovery import describe
 
     corpus = open_corpus(db)
-    words = corpus.discover(focus, min_uses=min_uses, **options)
+    words = corpus.discover(**given_options(ctx, exclude=["top", "hide_names"]))
     output.show(describe(words, corpus.sql, top, hide_names))
 
 
 def word(
+    ctx: Context,
     db: Db,
     word: Annotated[str, Argument(metavar="WORD")],
     filter: Annotated[str | None, Option(metavar="EXPR", help="A filter expression.")] = None,
@@ -54,13 +56,4 @@ def word(
     """
     from canen_db.present.word import describe
 
-    usage = open_corpus(db).word(
-        word,
-        filter=filter,
-        regions=region or (),
-        group_by=group_by,
-        profile=profile,
-        skip=skip or (),
-        examples=examples,
-    )
-    output.show(describe(usage))
+    output.show(describe(open_corpus(db).word(word, **given_options(ctx))))

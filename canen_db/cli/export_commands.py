@@ -3,17 +3,28 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.base.console import Console
 from canen_db.base.wording import counted
-from canen_db.cli.common import Db, Encoding, Profile, Replace, Seed, Skip, open_corpus, subcommands
+from canen_db.cli.common import (
+    Db,
+    Encoding,
+    Profile,
+    Replace,
+    Seed,
+    Skip,
+    given_options,
+    open_corpus,
+    subcommands,
+)
 
 app = subcommands("Write tweets or vectors to a file.")
 
 
 @app.command()
 def tweets(
+    ctx: Context,
     db: Db,
     file: Annotated[Path, Argument(metavar="FILE", help="Add .gz or .zst to compress it.")],
     filter: Annotated[str, Option(metavar="EXPR", help="A filter expression.")] = "all_tweets",
@@ -31,16 +42,7 @@ def tweets(
 
     Example: canen export tweets tweets.duckdb ids.txt --format ids --filter cap_100
     """
-    open_corpus(db).export_tweets(
-        file,
-        filter=filter,
-        region=region,
-        format=format,
-        profile=profile,
-        skip=skip or (),
-        seed=seed,
-        replace=replace,
-    )
+    open_corpus(db).export_tweets(file, **given_options(ctx))
 
 
 @app.command()
@@ -63,6 +65,7 @@ def vectors(
 
 
 def import_vectors(
+    ctx: Context,
     db: Db,
     file: Annotated[Path, Argument(metavar="FILE", help="In word2vec's or GloVe's format.")],
     name: Annotated[str, Option(help="The model's name, shown in the column `filter`.")],
@@ -78,9 +81,7 @@ def import_vectors(
 
     Example: canen import tweets.duckdb glove.twitter.27B.100d.txt --name glove --profile li2017
     """
-    model = open_corpus(db, create=True).import_vectors(
-        file, name=name, profile=profile, skip=skip or (), encoding=encoding, replace=replace
-    )
+    model = open_corpus(db, create=True).import_vectors(file, **given_options(ctx))
     Console().note(
         f"'{name}' is model {model.model_id}: {counted(model.vocab_size, 'word')} in "
         f"{model.params['vector_size']} dimensions, with the profile {model.profile}. "

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.base.console import printable
 from canen_db.cli import output
-from canen_db.cli.common import Db, Encoding, Seed, open_corpus, parse_map, subcommands
+from canen_db.cli.common import Db, Encoding, Seed, given_options, open_corpus, subcommands
 
 app = subcommands("Show and adjust the rules of the filter without_noise.")
 
@@ -28,6 +28,7 @@ def show(db: Db) -> None:
 
 @app.command()
 def learn(
+    ctx: Context,
     db: Db,
     paths: Annotated[
         list[str], Argument(metavar="PATH...", help="A message per line, a table, or NUS SMS XML.")
@@ -44,8 +45,7 @@ def learn(
     """
     from canen_db.present.filters import describe_topics
 
-    topics = open_corpus(db).learn_noise(paths, map=parse_map(map), encoding=encoding, seed=seed)
-    output.show(describe_topics(topics))
+    output.show(describe_topics(open_corpus(db).learn_noise(paths, **given_options(ctx))))
 
 
 @app.command("set")
@@ -64,6 +64,7 @@ def set_thresholds(
 
 @app.command()
 def edit(
+    ctx: Context,
     db: Db,
     name: Annotated[str, Argument(metavar="LIST", help="advertising, profanity or pronouns.")],
     add: Entries = None,
@@ -75,8 +76,6 @@ def edit(
 
     Example: canen noise edit tweets.duckdb advertising --add 'flash sale' --remove won
     """
-    entries = open_corpus(db).edit_noise(
-        name, add=add or (), remove=remove or (), file=file, encoding=encoding
-    )
+    entries = open_corpus(db).edit_noise(name, **given_options(ctx))
     if not (add or remove or file):
         print(printable("\n".join(entries)))

@@ -1,12 +1,12 @@
 """`canen ingest` and `canen source`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.base.console import Console
 from canen_db.cli import output
-from canen_db.cli.common import Db, Encoding, open_corpus, parse_map, subcommands
+from canen_db.cli.common import Db, Encoding, given_options, open_corpus, subcommands
 
 app = subcommands("List the files that were loaded, and undo a load.")
 
@@ -14,6 +14,7 @@ _FROM_PATH = "file|folder|PATTERN"
 
 
 def ingest(
+    ctx: Context,
     db: Db,
     paths: Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or patterns.")],
     region: Annotated[str | None, Option(help="The region of every tweet in these files.")] = None,
@@ -51,17 +52,7 @@ def ingest(
     """
     from canen_db.present.sources import describe_previews, describe_regions
 
-    options: dict[str, Any] = {
-        "region": region,
-        "region_from": region_from,
-        "author_from": author_from,
-        "map": parse_map(map),
-        "keep_retweets": keep_retweets,
-        "encoding": encoding,
-        "date_format": date_format,
-        "timezone": timezone,
-        "sheet": sheet,
-    }
+    options = given_options(ctx, exclude=["general", "dry_run"])
     if general:
         open_corpus(db, create=True).ingest(paths, general=True, dry_run=dry_run, **options)
     elif dry_run:

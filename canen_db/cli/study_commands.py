@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.cli import output
-from canen_db.cli.common import AsTyped, Db, Focus, Name, open_corpus, subcommands
+from canen_db.cli.common import AsTyped, Db, Focus, Name, given_options, open_corpus, subcommands
 from canen_db.cli.training_options import with_training_options
 
 app = subcommands("Print a built-in study, and list or drop those that were run.")
@@ -13,17 +13,18 @@ app = subcommands("Print a built-in study, and list or drop those that were run.
 
 @with_training_options
 def run(
+    ctx: Context,
     db: Db,
     study: Annotated[str, Argument(metavar="STUDY", help="A TOML file, thesis or li2017.")],
     plan: Annotated[
         bool, Option("--plan", help="List the jobs and estimate their cost. Train nothing.")
     ] = False,
-    testset: Annotated[
-        list[str] | None, Option(help="A test set. Repeatable.  [default: all]")
+    testsets: Annotated[
+        list[str] | None, Option("--testset", help="A test set. Repeatable.  [default: all]")
     ] = None,
     focus: Focus = None,
     as_typed: AsTyped = False,
-    **options: Any,
+    **_: Any,
 ) -> None:
     """Train and score every selection of a study, or resume an interrupted study.
 
@@ -34,10 +35,10 @@ def run(
     from canen_db.present.description import describe
     from canen_db.present.study import Unfinished
 
+    # Without --as-typed, the study's own setting applies.
+    options: dict[str, Any] = given_options(ctx) | {"as_typed": as_typed or None}
     try:
-        outcome = open_corpus(db).run(
-            study, plan=plan, testsets=testset, focus=focus, as_typed=as_typed or None, **options
-        )
+        outcome = open_corpus(db).run(study, **options)
     except Unfinished as error:
         output.show(describe(error.results))
         raise

@@ -3,17 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from canen_db.base.console import Console
 from canen_db.cli import output
-from canen_db.cli.common import Db, Encoding, Name, Replace, open_corpus, parse_map, subcommands
+from canen_db.cli.common import Db, Encoding, Name, Replace, given_options, open_corpus, subcommands
 
 app = subcommands("Add, list, fetch and drop test sets.")
 
 
 @app.command()
 def add(
+    ctx: Context,
     db: Db,
     name: Name,
     files: Annotated[
@@ -49,20 +50,7 @@ def add(
 
     Example: canen testset add tweets.duckdb quebec words.txt --kind change
     """
-    open_corpus(db, create=True).add_testset(
-        name,
-        files,
-        kind=kind,
-        synthetic=synthetic,
-        replace=replace,
-        encoding=encoding,
-        dev=dev or (),
-        test=test or (),
-        map=parse_map(map),
-        label=label or (),
-        hide_labels=hide_labels,
-        classifier=classifier,
-    )
+    open_corpus(db, create=True).add_testset(name, files, **given_options(ctx))
 
 
 @app.command("list")

@@ -1,6 +1,5 @@
 """The options that `train`, `run` and `discover` share, derived from the fields that hold them."""
 
-import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, fields
@@ -58,18 +57,13 @@ def _shown_default(field: Field[Any]) -> object:
 
 
 def _extended(command: _Command, options: Mapping[str, Any]) -> _Command:
-    """Add the options to a command, whose **options receives those that the user gave."""
-
-    @functools.wraps(command)
-    def extended(**arguments: Any) -> None:
-        command(**{k: v for k, v in arguments.items() if v is not None or k not in options})
-
+    """Put the options in place of a command's `**_`. The command reads them from its context."""
     *declared, _ = inspect.signature(command).parameters.values()
     parameters = declared + [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         for name, annotation in options.items()
         if name not in inspect.signature(command).parameters
     ]
-    extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    extended.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return extended
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command

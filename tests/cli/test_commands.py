@@ -1,12 +1,16 @@
 import csv
+import inspect
 import io
 import json
 import subprocess
 import sys
 
 import pytest
+import typer
 
+from canen_db import Corpus
 from canen_db.cli import main
+from canen_db.cli.commands import app
 from tests.making import Loader, write
 
 
@@ -158,3 +162,19 @@ def test_a_load_is_tried_made_exported_and_taken_back(canen, tmp_path):
 def test_json_keeps_every_column_whatever_their_names(canen, corpus):
     printed = canen("sql", corpus.path, "select 1 as a, 2 as a, 3 as a_1", "--json")
     assert '{"a": 1, "a_2": 2, "a_1": 3}' in printed.out
+
+
+def test_every_option_that_is_forwarded_is_a_keyword_of_its_method():
+    commands = typer.main.get_command(app).commands
+    for command, method in [
+        (commands["ingest"], Corpus.ingest),
+        (commands["word"], Corpus.word),
+        (commands["import"], Corpus.import_vectors),
+        (commands["report"], Corpus.report),
+        (commands["export"].commands["tweets"], Corpus.export_tweets),
+        (commands["noise"].commands["learn"], Corpus.learn_noise),
+        (commands["noise"].commands["edit"], Corpus.edit_noise),
+        (commands["testset"].commands["add"], Corpus.add_testset),
+    ]:
+        options = {option.name for option in command.params if option.param_type_name == "option"}
+        assert options <= inspect.signature(method).parameters.keys()
