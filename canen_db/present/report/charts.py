@@ -237,28 +237,20 @@ def scores_and_chance(rows: pl.DataFrame, figure: pl.DataFrame) -> Chart:
         ["filter", "metric", "score", "low", "high", "p_value", "frequency_baseline", "n_words"],
         "Selection",
         _mark("bar", _interval(x, "chance_low", "chance_high"), color=BAND, height={"band": 1}),
-        *_with_baselines(x, {"score": "vectors", "frequency_baseline": "frequency alone"}),
+        *_with_baselines(x, {"frequency_baseline": "frequency alone"}),
     )
 
 
 def accuracy_and_baselines(rows: pl.DataFrame, figure: pl.DataFrame) -> Chart:
-    names = {"accuracy": "vectors", "bag_of_words": "bag of words", "majority": "majority class"}
-    x = _axis("accuracy", "Accuracy", figure, "low", "high", *names)
-    tips = [
-        "filter",
-        "group_name",
-        "accuracy",
-        "low",
-        "high",
-        "bag_of_words",
-        "majority",
-        "oov_pct",
-    ]
-    return _labelled_panel(rows, tips, "Selection", *_with_baselines(x, names))
+    baselines = {"bag_of_words": "bag of words", "majority": "majority class"}
+    x = _axis("accuracy", "Accuracy", figure, "accuracy", "low", "high", *baselines)
+    tips = ["filter", "group_name", "accuracy", "low", "high", *baselines, "oov_pct"]
+    return _labelled_panel(rows, tips, "Selection", *_with_baselines(x, baselines))
 
 
-def _with_baselines(x: Chart, names: dict[str, str]) -> list[Chart]:
-    """Draw a point for each column in `names`, and the interval of the first column."""
+def _with_baselines(x: Chart, baselines: dict[str, str]) -> list[Chart]:
+    """Draw the axis's score with its interval, and a point for each column in `baselines`."""
+    names = {x["field"]: "vectors", **baselines}
     series = _series("kind", list(names.values()))
     points = [
         _points({"x": x | {"field": field}, **series})

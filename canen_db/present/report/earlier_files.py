@@ -26,32 +26,29 @@ _DIGEST_LINE = "\n<!-- SHA-256 of the page as canen-db wrote it: {} -->\n"
 _FIRST_RELEASE_PAGE = b'<meta name="generator" content="canen-db 0.1.0'
 
 
-def with_digest(page: bytes) -> bytes:
-    return page + _DIGEST_LINE.format(_digest(page)).encode()
-
-
 def check_page(db: Database, path: Path, replace: bool) -> None:
     """Refuse to replace anything but an unedited report, unless `replace` is set."""
     output.check(path, db.path, replace=True)
     if replace or not path.exists() or _is_first_release_page(path):
         return
     content = path.read_bytes()
-    if content != with_digest(content[: -len(with_digest(b""))]):
+    if content != _with_digest(content[: -len(_with_digest(b""))]):
         raise CanenError(
             f"{path} exists, and is not a report as canen-db wrote it: it may have been edited. "
             "Name a new file, or give --replace."
         )
 
 
-def set_aside_first_release_page(db: Database, path: Path) -> None:
-    """Keep a page of version 0.1.0 under another name, since it may have been edited."""
-    if path.exists() and _is_first_release_page(path):
+def write_page(db: Database, path: Path, page: bytes, replace: bool) -> None:
+    """Unless `replace` is set, keep a page of version 0.1.0, which has no digest to check."""
+    if not replace and path.exists() and _is_first_release_page(path):
         names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
         db.console.warn(
             f"The page that canen-db 0.1.0 wrote may have been edited, so it is kept as {kept}. "
             "It may show tweets and authors: delete it before you share the folder."
         )
+    _write(path, _with_digest(page))
 
 
 def write_folder(db: Database, folder: Path, files: Mapping[str, bytes], replace: bool) -> None:
@@ -106,6 +103,10 @@ def _listed_in_index(index: Path) -> Iterable[str]:
 def _is_first_release_page(path: Path) -> bool:
     with path.open("rb") as file:
         return _FIRST_RELEASE_PAGE in file.read(1000)
+
+
+def _with_digest(page: bytes) -> bytes:
+    return page + _DIGEST_LINE.format(_digest(page)).encode()
 
 
 def _digest(content: bytes) -> str:

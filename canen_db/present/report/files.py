@@ -5,7 +5,6 @@ from pathlib import Path
 
 from canen_db.base.errors import CanenError
 from canen_db.base.wording import counted
-from canen_db.files import output
 from canen_db.present.report import drawing, earlier_files, page, tables
 from canen_db.present.report.earlier_files import INDEX, INDEX_HEADING
 from canen_db.present.report.exhibits import Exhibit
@@ -27,10 +26,7 @@ def write(db: Database, path: Path, folder: Path | None, privacy: Privacy, repla
         text = page.html(report)
         if folder:
             _write_folder(db, report, folder, replace)
-    if not replace:
-        earlier_files.set_aside_first_release_page(db, path)
-    with output.written(path) as file:
-        file.write(earlier_files.with_digest(text.encode()))
+    earlier_files.write_page(db, path, text.encode(), replace)
     db.console.note(f"Wrote {path}. {report.notice}")
 
 
