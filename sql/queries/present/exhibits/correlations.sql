@@ -2,7 +2,7 @@
 --
 -- Spearman's correlation between a score and the number of tokens. A row that names no region or
 -- group covers all those that are compared. Selections share tweets, so the points are not
--- independent.
+-- independent. $remark
 select
     metric,
     points,

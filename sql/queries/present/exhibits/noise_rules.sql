@@ -2,10 +2,7 @@
 --
 -- The filter without_noise applies these rules. Their word lists are in the table noise_words.
 select
-    rule,
-    suspicious,
-    noisy,
-    measure,
+    * exclude (sql),
     (select count(*) > 0 from chat_topics) as has_chat_model
 from noise_rules
 where exists (
