@@ -125,7 +125,7 @@ def summarise(con: Connection, selection: Selection) -> FilterSummary:
         kept = con.sql(query("filters/kept_by_region")).pl()
         cutoffs = {
             title: con.sql(f"{sql} order by all limit 100").pl()
-            for title, sql in selection.cutoffs.items()
+            for title, sql in selection.cutoff_queries().items()
         }
     forms = [form.source for form in selection.definitions if form.kind == "form"]
     return FilterSummary(selection.name, selection.sql, forms, cutoffs, kept)
