@@ -189,7 +189,7 @@ create table internal.chat_words (
 
 -- Filters ----------------------------------------------------------------------------------------
 
--- A filter, or a general form such as cap(n). A filter's view, filters.<name>, is built from this.
+-- A filter, or a parameterised filter such as cap(n). The view filters.<name> is built from this.
 create table internal.filter_definitions (
     name varchar not null,
     -- 'query', 'condition', 'expression' or 'form'.

@@ -1,18 +1,12 @@
 -- One row is a region's tweets of one length. `cumulative_share` includes all shorter tweets.
 create or replace view corpus_by_length as
-with counted as (
-    select
-        region,
-        length,
-        count(*) as n_tweets
-    from main.tweets
-    group by all
-)
-
 select
-    *,
+    region,
+    length,
+    count(*) as n_tweets,
     n_tweets / sum(n_tweets) over whole as share,
     sum(n_tweets) over (whole order by length) / sum(n_tweets) over whole as cumulative_share
-from counted
+from main.tweets
+group by region, length
 window whole as (partition by region)
 order by region, length

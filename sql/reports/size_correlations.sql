@@ -35,7 +35,9 @@ ranked as (
         rank() over (plot order by n_tokens asc) - rank() over (plot order by n_tokens desc)
             as by_size
     from chosen
-    window plot as (partition by study_id, profile, testset_names, metric, points, group_name)
+    window plot as (
+        partition by study_id, profile, testset_names, metric, pair, points, group_name
+    )
 )
 
 select
@@ -59,7 +61,8 @@ select
     group_name,
     testset_names,
     cohort_id,
-    study_id
+    study_id,
+    pair
 from ranked
 group by all
 order by study, group_by, engine, settings, task, testsets, metric, profile, points, group_name

@@ -7,6 +7,7 @@
 --   ('undefined').
 -- - `missing_pct`: the percentage of test pairs or words that were left out.
 -- - `common_score`: the similarity on the pairs that all of tier 1 know. Null outside that tier.
+-- - `pair`: the names of the two groups, if the metric is of one pair of groups.
 create or replace view study_scores as
 with parts as (
     select * from internal.study_similarity
@@ -23,6 +24,7 @@ by_seed as (
         testset_names,
         is_synthetic,
         metric,
+        pair,
         measure,
         is_compared,
         group_name,
@@ -37,8 +39,8 @@ by_seed as (
         min(list_position(['empty', 'waiting', 'undefined', 'scored'], status)) as progress
     from parts
     group by
-        study_id, position, task, testset_names, is_synthetic, metric, measure, is_compared, seed,
-        rollup (group_name)
+        study_id, position, task, testset_names, is_synthetic, metric, pair, measure, is_compared,
+        seed, rollup (group_name)
     having group_name is not null or is_compared
 ),
 
@@ -63,7 +65,7 @@ means as (
 ),
 
 selections as (
-    select distinct * exclude (group_name, region, is_compared, seed)
+    select distinct on (study_id, position) * exclude (group_name, region, is_compared, seed)
     from internal.labelled_requests
 )
 
@@ -101,7 +103,8 @@ select
     selections.cohort_id,
     selections.study_id,
     selections.can_have_control,
-    selections.has_own_params
+    selections.has_own_params,
+    means.pair
 from means
 inner join selections
     on means.study_id = selections.study_id and means.position = selections.position

@@ -10,22 +10,16 @@ with users as (
     from main.tweets
     where user_id is not null
     group by region, user_id
-),
-
-counted as (
-    select
-        region,
-        n_tweets,
-        count(*) as n_users
-    from users
-    group by all
 )
 
 select
-    *,
+    region,
+    n_tweets,
+    count(*) as n_users,
     sum(n_users) over so_far / sum(n_users) over whole as cumulative_users,
     sum(n_users * n_tweets) over so_far / sum(n_users * n_tweets) over whole as cumulative_tweets
-from counted
+from users
+group by region, n_tweets
 window
     whole as (partition by region),
     so_far as (partition by region order by n_tweets)

@@ -51,20 +51,12 @@ pairs as (
     from sets
     inner join internal.testset_items as items on sets.testset_id = items.testset_id
     where sets.kind = 'similarity'
-),
-
-repeats as (
-    select
-        study_id,
-        testset_id,
-        count(*) filter (where is_repeated) / count(*) < 0.9 as in_mean
-    from pairs
-    group by all
 )
 
 select
     sets.*,
-    repeats.in_mean
+    avg(cast(pairs.is_repeated as integer)) < 0.9 as in_mean
 from sets
-left join repeats
-    on sets.study_id is not distinct from repeats.study_id and sets.testset_id = repeats.testset_id
+left join pairs
+    on sets.study_id is not distinct from pairs.study_id and sets.testset_id = pairs.testset_id
+group by all

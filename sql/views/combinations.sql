@@ -20,7 +20,9 @@ boxed as (
         -- Accuracies come in steps, so a score can be exactly at the limit, apart from rounding.
         round(greatest(q25 - score, score - q75) - 1.5 * (q75 - q25), 9) > 0 as is_outlier
     from each_part
-    window plot as (partition by study_id, recipe_id, testset_names, metric, filter, group_name)
+    window plot as (
+        partition by study_id, recipe_id, testset_names, metric, pair, filter, group_name
+    )
 )
 
 select
@@ -53,7 +55,8 @@ select
     testset_names,
     recipe_id,
     cohort_id,
-    study_id
+    study_id,
+    pair
 from boxed
 group by all
 having max(level) > 1

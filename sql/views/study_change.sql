@@ -21,9 +21,10 @@ metrics as (
     from groups
     group by study_id
     having count(*) > 1
-    union all
+    union all by name
     select
         a.study_id,
+        [a.group_name, b.group_name] as pair,
         a.group_name || ' vs ' || b.group_name as metric
     from groups as a
     inner join groups as b on a.study_id = b.study_id and a.group_name < b.group_name
@@ -52,6 +53,7 @@ select
     sets.is_synthetic,
     'change' as task,
     metrics.metric,
+    metrics.pair,
     case when sets.is_graded then 'spearman' else 'accuracy' end as measure,
     coalesce(scores.accuracy, scores.spearman) as score,
     100 * scores.n_missing / sets.n_items as missing_pct,
@@ -70,6 +72,7 @@ left join internal.change_scores as scores
         foci.model_ids = scores.model_ids
         and foci.lookup = scores.lookup
         and foci.group_name = scores.focus
-        and metrics.metric = scores.metric
+        and coalesce(metrics.pair, [metrics.metric]) = coalesce(scores.pair, [scores.metric])
+        and not scores.is_tuned
         and sets.name = scores.testset
         and sets.stamp = scores.testset_stamp

@@ -6,7 +6,7 @@ from canen_db.store.sql_files import query
 
 
 def is_any(con: Connection) -> bool:
-    return bool(value(con, query("evaluate/evidence/n_outdated")))
+    return bool(value(con, query("evaluate/evidence/is_outdated")))
 
 
 def mention(db: Database) -> None:

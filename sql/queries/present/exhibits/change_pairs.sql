@@ -15,4 +15,4 @@ select
     study,
     label_columns
 from study_scores
-where task = 'change' and metric like '% vs %' and group_name is null
+where pair is not null and group_name is null
