@@ -7,7 +7,7 @@ import polars as pl
 
 from canen_db.base.regions import POOLED
 from canen_db.base.wording import counted, listed, testset_label
-from canen_db.evaluate.evidence.findings import NO_CONTROL, ONE_SEED
+from canen_db.evaluate.evidence.filter_effects import NO_CONTROL, ONE_SEED
 from canen_db.present import labels
 from canen_db.present.blocks import Table
 from canen_db.present.formatting import format_range

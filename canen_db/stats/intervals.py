@@ -5,6 +5,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from canen_db.base.arrays import Bools
+
 # Every test is at this level, and every interval has the confidence 1 - ALPHA.
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
@@ -24,9 +26,7 @@ def wilson(proportion: float, n: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def clustered_wilson(
-    successes: NDArray[np.bool_], clusters: NDArray[np.intp]
-) -> tuple[float, float]:
+def clustered_wilson(successes: Bools, clusters: NDArray[np.intp]) -> tuple[float, float]:
     """Return Wilson's interval for trials that are independent only between clusters.
 
     The effective sample size is n / max(design effect, 1) (Kish 1965), where the design effect is

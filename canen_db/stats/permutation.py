@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from canen_db.base.arrays import Codes, Floats, Matrix
+from canen_db.base.arrays import Bools, Codes, Floats, Matrix
 from canen_db.stats.vectors import unit
 
 N_PERMUTATIONS = 200
@@ -29,10 +29,10 @@ class AuthorSides:
     of_tweets: Codes
     # Each unit's author and side. An author who is on both sides has two adjacent units.
     authors: Codes
-    in_focus: NDArray[np.bool_]
+    in_focus: Bools
 
     @classmethod
-    def of(cls, authors: Codes, in_focus: NDArray[np.bool_]) -> "AuthorSides":
+    def of(cls, authors: Codes, in_focus: Bools) -> "AuthorSides":
         units, of_tweets = np.unique(2 * authors + in_focus, return_inverse=True)
         return cls(of_tweets.astype(np.int32), units // 2, units % 2 == 1)
 
@@ -51,7 +51,7 @@ class AuthorSides:
         focus, others, swaps = (min(n, 10) for n in (n_focus, len(alone) - n_focus, len(paired)))
         return math.comb(focus + others, focus) << swaps >= MIN_LABELLINGS
 
-    def labellings(self, seed: int) -> NDArray[np.bool_]:
+    def labellings(self, seed: int) -> Bools:
         """Return which units are in the focus: as observed, then a column for each permutation.
 
         The labels of authors on one side only are shuffled. An author on both sides stays on both,
@@ -67,7 +67,7 @@ class AuthorSides:
         return np.ascontiguousarray(labels.T)
 
 
-def distances(labellings: NDArray[np.bool_], units: Codes, means: Matrix) -> Floats:
+def distances(labellings: Bools, units: Codes, means: Matrix) -> Floats:
     """Return the test statistic under each labelling, given the mean context of each unit.
 
     The direction that all the contexts share is projected out. With n_k units, mean m_k and total

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from canen_db.base.arrays import Floats
+from canen_db.base.arrays import Bools, Floats
 from canen_db.stats.correlation import ranks
 from canen_db.stats.intervals import ALPHA, Z, wilson
 
@@ -29,9 +29,7 @@ class Significance:
     chance_high: float | None = None
 
 
-def of_accuracy(
-    values: Floats, predicted: NDArray[np.bool_], actual: NDArray[np.bool_]
-) -> Significance:
+def of_accuracy(values: Floats, predicted: Bools, actual: Bools) -> Significance:
     """Test the accuracy of binary predictions that were made by cutting a ranking by `values`.
 
     The interval is Wilson's. The p-value is that of Fisher's exact test, one-sided: under a random
@@ -57,7 +55,7 @@ def _chance_accuracy(n: int, n_actual: int, n_predicted: int) -> tuple[float, fl
     return float(low), float(high)
 
 
-def auc(values: Floats, actual: NDArray[np.bool_]) -> float:
+def auc(values: Floats, actual: Bools) -> float:
     """Return the area under the ROC curve: U / (n1 n0), with the U of Mann and Whitney (1947).
 
     SciPy's `mannwhitneyu` also computes a p-value, which makes it several times slower.

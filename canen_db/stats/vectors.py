@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.base.arrays import Floats, Matrix, Positions
+from canen_db.base.arrays import Bools, Floats, Matrix, Positions
 
 # Large matrices are processed in blocks, so that a whole model is never copied.
 _ROWS_PER_BLOCK = 1024
@@ -78,7 +78,7 @@ def nearest_neighbours(
 
 def neighbour_masks(
     vectors: Matrix, rows: Positions, candidates: Positions, k: int
-) -> Iterator[NDArray[np.bool_]]:
+) -> Iterator[Bools]:
     """Yield, for blocks of `rows`, which other candidates are among the k nearest, with ties."""
     for similarities in _similarities(vectors, rows, candidates):
         yield similarities >= np.partition(similarities, -k)[:, [-k]]

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from canen_db.evaluate.evidence.findings import ONE_SEED
+from canen_db.evaluate.evidence.filter_effects import ONE_SEED
 from canen_db.present import evidence
 
 COHORT = {

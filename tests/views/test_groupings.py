@@ -78,3 +78,13 @@ def test_a_selection_with_its_own_parameters_has_each_change_score_once(rated, t
     assert set(results.scores["has_own_params"]) == {True}
     scores = rated.sql("select focus, metric from change_scores")
     assert len(scores) == scores.n_unique() > 0
+
+
+def test_two_pairs_with_the_same_label_keep_their_own_scores(rated, tmp_path):
+    group_by = "['a', 'a vs b', 'b vs c', 'c'][cast(tweet_id as integer) // 3 % 4 + 1]"
+    rated.run(write(tmp_path, "s.toml", 'selections = ["all_tweets"]'), group_by=group_by, **QUICK)
+    label = "where metric = 'a vs b vs c'"
+    found = rated.sql(f"select pair, score from study_scores {label} and group_name = 'a'")
+    stored = rated.sql(f"select pair, accuracy from internal.change_scores {label} and focus = 'a'")
+    assert sorted(found["pair"].to_list()) == [["a", "b vs c"], ["a vs b", "c"]]
+    assert sorted(found.rows()) == sorted(stored.rows())

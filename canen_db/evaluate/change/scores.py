@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from canen_db.base.arrays import Floats
+from canen_db.base.arrays import Bools, Floats
 from canen_db.evaluate.change import metrics
 from canen_db.evaluate.change.metrics import Pair, PairDistances
 from canen_db.evaluate.testsets import Testset
 from canen_db.stats import significance
 from canen_db.stats.correlation import spearman
 
-Bools = NDArray[np.bool_]
 # A row of a table of scores. A column that it leaves out is null.
 Row = dict[str, Any]
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from canen_db.base.arrays import Floats
 from canen_db.evaluate.change import metrics, scores
-from canen_db.evaluate.evidence import findings
+from canen_db.evaluate.evidence import filter_effects
 from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
-from canen_db.evaluate.evidence.findings import MIN_ITEMS, FilterEffect
+from canen_db.evaluate.evidence.filter_effects import MIN_ITEMS, FilterEffect
 from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.stored import StoredDistances
 from canen_db.evaluate.testsets import Testset
@@ -27,8 +27,8 @@ def add(rows: EvidenceRows, cohort: Cohort, testset: Testset, distances: StoredD
         # Each focus is a separate family. A filter's foci share their models, so their variances
         # cannot be pooled, and a verdict must not depend on which other foci have been scored.
         for family in grouped(effects, lambda effect: effect.group_name).values():
-            estimator = findings.variance_estimator(family, scorer.items)
-            findings.add_family(rows, cohort, [testset], family, estimator)
+            estimator = filter_effects.variance_estimator(family, scorer.items)
+            filter_effects.add_family(rows, cohort, [testset], family, estimator)
 
 
 class _ChangeScorer:
@@ -43,10 +43,10 @@ class _ChangeScorer:
         groups = {run.group_name for run in all_runs if not run.is_control}
         if len(groups) < 2 or not any(run.is_control for run in all_runs):
             return
-        runs = findings.complete_seeds([run for run in all_runs if run.group_name in groups])
+        runs = filter_effects.complete_seeds([run for run in all_runs if run.group_name in groups])
         comparisons = list(grouped(runs, lambda run: (run.is_control, run.seed)).values())
         scored = groups & self._foci
-        if not (reason := findings.obstacle(runs)):
+        if not (reason := filter_effects.obstacle(runs)):
             scored = scored.intersection(*map(self._scored_foci, comparisons))
         if foci := sorted(scored):
             overall = FilterEffect(None, foci, runs or all_runs, reason=reason)
@@ -81,7 +81,7 @@ class _ChangeScorer:
                     controls=SeedScores.from_seeds(scored[n_seeds:], self.items),
                     n_tokens=fmean(run.n_tokens_before_min_count for run in effect.runs),
                     n_items=len(words),
-                    is_redrawn=findings.is_redrawn(effect.runs),
+                    is_redrawn=filter_effects.is_redrawn(effect.runs),
                 )
                 yield replace(
                     effect,

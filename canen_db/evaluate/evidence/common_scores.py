@@ -1,11 +1,16 @@
-"""Scoring the models of a group on the pairs that all of them know."""
+"""Scoring the models of a group on the pairs that all of them know.
 
-from collections.abc import Iterator
+Selections are scored in tiers, so that a tiny selection cannot shrink the pairs of all the others.
+"""
 
-from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from canen_db.base.arrays import Bools
+from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, Key, grouped
 from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
-from canen_db.evaluate.evidence.tiers import tiers
 from canen_db.stats.correlation import pearson, ranks
 
 _MIN_PAIRS = 3
@@ -52,3 +57,25 @@ def _tier_rows(
                     "n_pairs": len(pairs),
                     "items_id": items_id,
                 }
+
+
+def tiers(known: Mapping[Key, Bools]) -> Iterator[tuple[list[Key], Bools]]:
+    """Yield each tier's selections and common pairs, given the pairs that each selection knows.
+
+    Selections join a tier in order of how many of the common pairs they know. Let m be that number
+    for the first. A selection joins if at least m/2 pairs stay common, and otherwise waits for the
+    next tier, which starts from this tier's selections and pairs.
+    """
+    members: list[Key] = []
+    waiting = list(known)
+    common = np.ones_like(known[waiting[0]])
+    while waiting:
+        counts = {name: np.count_nonzero(common & known[name]) for name in waiting}
+        if not (max_count := max(counts.values())):
+            return
+        for name in sorted(waiting, key=counts.__getitem__, reverse=True):
+            if 2 * np.count_nonzero(common & known[name]) >= max_count:
+                common = common & known[name]
+                members.append(name)
+                waiting.remove(name)
+        yield list(members), common

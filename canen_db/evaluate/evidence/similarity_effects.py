@@ -5,9 +5,9 @@ from dataclasses import replace
 from statistics import fmean
 
 from canen_db.base.regions import POOLED
-from canen_db.evaluate.evidence import findings
+from canen_db.evaluate.evidence import filter_effects
 from canen_db.evaluate.evidence.cohorts import Cohort, CohortRun, grouped
-from canen_db.evaluate.evidence.findings import MIN_ITEMS, FilterEffect
+from canen_db.evaluate.evidence.filter_effects import MIN_ITEMS, FilterEffect
 from canen_db.evaluate.evidence.rows import EvidenceRows
 from canen_db.evaluate.evidence.similarity_sets import SimilaritySets
 from canen_db.evaluate.testsets import Testset
@@ -25,16 +25,16 @@ def add(rows: EvidenceRows, cohort: Cohort, sets: SimilaritySets) -> None:
             for runs in grouped(profile_runs, lambda run: (run.selection, run.group_name)).values()
             if runs[0].selection in has_controls and not all(run.is_control for run in runs)
         ]
-        estimator = findings.variance_estimator(in_groups, sets.items)
+        estimator = filter_effects.variance_estimator(in_groups, sets.items)
         by_selection = grouped(in_groups, lambda effect: effect.runs[0].selection)
         for family in (in_groups, [_overall(effects) for effects in by_selection.values()]):
-            findings.add_family(rows, cohort, sets.testsets, family, estimator)
+            filter_effects.add_family(rows, cohort, sets.testsets, family, estimator)
 
 
 def _in_group(sets: SimilaritySets, all_runs: list[CohortRun]) -> FilterEffect:
-    runs, group_name = findings.complete_seeds(all_runs), all_runs[0].group_name
+    runs, group_name = filter_effects.complete_seeds(all_runs), all_runs[0].group_name
     effect = FilterEffect(group_name, [group_name], runs or all_runs)
-    if reason := findings.obstacle(runs):
+    if reason := filter_effects.obstacle(runs):
         return replace(effect, reason=reason)
     if not (chosen := sets.scorable(runs, sets.known(runs), MIN_ITEMS)):
         return replace(effect, reason=f"the models share under {MIN_ITEMS} pairs of any set")
@@ -45,7 +45,7 @@ def _in_group(sets: SimilaritySets, all_runs: list[CohortRun]) -> FilterEffect:
         controls=SeedScores.from_seeds([sets.spearman(r, chosen) for r in controls], sets.items),
         n_tokens=fmean(run.n_tokens_before_min_count for run in models),
         n_items=sum(map(len, chosen.values())),
-        is_redrawn=findings.is_redrawn(runs),
+        is_redrawn=filter_effects.is_redrawn(runs),
     )
     return replace(
         effect,
@@ -58,7 +58,7 @@ def _in_group(sets: SimilaritySets, all_runs: list[CohortRun]) -> FilterEffect:
 
 def _overall(in_groups: Sequence[FilterEffect]) -> FilterEffect:
     """Return the mean over the compared groups that can be judged, or else the pooled effect."""
-    controlled = [e for e in in_groups if e.reason != findings.NO_CONTROL] or in_groups
+    controlled = [e for e in in_groups if e.reason != filter_effects.NO_CONTROL] or in_groups
     compared = [effect for effect in controlled if effect.runs[0].is_compared]
     candidates = compared or [min(controlled, key=lambda effect: effect.group_name != POOLED)]
     measured = [effect for effect in candidates if effect.contrasts]

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from canen_db.base.arrays import Floats, Positions
+from canen_db.base.arrays import Bools, Floats, Positions
 from canen_db.evaluate.evidence.cohorts import CohortRun
 from canen_db.evaluate.evidence.stored import Cosines
-from canen_db.evaluate.evidence.tiers import Mask
 from canen_db.evaluate.testsets import Testset
 from canen_db.stats import influence
 
@@ -16,7 +15,7 @@ ChosenPairs = Mapping[Testset, Positions]
 
 
 class SimilaritySets:
-    """A `Mask` here has an entry for each pair of the first set, then of the second, and so on."""
+    """A mask of pairs has an entry for each pair of the first set, then of the second, etc."""
 
     def __init__(self, testsets: Sequence[Testset], lookup: str, cosines: Cosines) -> None:
         self.testsets, self._lookup, self._cosines = testsets, lookup, cosines
@@ -36,12 +35,12 @@ class SimilaritySets:
         keys = ((run.model_id, self._lookup, testset.name) for run in runs)
         return np.array([self._cosines.get(key, unscored) for key in keys])
 
-    def known(self, runs: Sequence[CohortRun]) -> Mask:
+    def known(self, runs: Sequence[CohortRun]) -> Bools:
         """Return the pairs that all these models know."""
         cosines = np.hstack([self.cosines(runs, testset) for testset in self.testsets])
         return np.asarray(~np.isnan(cosines).any(axis=0))
 
-    def scorable(self, runs: Sequence[CohortRun], common: Mask, min_pairs: int) -> ChosenPairs:
+    def scorable(self, runs: Sequence[CohortRun], common: Bools, min_pairs: int) -> ChosenPairs:
         """Return the common pairs of each set on which every model's correlation is defined."""
         ends = np.cumsum([len(testset.items) for testset in self.testsets])
         chosen = {}

@@ -47,4 +47,6 @@ class DiscoveryTask(Task[tuple[int, str]]):
 
 def score_all(con: Connection, as_typed: bool, group_by: str | None = None) -> None:
     """Store the missing scores in one transaction, because a new discovery can reuse an id."""
-    loop.run_in_transaction(con, DiscoveryTask(con, as_typed, group_by))
+    task = DiscoveryTask(con, as_typed, group_by)
+    rows = [row for unit in task.pending for row in task.score(unit, task.read(con, unit))]
+    loop.store(con, rows)

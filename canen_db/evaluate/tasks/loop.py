@@ -84,17 +84,12 @@ def run(db: Database, task: Task[Any]) -> None:
                     if task.is_slow or time.monotonic() > deadline:
                         break
             with db.write() as con:
-                _store(con, rows)
+                store(con, rows)
     if warning := task.warning():
         db.console.warn(warning)
 
 
-def run_in_transaction(con: Connection, task: Task[Any]) -> None:
-    """Score the pending units of a quick task, within the caller's write transaction."""
-    _store(con, [row for unit in task.pending for row in task.score(unit, task.read(con, unit))])
-
-
-def _store(con: Connection, rows: Iterable[tuple[ScoreTable, Row]]) -> None:
+def store(con: Connection, rows: Iterable[tuple[ScoreTable, Row]]) -> None:
     by_table = defaultdict(list)
     for table, row in rows:
         by_table[table].append(row)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr, spearmanr
 
 from canen_db import Corpus
-from canen_db.evaluate.evidence.tiers import tiers
+from canen_db.evaluate.evidence.common_scores import tiers
 from tests.making import QUICK, one, write
 
 # `most` knows all the fruit and instruments but no rain, and `tiny` only the fruit.
