@@ -20,7 +20,7 @@ create table internal.canen_db (
     last_tweet_key bigint not null,
     last_document_key bigint not null,
     last_model_id integer not null,
-    -- A digest of the view internal.evidence_inputs, when the evidence was last computed.
+    -- A digest of the code's revision and of internal.evidence_inputs, at the last evaluation.
     evidence_stamp varchar,
     -- The version of canen-db that installed the built-ins. No older version may write here.
     built_in_version varchar,

@@ -1,7 +1,7 @@
 """Scoring in a database that holds results from earlier revisions of a profile or a method."""
 
 from canen_db.evaluate import testsets
-from canen_db.evaluate.change.scores import REVISION
+from canen_db.evaluate.change import scores
 from canen_db.evaluate.evidence.stored import StoredDistances
 from canen_db.evaluate.tasks.change import score_rows
 from canen_db.models import recipes
@@ -51,17 +51,17 @@ def update_change_scores(db: Database) -> None:
     """Recompute all change scores of an older method, so that no mean mixes two methods."""
     older = query("evaluate/older_change_scores")
     with db.read() as con:
-        if not records(con, older, [REVISION]):
+        if not records(con, older, [scores.REVISION]):
             return
     with db.console.bar("Updating change scores"), db.write() as con:
         sets = {testset.name: testset for testset in testsets.stored(con, "change")}
         distances, rows = StoredDistances(con), []
-        for focus, name, lookup, groups in con.execute(older, [REVISION]).fetchall():
+        for focus, name, lookup, groups in con.execute(older, [scores.REVISION]).fetchall():
             models = dict(groups)
             rows += score_rows(models, [focus], sets[name], distances.among(models, lookup), lookup)
         con.execute(
             "delete from internal.change_scores where revision < ? "
             "and (testset, testset_stamp) in (select (name, stamp) from internal.testsets)",
-            [REVISION],
+            [scores.REVISION],
         )
         insert_rows(con, "change_scores", rows)

@@ -10,7 +10,7 @@ from scipy.stats import fisher_exact, ortho_group, spearmanr
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 from canen_db.evaluate import testset_files, testsets
-from canen_db.evaluate.change import distances, scores
+from canen_db.evaluate.change import distances, metrics, scores
 from canen_db.models.vectors import Embedding
 from tests.making import QUICK, TOPICS, Loader, one, topic_tweets, write
 from tests.oracles import change as oracle
@@ -280,3 +280,15 @@ def test_each_region_is_the_focus_in_turn_and_a_new_region_supersedes_the_compar
     assert one(topics, "select controls from change_by_filter") == "North, West"
     topics.drop_testset("words")
     assert one(topics, "select bool_or(is_current) from change_scores") is False
+
+
+def test_a_new_metric_reaches_the_stored_scores_and_the_evidence(rated, monkeypatch):
+    rated.train(**QUICK)
+    rated.evaluate()
+    monkeypatch.setitem(metrics.METRICS, "copy", metrics.rarity)
+    monkeypatch.setattr(scores, "REVISION", scores.REVISION + 1)
+    rated.evaluate()
+    for view in ("change_scores", "change_evidence"):
+        query = f"select focus, auc from {view} where metric = ? order by focus"
+        assert len(copied := rated.sql(query, ["copy"])) == 3
+        assert copied.equals(rated.sql(query, ["rarity"]))

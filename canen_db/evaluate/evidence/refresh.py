@@ -8,6 +8,7 @@ from typing import Any
 
 from canen_db import __version__
 from canen_db.base.digests import stamp
+from canen_db.evaluate.change import scores
 from canen_db.evaluate.evidence import (
     change_effects,
     change_over_seeds,
@@ -51,7 +52,8 @@ def _inputs(con: Connection) -> list[dict[str, Any]]:
 
 
 def _stamp(inputs: list[dict[str, Any]]) -> str:
-    return stamp(__version__, *(stamp(row["scores_stamp"], *row["stamps"]) for row in inputs))
+    cohort_stamps = (stamp(row["scores_stamp"], *row["stamps"]) for row in inputs)
+    return stamp(__version__, str(scores.REVISION), *cohort_stamps)
 
 
 def _stored_stamp(con: Connection) -> object:
