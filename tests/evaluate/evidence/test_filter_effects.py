@@ -215,7 +215,7 @@ def test_no_evidence_is_shown_that_the_next_evaluation_would_change(judged, chan
 
 def test_the_command_and_the_report_say_that_evidence_is_hidden(judged, capsys):
     assert canen("model", "drop", judged.path, "--where", "filter = 'scrambled'") == 0
-    assert "hidden until Corpus.evaluate()" in capsys.readouterr().err
+    assert "hidden until `canen evaluate`" in capsys.readouterr().err
     page = judged.report().read_text("utf-8")
     assert "computes them again" in page
     assert 'class="verdicts"' not in page
