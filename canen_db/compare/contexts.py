@@ -24,10 +24,8 @@ class Contexts:
 
     def __init__(self, text: Streamer, units: Codes, vectors: Matrix) -> None:
         """`vectors` has a row for each of the text's words."""
-        self._text, self._vectors = text, vectors
-        order = np.argsort(text.tweets.starts)
-        self._starts, self._lengths = text.tweets.starts[order], text.tweets.lengths[order]
-        self._units = units[order]
+        self._text, self._units, self._vectors = text, units, vectors
+        self._chunks = text.tweets.in_disk_order(_TOKENS_PER_CHUNK)
 
     def of(self, words: Positions) -> Iterator[tuple[Codes, Matrix]]:
         """Yield, for each word, the units that use it and each unit's mean context."""
@@ -43,21 +41,13 @@ class Contexts:
         number[words] = np.arange(len(words))
         number_by_id = number[self._text.ranks]
         found: list[tuple[Codes, Positions, Codes]] = []
-        ends = np.cumsum(self._lengths, dtype=np.int64)
-        cuts = np.flatnonzero(np.diff(ends // _TOKENS_PER_CHUNK)) + 1
-        for tweets in np.split(np.arange(len(ends)), cuts):
-            lengths = self._lengths[tweets]
-            positions = np.repeat(self._starts[tweets] - (np.cumsum(lengths) - lengths), lengths)
-            positions += np.arange(len(positions))
-            numbers = number_by_id[np.abs(self._text.tweets.ids[positions])]
+        tweets = self._text.tweets
+        for rows in self._chunks:
+            positions = tweets.positions(rows)
+            numbers = number_by_id[np.abs(tweets.ids[positions])]
+            units = np.repeat(self._units[rows], tweets.lengths[rows])
             chosen = np.flatnonzero(numbers >= 0)
-            found.append(
-                (
-                    numbers[chosen],
-                    positions[chosen],
-                    np.repeat(self._units[tweets], lengths)[chosen],
-                )
-            )
+            found.append((numbers[chosen], positions[chosen], units[chosen]))
         numbers, positions, units = map(np.concatenate, zip(*found, strict=True))
         del found
         order = np.argsort(numbers.astype(np.int64) << 32 | units)

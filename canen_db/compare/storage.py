@@ -5,11 +5,10 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from canen_db.models import recipes
+from canen_db.models import recipes, runs
 from canen_db.models.recipes import Recipe
 from canen_db.store.database import Connection
 from canen_db.store.rows import column, insert_frame, insert_row, next_id
-from canen_db.store.sql_files import query
 
 # A discovery replaces an earlier one that agrees with it on these, whatever its revisions.
 _KEY = ("filter", "group_by", "regions", "focus", "profile", "params", "seed", "min_uses")
@@ -38,6 +37,5 @@ def store(
             con, f"discovered_{table}", numbered.to_arrow(compat_level=pl.CompatLevel.oldest())
         )
     if replaced:
-        con.execute("delete from internal.discovery_runs where discovery_id in ?", [replaced])
-        con.execute(query("models/delete_orphans"))
+        runs.delete(con, model_ids=[], discovery_ids=replaced)
     return discovery_id

@@ -1,6 +1,6 @@
 """Training with gensim, the reference engine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -10,12 +10,11 @@ from canen_db.base.arrays import Matrix
 from canen_db.base.errors import CanenError
 from canen_db.engines.divergence import DivergenceCheck, NothingLearned
 from canen_db.engines.params import Params
+from canen_db.engines.registry import Advance
 from canen_db.spool.streamer import Streamer
 
 
-def train(
-    streamer: Streamer, params: Params, seed: int, threads: int, advance: Callable[[int], None]
-) -> Matrix:
+def train(streamer: Streamer, params: Params, seed: int, threads: int, advance: Advance) -> Matrix:
     if params.hs and len(streamer.words) == 1:  # gensim would hang.
         raise NothingLearned("hierarchical softmax needs two words that reach the minimum count")
     model = Word2Vec(
@@ -58,7 +57,7 @@ class _Sentences(CallbackAny2Vec):  # type: ignore[misc]
     iteration quietly, and is raised again from the callback at the end of the epoch.
     """
 
-    def __init__(self, streamer: Streamer, advance: Callable[[int], None]) -> None:
+    def __init__(self, streamer: Streamer, advance: Advance) -> None:
         self._streamer, self._advance = streamer, advance
         self._epoch = 0
         self._error: Exception | None = None

@@ -23,7 +23,6 @@ from canen_db.models.runs import ModelRequest
 from canen_db.spool import controls
 from canen_db.store.database import Database
 from canen_db.store.rows import column
-from canen_db.store.sql_files import query
 from canen_db.text import tokens
 
 _MAX_TRIALS = 8
@@ -67,7 +66,6 @@ def estimate(db: Database, requests: Sequence[ModelRequest], resources: Resource
     """Select each request's tweets and time a few jobs. Nothing is stored but tokens."""
     with db.read() as con:
         known = runs.find_answered(con)
-        sizes = {row[0]: row[1:] for row in con.sql(query("jobs/run_sizes")).fetchall()}
         # The status of each content that will not be trained.
         statuses = dict.fromkeys(runs.answered_contents(con), "empty")
         statuses |= dict.fromkeys(column(con, "select content from internal.embeddings"), "done")
@@ -93,7 +91,7 @@ def estimate(db: Database, requests: Sequence[ModelRequest], resources: Resource
         if (run or by_key[request.key]).reason == controls.TOO_CLOSE:
             state = ("too close", 0, 0, None, None)
         elif run:
-            state = ("done" if run.has_model else "empty", *sizes[run.model_id], None, None)
+            state = ("done" if run.has_model else "empty", run.n_tweets, run.n_tokens, None, None)
         elif (item := by_key[request.key]).content in statuses:
             state = (statuses[item.content], item.subset.n_tweets, item.subset.n_tokens, None, None)
         else:

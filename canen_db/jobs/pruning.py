@@ -14,6 +14,14 @@ from canen_db.store.database import Connection, Database
 from canen_db.store.rows import column
 from canen_db.store.sql_files import query
 
+_SCORE_TABLES = (
+    "similarity_scores",
+    "discovery_scores",
+    "change_scores",
+    "classification_scores",
+    "classification_baselines",
+)
+
 
 def drop(db: Database, model_ids: Sequence[int], where: str | None, dry_run: bool) -> pl.DataFrame:
     """Drop the models with these ids, or those that meet a condition, and return them."""
@@ -53,12 +61,9 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
             con, "select discovery_id from internal.stamped_discoveries where not is_current"
         )
         if not dry_run:
-            con.execute(
-                "delete from internal.discovery_runs where discovery_id in ?", [discoveries]
-            )
             staleness.restamp(con, unchanged)
-            runs.delete(con, outdated)
-            con.execute(query("jobs/delete_stale_scores"))
+            runs.delete(con, outdated, discoveries)
+            _delete_stale_scores(con)
             wanted = set(column(con, "select content from internal.runs"))
             with PendingModels(db) as pending:
                 pending.clean_up(pending.contents() - (wanted - runs.answered_contents(con)))
@@ -74,6 +79,13 @@ def prune(db: Database, dry_run: bool) -> pl.DataFrame:
         before, after = format_bytes(size), format_bytes(db.path.stat().st_size)
         db.console.note(f"{db.path.name} took {before}, and takes {after}.")
     return dropped
+
+
+def _delete_stale_scores(con: Connection) -> None:
+    """Delete the scores on test sets that have since been dropped or replaced."""
+    is_stale = "(testset, testset_stamp) not in (select name, stamp from internal.testsets)"
+    for table in _SCORE_TABLES:
+        con.execute(f"delete from internal.{table} where {is_stale}")
 
 
 def _listing(con: Connection, model_ids: Sequence[int]) -> pl.DataFrame:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from canen_db.base.errors import CanenError
 from canen_db.engines.registry import ENGINES
 from canen_db.jobs.job import Job, text_of
-from canen_db.spool.streamer import Streamer
 
 SECONDS = 3.0
 
@@ -26,16 +25,8 @@ class _TimeIsUp(CanenError):
 
 def time_job(job: Job) -> Trial | None:
     """Train for a few seconds and keep nothing. Return None if there was nothing to train."""
-    ENGINES[job.engine].load()  # Before the clock starts.
+    train = ENGINES[job.engine].load()  # Before the clock starts.
     started = time.perf_counter()
-    with text_of(job) as (streamer, _):
-        return _timed(job, streamer, started)
-
-
-def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
-    train = ENGINES[job.engine].load()
-    # The time and the number of words read, at each report of progress.
-    marks = [(time.perf_counter(), 0)]
 
     def advance(n_words: int) -> None:
         job.signals.advance(0)
@@ -44,16 +35,20 @@ def _timed(job: Job, streamer: Streamer, started: float) -> Trial | None:
             if marks[-1][0] - marks[1][0] > SECONDS:
                 raise _TimeIsUp
 
-    if streamer.words:
-        with suppress(CanenError):
-            train(streamer, job.params, job.seed, job.threads, advance)
+    with text_of(job) as (streamer, _):
+        # The time and the number of words read, at each report of progress.
+        marks = [(time.perf_counter(), 0)]
+        if streamer.words:
+            with suppress(CanenError):
+                train(streamer, job.params, job.seed, job.threads, advance)
+        ended = time.perf_counter()
     if len(marks) == 1:
         return None
     # An engine reads ahead at first, so a long trial is timed from its middle. A short one may have
     # been read whole before any of it was learned.
     was_cut = marks[-1][1] < streamer.n_tokens * job.params.epochs and len(marks) > 2
     since, n_before = marks[len(marks) // 2] if was_cut else marks[0]
-    until, n_after = marks[-1] if was_cut else (time.perf_counter(), marks[-1][1])
+    until, n_after = marks[-1] if was_cut else (ended, marks[-1][1])
     per_word = (until - since) / (n_after - n_before)
     before = max(since - started - n_before * per_word, 0)
     return Trial(before / job.subset.n_tokens, per_word * streamer.n_tokens / job.subset.n_tokens)

@@ -17,7 +17,21 @@ from canen_db.store.sql_files import query
 # The values that identify a request, and the columns of internal.runs that hold them.
 Key = tuple[str, str, str, str, int]
 _KEY_COLUMNS = ("filter", "group_by", "group_name", "recipe_id", "seed")
-_RUN_COLUMNS = "model_id, content, embedding_id is not null, reason"
+# The fields of RunStatus, from internal.stamped_runs.
+_RUN_COLUMNS = (
+    "model_id, content, embedding_id is not null, reason, n_tweets, "
+    "if(n_tweets + n_documents = 0, 0, n_tokens_before_min_count)"
+)
+# For a table and its key, the tables whose rows refer to that key.
+_FOREIGN_KEYS = {
+    ("runs", "model_id"): ("similarity_scores", "classification_scores"),
+    ("discovery_runs", "discovery_id"): (
+        "discovered_words",
+        "discovered_examples",
+        "discovery_scores",
+    ),
+    ("embeddings", "embedding_id"): ("phrases", "vectors"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,15 +97,18 @@ class RunStatus:
     has_model: bool
     # Why there can be no model. A run with neither a model nor a reason is waiting to be trained.
     reason: str | None
+    n_tweets: int | None
+    # Counted before rare words are left out. None if the run has text but no model.
+    n_tokens: int | None
 
 
 def find_answered(con: Connection) -> dict[Key, RunStatus]:
     """Return the current runs that have a model, or a reason why there can be none."""
     rows = con.sql(
-        f"select {_RUN_COLUMNS}, {', '.join(_KEY_COLUMNS)} from internal.stamped_runs "
+        f"select ({', '.join(_KEY_COLUMNS)}), {_RUN_COLUMNS} from internal.stamped_runs "
         "where is_current and (embedding_id is not null or reason is not null)"
     )
-    return {row[4:]: RunStatus(*row[:4]) for row in rows.fetchall()}
+    return {key: RunStatus(*status) for key, *status in rows.fetchall()}
 
 
 def read(con: Connection, model_ids: Sequence[int]) -> dict[int, RunStatus]:
@@ -152,7 +169,12 @@ def store_reason(con: Connection, content: str, reason: str) -> None:
     con.execute("update internal.runs set reason = ? where content = ?", [reason, content])
 
 
-def delete(con: Connection, model_ids: Sequence[int]) -> None:
-    """Delete runs with their scores, and the vectors that nothing else uses."""
+def delete(con: Connection, model_ids: Sequence[int], discovery_ids: Sequence[int] = ()) -> None:
+    """Delete runs and discoveries with their results, and the vectors that nothing else uses."""
     con.execute("delete from internal.runs where model_id in ?", [model_ids])
+    con.execute("delete from internal.discovery_runs where discovery_id in ?", [discovery_ids])
     con.execute(query("models/delete_orphans"))
+    for (parent, key), children in _FOREIGN_KEYS.items():
+        kept = f"select {key} from internal.{parent}"
+        for child in children:
+            con.execute(f"delete from internal.{child} where {key} not in ({kept})")

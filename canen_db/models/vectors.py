@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from canen_db.base.errors import CanenError
 from canen_db.store.database import Connection
 from canen_db.store.rows import insert_frame, insert_row, next_id, value
-from canen_db.store.sql_files import query
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -73,18 +72,16 @@ def read_embeddings(
     con: Connection, model_ids: Sequence[int], only: Iterable[str] | None = None
 ) -> dict[int, Embedding]:
     """Return each model's vectors: all of them, or those of the words in `only`."""
-    found = con.execute(query("models/embedding_ids"), [model_ids]).fetchall()
-    stored = {model_id: (key, n_dimensions) for model_id, key, n_dimensions in found}
+    with_models = "internal.runs inner join internal.embeddings using (content)"
+    stored = dict(con.sql(f"select model_id, embedding_id from {with_models}").fetchall())
     wanted = None if only is None else pa.array(only, pa.string())
     embeddings = {}
     for model_id in model_ids:
         if model_id not in stored:
             raise no_such_model(model_id)
-        embedding_id, n_dimensions = stored[model_id]
-        table = _stored_rows(con, embedding_id)
-        if wanted is not None:
-            table = table.filter(pc.is_in(table["word"], wanted))
-        embeddings[model_id] = _as_embedding(table, n_dimensions)
+        table = _stored_rows(con, stored[model_id])
+        is_wanted = None if wanted is None else pc.is_in(table["word"], wanted)
+        embeddings[model_id] = _as_embedding(table, is_wanted)
     return embeddings
 
 
@@ -93,9 +90,9 @@ def read_content(con: Connection, content: str) -> list[Embedding]:
     if (embedding_id := find_content(con, content)) is None:
         return []
     table = _stored_rows(con, embedding_id)
-    numbers, n_dimensions = table["group_number"].fill_null(0), len(table["vector"][0])
+    numbers = table["group_number"].fill_null(0)
     return [
-        _as_embedding(table.filter(pc.equal(numbers, number)), n_dimensions)
+        _as_embedding(table, pc.equal(numbers, number))
         for number in sorted(numbers.unique().to_pylist())
     ]
 
@@ -112,7 +109,10 @@ def _stored_rows(con: Connection, embedding_id: int) -> pa.Table:
     return con.sql(f"from internal.vectors where embedding_id = {embedding_id:d}").to_arrow_table()
 
 
-def _as_embedding(table: pa.Table, n_dimensions: int) -> Embedding:
+def _as_embedding(table: pa.Table, is_wanted: pa.ChunkedArray | None) -> Embedding:
+    n_dimensions = len(table["vector"][0])
+    if is_wanted is not None:
+        table = table.filter(is_wanted)
     if np.any(np.diff(table["rank"].to_numpy()) < 0):
         table = table.sort_by("rank")
     vectors = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, n_dimensions)

@@ -54,17 +54,14 @@ class _Text:
     def __init__(self, subset: SpooledSelection, poll: Poll) -> None:
         self.tweets, self.poll = SpoolReader(subset), poll
         self.n_tokens = subset.n_tokens
-        order = np.argsort(self.tweets.starts)
-        ends = np.cumsum(self.tweets.lengths[order], dtype=np.int64)
-        cuts = np.searchsorted(ends, np.arange(0, self.n_tokens, _TOKENS_PER_BATCH), side="right")
-        self._batches = np.split(order, np.unique(cuts)[1:])
+        self._batches = self.tweets.in_disk_order(_TOKENS_PER_BATCH)
 
     def __iter__(self) -> Iterator[tuple[Integers, Ids]]:
         """Yield batches: the numbers of some tweets, and their word ids."""
         for rows in self._batches:
             self.poll()
-            for ids in self.tweets.gather(rows, max(len(rows), 1)):
-                yield rows, ids
+            if len(rows):
+                yield rows, self.tweets.ids[self.tweets.positions(rows)]
 
 
 def _learn(text: _Text, words: pl.Series, threshold: float, folder: Path) -> pl.DataFrame:

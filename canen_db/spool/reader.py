@@ -66,14 +66,22 @@ class SpoolReader:
         """Return each tweet's group, in the spool of a joint model."""
         return _mapped(self._folder / GROUPS, np.int32)
 
+    def in_disk_order(self, tokens_per_batch: int) -> list[NDArray[np.intp]]:
+        """Return the numbers of all the tweets, in batches of about this many tokens."""
+        order = np.argsort(self.starts)
+        ends = np.cumsum(self.lengths[order], dtype=np.int64)
+        return np.split(order, np.flatnonzero(np.diff(ends // tokens_per_batch)) + 1)
+
+    def positions(self, rows: NDArray[np.integer]) -> NDArray[np.int64]:
+        """Return the positions in `ids` of the tokens of the tweets with these numbers."""
+        lengths = self.lengths[rows]
+        shifts = np.repeat(self.starts[rows] - (np.cumsum(lengths) - lengths), lengths)
+        return shifts + np.arange(len(shifts))
+
     def gather(self, order: NDArray[np.integer], tweets_per_batch: int) -> Iterator[Ids]:
         """Yield the ids of the tweets with these numbers, end to end."""
         for first in range(0, len(order), tweets_per_batch):
-            rows = order[first : first + tweets_per_batch]
-            lengths = self.lengths[rows]
-            ends = np.cumsum(lengths)
-            shifts = np.repeat(self.starts[rows] - (ends - lengths), lengths)
-            yield self.ids[shifts + np.arange(ends[-1])]
+            yield self.ids[self.positions(order[first : first + tweets_per_batch])]
 
 
 def excerpt(subset: SpooledSelection) -> Iterator[tuple[str, bytes]]:

@@ -3,16 +3,14 @@
 -- latest. If $5 names any groups, only those count.
 with candidates as (
     select
-        runs.*,
-        embeddings.n_tokens,
-        (count(*) over alike, max(runs.model_id) over alike) as preference
-    from internal.stamped_runs as runs
-    inner join internal.embeddings as embeddings on runs.embedding_id = embeddings.embedding_id
+        *,
+        (count(*) over alike, max(model_id) over alike) as preference
+    from internal.stamped_runs
     where
-        runs.is_current and runs.group_by = $1 and runs.filter = $2 and runs.engine != 'imported'
-        and runs.profile = $3 and runs.profile_revision = $4
-        and (len($5) = 0 or list_contains($5, runs.group_name))
-    window alike as (partition by runs.recipe_id, runs.seed)
+        is_current and embedding_id is not null and engine != 'imported'
+        and group_by = $1 and filter = $2 and profile = $3 and profile_revision = $4
+        and (len($5) = 0 or list_contains($5, group_name))
+    window alike as (partition by recipe_id, seed)
 )
 
 select

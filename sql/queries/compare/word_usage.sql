@@ -3,7 +3,7 @@ with by_author as (
     select
         grouped.group_name,
         grouped.user_id,
-        sum(len(list_filter(tokens.word_ids, lambda id: abs(id) = $2))) as n_uses,
+        sum(len(list_filter(tokens.word_ids, lambda id: abs(id) = $2))) as uses,
         sum(len(tokens.word_ids)) as n_tokens
     from grouped
     inner join internal.tokens as tokens on grouped.tweet_key = tokens.tweet_key
@@ -12,19 +12,12 @@ with by_author as (
 )
 
 select
-    by_author.group_name,
-    cast(sum(by_author.n_uses) as bigint) as n_uses,
-    1e6 * sum(by_author.n_uses) / nullif(sum(by_author.n_tokens), 0) as per_million,
-    case
-        when
-            count(by_author.user_id) > 0
-            then count(by_author.user_id) filter (where by_author.n_uses > 0)
-    end
-        as n_authors,
-    max(by_author.n_uses) filter (where by_author.user_id is not null)
-
-    / nullif(sum(by_author.n_uses) filter (where by_author.user_id is not null), 0)
-        as top_author_share
+    group_name,
+    cast(sum(uses) as bigint) as n_uses,
+    1e6 * sum(uses) / nullif(sum(n_tokens), 0) as per_million,
+    case when count(user_id) > 0 then count(user_id) filter (where uses > 0) end as n_authors,
+    max(uses) filter (where user_id is not null)
+    / nullif(sum(uses) filter (where user_id is not null), 0) as top_author_share
 from by_author
-group by by_author.group_name
-order by by_author.group_name
+group by group_name
+order by group_name
