@@ -26,6 +26,7 @@ from canen_db.compare.usage import Usage
 from canen_db.evaluate.tasks import discoveries
 from canen_db.filters.groups import noun
 from canen_db.filters.selection import resolve
+from canen_db.jobs.planning import check_grouping_seed
 from canen_db.jobs.preparing import read_tokenised
 from canen_db.jobs.resources import Resources
 from canen_db.models.stamps import InputStamps
@@ -109,6 +110,7 @@ def _choose_groups(
         selection = resolve(con, options.filter, options.seed, db.console)
         stamps = InputStamps(con).of(selection)
         grouped = grouping.checked(con, selection, options.regions, options.group_by)
+        check_grouping_seed(grouped.group_by, [options.seed])
         is_by_region, group = grouped.group_by == BY_REGION, noun(grouped.group_by)
         if is_by_region and grouped.regions:
             grouped = grouping.checked(con, selection, [*grouped.regions, options.focus], None)

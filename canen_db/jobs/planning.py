@@ -9,6 +9,7 @@ from canen_db.base.errors import CanenError
 from canen_db.engines.params import Params
 from canen_db.engines.registry import check_engine
 from canen_db.filters import groups
+from canen_db.filters.definitions import Definition
 from canen_db.filters.expressions import parse_mix
 from canen_db.filters.selection import resolve_all
 from canen_db.jobs.options import TrainOptions
@@ -52,6 +53,7 @@ def for_specs(
         chosen = [groups.ALL_TWEETS]
         if any(mix.tweets for mix in mixes):
             chosen = groups.choose(con, options.group_by, options.regions, db.console)
+            check_grouping_seed(options.group_by, options.seeds)
         if (total := len(seeded) * len(chosen) * (2 if options.controls else 1)) > MAX_REQUESTS:
             raise CanenError(
                 f"That is {total:,} models, and the limit for one command is {MAX_REQUESTS:,}. "
@@ -70,6 +72,15 @@ def for_specs(
             requests[request.key] = request
     distinct = list(requests.values())
     return distinct + _controls_of(distinct, db.console) if options.controls else distinct
+
+
+def check_grouping_seed(group_by: str | None, seeds: Sequence[int]) -> None:
+    """Refuse a valid grouping expression that would silently read 0 instead of these seeds."""
+    if any(seeds) and Definition("group", "condition", group_by or "").reads_seed:
+        raise CanenError(
+            "The groups do not change with --seed, so run_seed() in --group-by would always be 0. "
+            "Write a number instead, as in draw('a purpose', 1, user_id)."
+        )
 
 
 def has_general_text(con: Connection) -> bool:

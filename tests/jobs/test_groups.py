@@ -42,6 +42,23 @@ def test_another_layout_of_the_expression_is_the_same_grouping(topics):
     assert topics.train(group_by=" Region", **QUICK) == topics.train(**QUICK)
 
 
+def test_region_in_parentheses_is_the_default_grouping_even_with_no_stored_run(topics):
+    models = topics.train(group_by="(region)", **QUICK)
+    assert [model.region for model in models] == ["East", "North", "West"]
+
+
+def test_a_grouping_cannot_read_a_seed_that_it_would_not_follow(topics):
+    halves = "draw('halves', run_seed(), tweet_id) < 0.5"
+    with pytest.raises(CanenError, match="would always be 0"):
+        topics.train(group_by=halves, seeds=2, **QUICK)
+    with pytest.raises(CanenError, match="would always be 0"):
+        topics.discover(True, group_by=halves, seed=1)
+    assert [model.group_name for model in topics.train(group_by=halves, **QUICK)] == [
+        "false",
+        "true",
+    ]
+
+
 def test_a_control_is_drawn_from_its_own_group_and_survives_pruning(topics):
     models = topics.train("length_q75", group_by=PERIOD, controls=True, **QUICK)
     for model, control in zip(models[:2], models[2:], strict=True):

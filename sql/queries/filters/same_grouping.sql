@@ -1,5 +1,7 @@
 -- A stored grouping expression that DuckDB parses as it parses $1, whatever their layout.
 with stored as (
+    select 'region' as group_by
+    union
     select group_by from internal.runs
     union
     select group_by from internal.discovery_runs
