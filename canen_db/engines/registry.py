@@ -52,7 +52,7 @@ ENGINES = {
 def check_engine(name: str, params: Params) -> None:
     if str(name) not in ENGINES:
         raise unknown("engine", str(name), ENGINES)
-    check_installed(name, "Use --engine gensim.")
+    check_installed(name, "Reinstall canen-db." if name == "gensim" else "Use --engine gensim.")
     if asked := [what for switch, what in ENGINES[name].lacks.items() if getattr(params, switch)]:
         raise CanenError(
             f"The {name} engine cannot train {' or '.join(asked)}. Use --engine gensim."
@@ -61,7 +61,7 @@ def check_engine(name: str, params: Params) -> None:
 
 def check_installed(name: str, remedy: str) -> None:
     if not find_spec(library := ENGINES[name].library):
-        raise CanenError(
-            f"The {name} engine needs {library}, which is not installed. It is left out on Intel "
-            f"Macs, for which it has no wheel. {remedy}"
-        )
+        message = f"The {name} engine needs {library}, which is not installed."
+        if library == "numba":
+            message += " It is left out on Intel Macs, for which it has no wheel."
+        raise CanenError(f"{message} {remedy}")

@@ -6,9 +6,9 @@ and fetches the model. All of that goes through the scheduler, in chunks.
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, Self, cast
 
@@ -77,18 +77,13 @@ class Cluster:
             self._last_poll = time.monotonic()
         return self._workers
 
-    @contextmanager
-    def suspending(self, address: str) -> Iterator[None]:
-        """If a worker loses its job in this block, give it no other until its next heartbeat.
+    def suspend(self, address: str) -> None:
+        """Give a worker no job until its next heartbeat.
 
         A dead worker stays on the scheduler's list for a while, and would use up a job's attempts.
         """
-        try:
-            yield
-        except BrokenExecutor:
-            if about := self.scheduler_info(refresh=True).get(address):
-                self._last_heard[address] = about["last_seen"]
-            raise
+        if about := self.scheduler_info(refresh=True).get(address):
+            self._last_heard[address] = about["last_seen"]
 
     def workers(self) -> list[Worker]:
         workers, unfit = self.scheduler_info(), dict(self.unfit)
@@ -116,11 +111,18 @@ class _DaskExecutor(Executor):
         self._cluster, self._address = cluster, address
 
     def submit(self, work: Work, job: Job) -> Future[str | None]:  # type: ignore[override]
-        return self._cluster.threads.submit(self._run, work, job)
+        return self._cluster.threads.submit(self._run_or_suspend, work, job)
+
+    def _run_or_suspend(self, work: Work, job: Job) -> str | None:
+        try:
+            return self._run(work, job)
+        except BrokenExecutor:
+            self._cluster.suspend(self._address)
+            raise
 
     def _run(self, work: Work, job: Job) -> str | None:
         portable = job.moved(cast(Path, PurePosixPath()))
-        with self._cluster.suspending(self._address), ExitStack() as cleanup:
+        with ExitStack() as cleanup:
             actor = self._create_folder(job, cleanup)
             for name, chunk in reader.excerpt(job.subset):
                 self._call(job, actor, "append", name, chunk)

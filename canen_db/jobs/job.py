@@ -127,7 +127,7 @@ def _train(job: Job, streamer: Streamer) -> np.ndarray | str:
         else:
             vectors = engine.load()(streamer, job.params, job.seed, job.threads, advance)
     except divergence.NothingLearned as reason:
-        return str(reason)
+        return str(reason.args[0])  # It is stored, so it must not be reworded for the caller.
     if not np.isfinite(vectors).all():
         raise divergence.diverged(job.params)
     return vectors

@@ -76,7 +76,7 @@ class SpoolReader:
         """Return the positions in `ids` of the tokens of the tweets with these numbers."""
         lengths = self.lengths[rows]
         shifts = np.repeat(self.starts[rows] - (np.cumsum(lengths) - lengths), lengths)
-        return shifts + np.arange(len(shifts))
+        return np.asarray(shifts + np.arange(len(shifts)))
 
     def gather(self, order: NDArray[np.integer], tweets_per_batch: int) -> Iterator[Ids]:
         """Yield the ids of the tweets with these numbers, end to end."""
