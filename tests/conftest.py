@@ -17,6 +17,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Results are laid out for the terminal's width, which must not depend on where the tests run.
+os.environ["COLUMNS"] = "100"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -75,7 +75,7 @@ def summarise(
 
 def _main_metric(change_evidence: pl.DataFrame) -> pl.DataFrame:
     """Return the rows of the metric diff, or of avg where only two groups are compared."""
-    comparison = ("filter", "focus", "controls", "testset", "cohort_id", "profile")
+    comparison = ("filter", "model_ids", "focus", "testset", "cohort_id")
     has_diff = (pl.col("metric") == "diff").any().over(comparison)
     metric = pl.when(has_diff).then(pl.lit("diff")).otherwise(pl.lit("avg"))
     return change_evidence.filter(metric=metric)

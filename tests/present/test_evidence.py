@@ -18,14 +18,14 @@ EFFECT = COHORT | {
     **{"missing_pct": 10.0, "control_missing_pct": 10.0},
 }
 CHANGE = COHORT | {
-    **{"testset": "words", "focus": "East", "controls": "North, West", "metric": "diff"},
+    **{"testset": "words", "focus": "East", "model_ids": [1, 2, 3], "metric": "diff"},
     **{"p_value": 0.5, "low": 0.6, "high": 0.8, "frequency_baseline": 0.5, "n_words": 80},
 }
 UNJUDGED = {"verdict": None, "reason": ONE_SEED}
 
 
 def frame(defaults, rows):
-    schema = {name: pl.String if value is None else type(value) for name, value in defaults.items()}
+    schema = pl.DataFrame([defaults]).cast({pl.Null: pl.String}).schema
     return pl.DataFrame([defaults | row for row in rows], schema)
 
 
@@ -113,7 +113,7 @@ def test_change_scores_are_counted_after_holms_correction():
 
 
 def test_two_groups_are_one_test_whichever_is_the_focus():
-    pair = [{"focus": a, "controls": b, "metric": "avg"} for a, b in ("DR", "RD")]
+    pair = [{"focus": party, "model_ids": [4, 5], "metric": "avg"} for party in "DR"]
     assert "in 0 of 1 selection," in summary(change=pair)
 
 

@@ -153,7 +153,7 @@ def test_a_mistake_shows_before_any_work(rated, small_study, options, message):
 
 
 def test_a_model_that_needs_more_than_the_memory_allowed_is_refused(rated, trained):
-    with pytest.raises(CanenError, match=r"East: It needs about \d+ MB. Allow more memory="):
+    with pytest.raises(CanenError, match=r"East: It needs about \d+ MB. Allow more with memory="):
         rated.train(region="East", memory="10MB", **QUICK)
     assert trained == []
     assert len(rated.train(region="East", memory="1 GiB", **QUICK)) == 1

@@ -26,7 +26,5 @@ select
 from change_evidence
 where metric in ('avg', 'diff')
 -- Keep diff. With only two groups there is no diff, so keep avg.
-qualify
-    metric = max(metric)
-        over (partition by filter, focus, controls, testset, profile, cohort_id, lookup)
+qualify metric = max(metric) over (partition by model_ids, focus, testset, cohort_id, lookup)
 order by testset, engine, settings, lookup, profile, group_by, focus, filter, controls
