@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import polars as pl
 
+from canen_db.store import disk
 from canen_db.store.database import Connection, Database
 from canen_db.store.rows import next_id, value
 from canen_db.store.sql_files import parquet_parts, query
@@ -33,8 +34,7 @@ def stored(
             for number, (rows, rejects, n_read) in enumerate(batches):
                 numbered = rows.with_columns(row_number=pl.int_range(pl.len()) + n_rows + 1)
                 for name, frame in (("rows", numbered), ("rejects", rejects)):
-                    path = folder / f"{name}-{number:09}.parquet"
-                    frame.write_parquet(path, compression="lz4", statistics=False)
+                    disk.write_parquet(frame, folder / f"{name}-{number:09}.parquet")
                 n_rows += len(rows)
                 advance(n_read)
         files = describe_files()

@@ -14,6 +14,7 @@ import polars as pl
 
 from canen_db.spool import reader
 from canen_db.spool.reader import Ids, SpooledSelection, SpoolReader
+from canen_db.store import disk
 from canen_db.text import phrases
 from canen_db.text.phrases import Integers, Pass
 
@@ -44,7 +45,7 @@ def with_phrases(
         del text
         shutil.rmtree(folder / f"pass-{number - 1}", ignore_errors=True)
     lexicon = words.to_frame("word").with_row_index("word_id", 1).cast({"word_id": pl.Int32})
-    lexicon.write_parquet(subset.spool / reader.LEXICON)
+    disk.write_parquet(lexicon, subset.spool / reader.LEXICON)
     return subset, pl.concat(found)
 
 

@@ -1,12 +1,17 @@
 """Clear errors for a disk that is full or read-only. Each library reports these differently."""
 
 import errno
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from canen_db.base.errors import CanenError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _CAUSES = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 
@@ -45,3 +50,9 @@ def explain_if_full(folder: Path) -> Iterator[None]:
                 "nothing partial was stored. Free some space and run the command again."
             ) from error
         raise
+
+
+def write_parquet(frame: "pl.DataFrame", path: Path) -> None:
+    """Write a temporary file. On a full disk, polars's own error may not name the cause."""
+    frame.write_parquet(buffer := io.BytesIO(), compression="lz4", statistics=False)
+    path.write_bytes(buffer.getbuffer())

@@ -37,10 +37,10 @@ def test_another_process_can_query_a_study_that_is_training(rated, small_study, 
     assert answers == [{"n_trained": 3 + 3 + 1, "n_empty": 3}]
 
 
-def test_a_client_that_outstays_the_usual_patience_costs_no_model(
+def test_a_client_that_holds_the_file_past_the_timeout_costs_no_model(
     rated, small_study, whole, trained, monkeypatch, capsys
 ):
-    monkeypatch.setattr(database, "_USUAL_PATIENCE", 0)
+    monkeypatch.setattr(database, "_DEFAULT_LOCK_TIMEOUT", 0)
     for name in ("LOCK_TIMEOUT", "READ_TIMEOUT", "WARNING_AFTER"):
         monkeypatch.setattr(batch, f"_{name}_SECONDS", 0)
     run, held, pending = batch.Batch.run, ExitStack(), []
