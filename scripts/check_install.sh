@@ -15,7 +15,7 @@ cd "$scratch"
 for source in dist/*.whl "git+file://$checkout"; do
     venv/bin/pip install --quiet --constraint "$checkout/requirements.txt" "$source"
     venv/bin/canen demo >demo.log
-    grep --quiet "Semantic change" demo.log
+    grep --quiet "find the changed words" demo.log
     grep --quiet "<svg" canen-demo/report.html
     echo "The demo runs from $source"
     venv/bin/pip uninstall --quiet --yes canen-db
