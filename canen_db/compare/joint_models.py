@@ -9,9 +9,6 @@ from dataclasses import dataclass
 from canen_db.base.digests import stamp
 from canen_db.base.errors import CanenError
 from canen_db.compare.options import DiscoveryOptions
-from canen_db.jobs import executors, footprint
-from canen_db.jobs.batch import run_jobs
-from canen_db.jobs.job import Job
 from canen_db.jobs.pending_models import PendingModels
 from canen_db.jobs.resources import Resources
 from canen_db.models import vectors
@@ -59,6 +56,11 @@ def train(
     resources: Resources,
 ) -> JointModels:
     """Train and store both models. `shape` is the number of groups and the most words there are."""
+    # Imported here, so that looking a word up does not load the job runner.
+    from canen_db.jobs import executors, footprint
+    from canen_db.jobs.batch import run_jobs
+    from canen_db.jobs.job import Job
+
     (n_groups, n_words), recipe = shape, options.recipe
     jobs = [
         Job(

@@ -11,6 +11,8 @@ from canen_db.jobs.options import TrainOptions
 from canen_db.models.recipes import Recipe
 from canen_db.text.profiles import get_profile
 
+# How many nearest neighbours are listed for a word.
+N_NEIGHBOURS = 8
 # The options of `train` that a discovery allows only with one value, and the reason.
 _FIXED = {
     "engine": ("fast", "needs the fast engine, which can train vectors for each group together"),

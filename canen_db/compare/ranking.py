@@ -12,14 +12,13 @@ from canen_db.base.arrays import Floats, Matrix, Positions
 from canen_db.compare.contexts import Contexts, context_vectors
 from canen_db.compare.grouped_text import GroupedText
 from canen_db.compare.joint_models import JointModels
+from canen_db.compare.options import N_NEIGHBOURS
 from canen_db.compare.usage import Usage
 from canen_db.evaluate.change.metrics import focus_metrics
 from canen_db.spool.streamer import Streamer
 from canen_db.stats import permutation, residuals
 from canen_db.stats.permutation import AuthorSides
 from canen_db.stats.vectors import centred, cosines, nearest_neighbours, unit
-
-N_NEIGHBOURS = 8
 
 
 @dataclass(frozen=True)

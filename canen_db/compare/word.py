@@ -13,7 +13,7 @@ from canen_db.base.regions import BY_REGION, POOLED
 from canen_db.base.wording import listed
 from canen_db.compare import examples, grouping, joint_models
 from canen_db.compare.grouping import GroupedSelection
-from canen_db.compare.ranking import N_NEIGHBOURS
+from canen_db.compare.options import N_NEIGHBOURS
 from canen_db.filters import groups
 from canen_db.filters.selection import resolve
 from canen_db.models.vectors import Embedding, read_embeddings

@@ -1,7 +1,6 @@
 """Correlation coefficients. Each is None where it is undefined."""
 
 import numpy as np
-import scipy
 
 from canen_db.base.arrays import Floats
 
@@ -20,5 +19,6 @@ def spearman(x: Floats, y: Floats) -> float | None:
 
 
 def ranks(values: Floats) -> Floats:
-    """Return each value's rank in its row, from 1. Tied values get the mean of their ranks."""
-    return np.asarray(scipy.stats.rankdata(values, axis=-1))
+    """Return each value's rank, from 1. Tied values get the mean of their ranks."""
+    _, distinct, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[distinct]

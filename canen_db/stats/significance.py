@@ -1,13 +1,12 @@
 """Significance tests for rankings and classifiers."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from canen_db.base.arrays import Bools, Floats
+from canen_db.base.arrays import Bools, Floats, Positions
 from canen_db.stats.correlation import ranks
 from canen_db.stats.intervals import ALPHA, Z, wilson
 
@@ -37,22 +36,17 @@ def of_accuracy(values: Floats, predicted: Bools, actual: Bools) -> Significance
     """
     n, n_actual, n_predicted = len(values), int(actual.sum()), int(predicted.sum())
     low, high = wilson(float(np.mean(predicted == actual)), n)
-    p_value = _hypergeometric_tail(int(np.sum(predicted & actual)), n, n_actual, n_predicted)
-    chance_low, chance_high = _chance_accuracy(n, n_actual, n_predicted)
+    hits = np.arange(max(n_predicted + n_actual - n, 0), min(n_predicted, n_actual) + 1)
+    log_ways = _log_choose(n_actual, hits) + _log_choose(n - n_actual, n_predicted - hits)
+    probabilities = np.exp(log_ways - _log_choose(n, n_predicted))
+    p_value = min(float(probabilities[hits >= np.sum(predicted & actual)].sum()), 1.0)
+    quantiles = hits[np.searchsorted(np.cumsum(probabilities), [ALPHA / 2, 1 - ALPHA / 2])]
+    chance_low, chance_high = ((n - n_predicted - n_actual + 2 * quantiles) / n).tolist()
     return Significance(low, high, p_value, auc(values, actual), chance_low, chance_high)
 
 
-# An evaluation makes thousands of calls with the same few counts.
-@cache
-def _hypergeometric_tail(n_hits: int, n: int, n_actual: int, n_predicted: int) -> float:
-    return float(scipy.stats.hypergeom.sf(n_hits - 1, n, n_actual, n_predicted))
-
-
-@cache
-def _chance_accuracy(n: int, n_actual: int, n_predicted: int) -> tuple[float, float]:
-    n_hits = np.array(scipy.stats.hypergeom.interval(1 - ALPHA, n, n_actual, n_predicted))
-    low, high = (n - n_predicted - n_actual + 2 * n_hits) / n
-    return float(low), float(high)
+def _log_choose(n: int, k: int | Positions) -> Floats:
+    return np.asarray(-np.log(n + 1) - scipy.special.betaln(n - k + 1, k + 1))
 
 
 def auc(values: Floats, actual: Bools) -> float:
@@ -74,8 +68,8 @@ def of_spearman(rho: float, n: int) -> Significance:
         return Significance()
     margin = Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
     low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin])).tolist()
-    p_value = float(scipy.stats.t.sf(rho * np.sqrt((n - 2) / (1 - rho**2)), n - 2))
-    critical_t = scipy.stats.t.isf(ALPHA / 2, n - 2)
+    p_value = float(scipy.special.stdtr(n - 2, -rho * np.sqrt((n - 2) / (1 - rho**2))))
+    critical_t = -scipy.special.stdtrit(n - 2, ALPHA / 2)
     critical_rho = float(critical_t / np.sqrt(n - 2 + critical_t**2))
     return Significance(low, high, p_value, chance_low=-critical_rho, chance_high=critical_rho)
 
@@ -93,6 +87,6 @@ def mcnemar(a: Floats, b: Floats, clusters: NDArray[np.intp]) -> float:
     if not len(d):
         return 1.0
     if np.ptp(abs(d)) < _ROUNDING_ERROR:
-        return float(scipy.stats.binomtest(int(np.sum(d > 0)), len(d)).pvalue)
+        return min(float(2 * scipy.special.bdtr(min(sum(d > 0), sum(d < 0)), len(d), 0.5)), 1.0)
     z = max(abs(d.sum()) - abs(d).min(), 0) / np.sqrt(np.sum(d**2))
-    return float(2 * scipy.stats.norm.sf(z))
+    return float(2 * scipy.special.ndtr(-z))

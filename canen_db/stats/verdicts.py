@@ -35,22 +35,22 @@ def judge(family: Sequence[tuple[float, Uncertainty]]) -> list[Verdict]:
     """
     if not family:
         return []
-    t, norm = scipy.stats.t, scipy.stats.norm
+    t_cdf, t_quantile, z_quantile = scipy.special.stdtr, scipy.special.stdtrit, scipy.special.ndtri
     effects = np.array([effect for effect, _ in family])
     errors = np.array([uncertainty.standard_error for _, uncertainty in family])
     degrees = np.array([uncertainty.degrees_of_freedom for _, uncertainty in family])
     limiting_errors = np.array([uncertainty.limiting_error for _, uncertainty in family])
 
-    margins = t.isf(ALPHA / 2, degrees) * errors
-    p_values = 2 * t.sf(abs(effects) / errors, degrees)
+    margins = -t_quantile(degrees, ALPHA / 2) * errors
+    p_values = 2 * t_cdf(degrees, -abs(effects) / errors)
     adjusted = holm(p_values)
     verdicts = np.where(adjusted > ALPHA, NO_EVIDENCE, np.where(effects > 0, HELPS, HURTS))
 
     # Power is computed at Holm's strictest level. `nctdtrinc` solves for the noncentrality at which
     # a noncentral t exceeds the critical value with probability POWER.
     tail = ALPHA / 2 / len(family)
-    detectable = scipy.special.nctdtrinc(degrees, 1 - POWER, t.isf(tail, degrees)) * errors
-    limits = (norm.isf(tail) + norm.ppf(POWER)) * limiting_errors
+    detectable = scipy.special.nctdtrinc(degrees, 1 - POWER, -t_quantile(degrees, tail)) * errors
+    limits = (z_quantile(POWER) - z_quantile(tail)) * limiting_errors
 
     columns = effects - margins, effects + margins, p_values, adjusted, verdicts, detectable, limits
     rows = zip(*(column.tolist() for column in columns), [len(family)] * len(family), strict=True)

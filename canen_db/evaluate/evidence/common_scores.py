@@ -47,12 +47,12 @@ def _tier_rows(
         for testset, pairs in chosen.items():
             gold, cosines = sets.gold[testset][pairs], sets.cosines(members, testset)[:, pairs]
             gold_ranks = ranks(gold)
-            for run, values, value_ranks in zip(members, cosines, ranks(cosines), strict=True):
+            for run, values in zip(members, cosines, strict=True):
                 yield {
                     "tier": tier,
                     "model_id": run.model_id,
                     "testset": testset.name,
-                    "spearman": pearson(value_ranks, gold_ranks),
+                    "spearman": pearson(ranks(values), gold_ranks),
                     "pearson": pearson(values, gold),
                     "n_pairs": len(pairs),
                     "items_id": items_id,
