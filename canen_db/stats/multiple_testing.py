@@ -14,3 +14,10 @@ def holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values)
     adjusted = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)[np.argsort(order)]
+
+
+def benjamini_hochberg(p_values: Floats) -> Floats:
+    """Return q-values (Benjamini and Hochberg 1995): the minimum over j >= i of m p_(j) / j."""
+    order = np.argsort(p_values)[::-1]
+    scaled = p_values[order] * len(order) / np.arange(len(order), 0, -1)
+    return np.asarray(np.minimum.accumulate(scaled)[np.argsort(order)])

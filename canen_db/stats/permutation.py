@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from canen_db.base.arrays import Bools, Codes, Floats, Matrix
+from canen_db.stats.multiple_testing import benjamini_hochberg
 from canen_db.stats.vectors import unit
 
 N_PERMUTATIONS = 200
@@ -122,7 +122,7 @@ def q_values(statistics: Floats) -> Floats:
     null = np.sort(z[:, 1:].compressed())
     n_beyond = len(null) - np.searchsorted(null, z[:, 0].filled(-np.inf))
     p_values = (1 + n_beyond) / (1 + len(null))
-    return np.asarray(scipy.stats.false_discovery_control(p_values))
+    return benjamini_hochberg(p_values)
 
 
 def _standardised(values: Floats, by: Floats) -> np.ma.MaskedArray:
