@@ -52,7 +52,7 @@ def test_a_column_that_would_change_the_tweets_identity_is_refused_with_the_reme
 ):
     tweets = pl.DataFrame(topic_tweets(20))
     corpus.ingest(tweets.select("text", *first))
-    with pytest.raises(CanenError, match="source drop DB 1"):
+    with pytest.raises(CanenError, match=r"drop_source\(1\)"):
         corpus.ingest(tweets.select("text", *first, added))
     others = tweets.select(pl.col("text") + " too", *first, added)
     corpus.ingest(others, region="Elsewhere")

@@ -171,7 +171,7 @@ def test_reloading_with_other_options_is_refused_if_it_would_store_tweets_twice(
     with pytest.raises(CanenError, match="stored twice"):
         corpus.ingest(path, map={"created_at": "posted"})
     assert one(corpus, "select count(*) from tweets") == 1
-    with pytest.raises(CanenError, match=r"another region.*source drop DB 1"):
+    with pytest.raises(CanenError, match=r"another region.*drop_source\(1\)"):
         corpus.ingest(path, map={"region": "posted"})
     with pytest.raises(CanenError, match="another region"):
         corpus.ingest(path, region="Here")

@@ -93,7 +93,7 @@ def test_neighbours_in_sql_equal_gensims(topics):
         ({"regions": "east"}, "Did you mean 'East'"),
         ({"profile": "canan"}, "Did you mean 'canen'"),
         ({"filters": ["all_tweets", "cap_10"]}, "no filter 'cap_10'"),
-        ({"filters": "length > 3"}, "canen filter add"),
+        ({"filters": "length > 3"}, "Corpus.add_filter"),
     ],
 )
 def test_a_mistake_is_refused_before_any_work(topics, options, cause):
