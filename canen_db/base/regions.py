@@ -6,3 +6,8 @@ BY_REGION = "region"
 UNKNOWN = "unknown"
 # All regions together. No tweet has this region.
 POOLED = "all"
+
+
+def group_noun(group_by: str) -> str:
+    """Return what messages call one group of this grouping."""
+    return "region" if group_by == BY_REGION else "group"

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from canen_db.base.errors import CanenError, unknown
-from canen_db.base.regions import BY_REGION
+from canen_db.base.regions import BY_REGION, group_noun
 from canen_db.base.wording import counted, listed
 from canen_db.compare import (
     examples,
@@ -24,7 +24,6 @@ from canen_db.compare.joint_models import JointModels
 from canen_db.compare.options import DiscoveryOptions
 from canen_db.compare.usage import Usage
 from canen_db.evaluate.tasks import discoveries
-from canen_db.filters.groups import noun
 from canen_db.filters.selection import resolve
 from canen_db.jobs.planning import check_grouping_seed
 from canen_db.jobs.preparing import read_tokenised
@@ -111,7 +110,7 @@ def _choose_groups(
         stamps = InputStamps(con).of(selection)
         grouped = grouping.checked(con, selection, options.regions, options.group_by)
         check_grouping_seed(grouped.group_by, [options.seed])
-        is_by_region, group = grouped.group_by == BY_REGION, noun(grouped.group_by)
+        is_by_region, group = grouped.group_by == BY_REGION, group_noun(grouped.group_by)
         if is_by_region and grouped.regions:
             grouped = grouping.checked(con, selection, [*grouped.regions, options.focus], None)
         names, n_left_out = grouped.names(con), grouped.n_left_out(con)

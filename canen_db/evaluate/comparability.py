@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from canen_db.base.regions import BY_REGION, POOLED, UNKNOWN
+from canen_db.base.regions import BY_REGION, POOLED, UNKNOWN, group_noun
 from canen_db.base.wording import counted, listed
 from canen_db.store.database import Connection
 from canen_db.store.rows import records, value
@@ -54,7 +54,7 @@ def _obstacle(rows: list[dict[str, Any]], focus: str | None) -> str | None:
     if not unscored:
         return None
     filter, group_by = rows[0]["filter"], rows[0]["group_by"]
-    noun, grouping = ("region", "") if group_by == BY_REGION else ("group", f" by {group_by}")
+    noun, grouping = group_noun(group_by), "" if group_by == BY_REGION else f" by {group_by}"
     groups = sorted({group for row in rows for group in row["groups"]})
     if not can_compare(groups):
         return (

@@ -8,6 +8,7 @@ from typing import Any
 
 from canen_db import __version__
 from canen_db.base.errors import CanenError
+from canen_db.base.regions import group_noun
 from canen_db.base.wording import counted, listed
 from canen_db.files import output
 from canen_db.models import vector_files
@@ -103,7 +104,7 @@ def _summary(model: dict[str, Any], n_dimensions: int) -> str:
     sizes = {"tweet": model["n_tweets"], "general paragraph": model["n_documents"]}
     algorithm = "CBOW" if params["cbow"] else "Skip-gram"
     texts = " and ".join(counted(n, noun) for noun, n in sizes.items() if n)
-    grouping = "region" if model["group_by"] == "region" else "group"
+    grouping = group_noun(model["group_by"])
     phrases = " Phrases are joined by _." if params["phrases"] else ""
     return (
         f"{summary} {algorithm} was trained by the {model['engine']} engine on {texts} "

@@ -10,7 +10,7 @@ from sqlglot.errors import SqlglotError
 
 from canen_db.base.console import Console
 from canen_db.base.errors import CanenError, first_line, unknown
-from canen_db.base.regions import BY_REGION, POOLED, UNKNOWN
+from canen_db.base.regions import BY_REGION, POOLED, UNKNOWN, group_noun
 from canen_db.base.wording import counted
 from canen_db.filters import check
 from canen_db.filters.definitions import Definition, parse_sql
@@ -53,11 +53,6 @@ class Group:
 
 
 ALL_TWEETS = Group(BY_REGION, POOLED)
-
-
-def noun(group_by: str) -> str:
-    """Return what messages call one group of this grouping."""
-    return "region" if group_by == BY_REGION else "group"
 
 
 def name_sql(group_by: str) -> str:
@@ -111,8 +106,8 @@ def group_names(con: Connection, grouped: str, group_by: str) -> list[str]:
         names = sorted(column(con, f"{distinct} limit {MAX_GROUPS + 1}"))
     if len(names) > MAX_GROUPS:
         raise CanenError(
-            f"That makes over {MAX_GROUPS} {noun(group_by)}s, which is the limit. Choose some "
-            "regions with --region, or merge some groups with a CASE in --group-by."
+            f"That makes over {MAX_GROUPS} {group_noun(group_by)}s, which is the limit. Choose "
+            "some regions with --region, or merge some groups with a CASE in --group-by."
         )
     return names
 

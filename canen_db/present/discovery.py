@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
+from canen_db.base.regions import group_noun
 from canen_db.base.wording import counted
 from canen_db.present import labels
 from canen_db.present.blocks import Block, Caveat, Paragraph, Table
@@ -65,5 +66,5 @@ def _significance(words: pl.DataFrame) -> str:
         f"{ranked} For {counted(n_significant, 'word')}, the contexts differ significantly "
         f"(q <= {ALPHA}) between the authors in {words['focus'][0]} and all other authors. A word "
         "can also be significant because a word that often occurs beside it differs, or because "
-        f"one of the other {labels.group_noun(words['group_by'][0])}s uses it differently."
+        f"one of the other {group_noun(words['group_by'][0])}s uses it differently."
     )

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from canen_db.base.regions import BY_REGION
-from canen_db.filters import groups
+from canen_db.base.regions import BY_REGION, group_noun
 from canen_db.present.blocks import Table
 
 # The columns that name a recipe. They are for display only: rows are matched by their ids.
 RECIPE_COLUMNS = ("profile", "engine", "settings")
-group_noun = groups.noun
 
 
 def grouping(group_by: str) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 from canen_db.base.displayable import Displayable
 from canen_db.base.errors import CanenError
 from canen_db.base.option_names import for_python
-from canen_db.base.regions import POOLED, UNKNOWN
+from canen_db.base.regions import POOLED, UNKNOWN, group_noun
 from canen_db.base.wording import counted, testset_label
 from canen_db.evaluate import papers
 from canen_db.present import classification, evidence, labels
@@ -121,7 +121,7 @@ def _task_table(scores: pl.DataFrame) -> Table:
         title = f"Change in {groups[0]}: {measure} on {testsets}"
         return _pivot(scores.drop_nulls("group_name"), "metric", metrics, title)
     metric = "diff" if "diff" in scores["metric"] else "avg"
-    noun = labels.group_noun(first["group_by"])
+    noun = group_noun(first["group_by"])
     title = f"Change with each {noun} as the focus: {measure} of {metric} on {testsets}"
     return _pivot(scores.filter(metric=metric), "group_name", groups, title)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from canen_db.base.regions import POOLED
+from canen_db.base.regions import POOLED, group_noun
 from canen_db.base.wording import counted, listed, testset_label
 from canen_db.evaluate.evidence.filter_effects import NO_CONTROL, ONE_SEED
 from canen_db.present import labels
@@ -140,7 +140,7 @@ def _no_evidence(rows: pl.DataFrame, n_judged: int, items: str) -> Iterator[str]
 
 
 def _groups(verdicts: Verdicts) -> Iterator[str]:
-    noun = labels.group_noun(verdicts.rows["group_by"][0])
+    noun = group_noun(verdicts.rows["group_by"][0])
     if partial := verdicts.partial:
         names = (f"{filter} ({groups})" for filter, groups in partial.items())
         yield f"Judged in only some {noun}s: {listed(names, MAX_NAMES)}."

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from canen_db.base.regions import group_noun
 from canen_db.compare.word import Word
 from canen_db.present import labels
 from canen_db.present.blocks import Block, Caveat, Paragraph, Quotations, Table
 
 
 def describe(word: Word) -> Iterator[Block]:
-    noun = labels.group_noun(word.group_by)
+    noun = group_noun(word.group_by)
     title = f"'{word.word}' in {labels.tweets(word.filter, word.group_by, word.regions)}"
     yield Table.from_frame(word.groups.rename({"group_name": noun}), title).drop_empty_columns()
     for row in word.discoveries.iter_rows(named=True):

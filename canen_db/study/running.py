@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from canen_db.base.errors import CanenError, unknown
-from canen_db.base.regions import BY_REGION
+from canen_db.base.regions import BY_REGION, group_noun
 from canen_db.base.wording import counted, listed
 from canen_db.evaluate import comparability, evaluation, papers
 from canen_db.evaluate.evidence import refresh
@@ -22,7 +22,7 @@ def requests_of(db: Database, study: Study) -> tuple[list[ModelRequest], dict[st
     study = _without_impossible_selections(db, study)
     requests = planning.for_specs(db, study.specs(), study)
     if study.focus not in (None, *(names := _compared_groups(requests))):
-        missing = unknown(groups.noun(requests[0].group.by), str(study.focus), names)
+        missing = unknown(group_noun(requests[0].group.by), str(study.focus), names)
         raise CanenError(f"The focus must be in the study. {missing}")
     with db.read() as con:
         kinds = dict(con.sql("select name, kind from internal.testsets order by name").fetchall())
@@ -91,7 +91,7 @@ def _describe(study: Study, requests: list[ModelRequest], kinds: dict[str, str])
     n_groups, n_seeds = len({r.group for r in requests}), len({r.seed for r in requests})
     return (
         f"The study '{study.name}': {counted(n_selections, 'selection')} in "
-        f"{counted(n_groups, groups.noun(study.group_by))} with {counted(n_seeds, 'seed')}"
+        f"{counted(n_groups, group_noun(study.group_by))} with {counted(n_seeds, 'seed')}"
         f"{' and controls' if study.controls else ''}, on the {study.engine} engine. "
         f"Test sets: {listed(kinds) or 'none'}."
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from canen_db.base.console import printable
-from canen_db.present import labels
+from canen_db.base.regions import group_noun
 from canen_db.present.report import charts
 
 # Rows beyond these limits appear only in the exhibit's table, and the caption says so.
@@ -56,7 +56,7 @@ def lay_out(rows: pl.DataFrame, plot: Plot) -> list[Figure]:
 
 def describe(row: Mapping[str, object], columns: Sequence[str]) -> str:
     """Return text such as 'region: West; engine: fast'. Nulls and defaults are left out."""
-    noun = labels.group_noun(str(row.get("group_by")))
+    noun = group_noun(str(row.get("group_by")))
     words = {"group_name": noun, "regions": f"{noun}s"}
     return "; ".join(
         "synthetic" if name == "is_synthetic" else f"{words.get(name, name)}: {row[name]}"
